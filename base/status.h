@@ -1,0 +1,58 @@
+// Making and passing on errors. Internal.
+
+#ifndef PLUCK_BASE_STATUS_H_
+#define PLUCK_BASE_STATUS_H_
+
+#include <utility>
+
+#include "absl/base/attributes.h"
+#include "absl/base/optimization.h"
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+
+#define PLUCK_RETURN_IF_ERROR(expression)                            \
+  do {                                                               \
+    absl::Status pluck_status = (expression);                        \
+    if (ABSL_PREDICT_FALSE(!pluck_status.ok())) return pluck_status; \
+  } while (false)
+
+#define PLUCK_JOIN_TOKENS(a, b) a##b
+#define PLUCK_JOIN(a, b) PLUCK_JOIN_TOKENS(a, b)
+#define PLUCK_ASSIGN_OR_RETURN(declaration, expression)                      \
+  PLUCK_ASSIGN_OR_RETURN_AS(PLUCK_JOIN(pluck_result, __LINE__), declaration, \
+                            expression)
+// NOLINTBEGIN(bugprone-macro-parentheses): these are declarations.
+#define PLUCK_ASSIGN_OR_RETURN_AS(result, declaration, expression)         \
+  auto result = (expression);                                              \
+  if (ABSL_PREDICT_FALSE(!result.ok())) return std::move(result).status(); \
+  declaration = *std::move(result)
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace pluck::internal {
+
+// An InvalidArgument error. Out of line, so that checks cost their callers
+// little more than a branch.
+template <typename... Pieces>
+ABSL_ATTRIBUTE_NOINLINE ABSL_ATTRIBUTE_COLD absl::Status Invalid(
+    const Pieces&... pieces) {
+  return absl::InvalidArgumentError(absl::StrCat(pieces...));
+}
+
+// `status` with "where: " before its message.
+inline absl::Status Within(absl::string_view where, absl::Status status) {
+  if (ABSL_PREDICT_TRUE(status.ok())) return status;
+  return absl::Status(status.code(),
+                      absl::StrCat(where, ": ", status.message()));
+}
+
+// The same for an absl::StatusOr.
+template <typename Result>
+Result Within(absl::string_view where, Result result) {
+  if (ABSL_PREDICT_TRUE(result.ok())) return result;
+  return Within(where, result.status());
+}
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_BASE_STATUS_H_

@@ -1,0 +1,22 @@
+"""The rule that every library of pluck is built with."""
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+def pluck_library(name, copts = [], **kwargs):
+    """A cc_library included as "pluck/<package>/...", optimised unless `-c dbg`.
+
+    Args:
+      name: The target's name.
+      copts: More private compiler flags.
+      **kwargs: Passed to cc_library.
+    """
+    cc_library(
+        name = name,
+        copts = select({
+            Label("//bazel:debug"): [],
+            "//conditions:default": ["-O2"],
+        }) + copts,
+        include_prefix = "pluck/" + native.package_name(),
+        strip_include_prefix = "/" + native.package_name(),
+        **kwargs
+    )
