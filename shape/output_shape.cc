@@ -1,0 +1,141 @@
+#include "pluck/shape/output_shape.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "pluck/base/status.h"
+
+namespace pluck::internal {
+namespace {
+
+using Dims = absl::Span<const int64_t>;
+
+// The parts end to end, with every unknown dimension spelled kUnknownDim.
+absl::StatusOr<TensorShape> Join(std::initializer_list<Dims> parts) {
+  size_t rank = 0;
+  for (Dims part : parts) rank += part.size();
+  if (rank > kMaxRank) return Within("the output", CheckRank(rank));
+  int64_t dims[kMaxRank];
+  int64_t* next = dims;
+  for (Dims part : parts) {
+    for (int64_t dim : part) *next++ = std::max(dim, kUnknownDim);
+  }
+  return TensorShape(dims, rank);
+}
+
+absl::Status CheckRanks(const TensorShape& data, const TensorShape& indices) {
+  return CheckRank(std::max(data.NumDimensions(), indices.NumDimensions()));
+}
+
+// Writes the first `count` dimensions, which the two shapes must share.
+absl::Status MergeBatch(const TensorShape& data, const TensorShape& indices,
+                        size_t count, int64_t* batch) {
+  for (size_t i = 0; i < count; ++i) {
+    if (data[i] >= 0 && indices[i] >= 0 && data[i] != indices[i]) {
+      return Invalid("batch dimension ", i, " differs between data ", data,
+                     " and indices ", indices);
+    }
+    batch[i] = std::max(data[i], indices[i]);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckBatchDims(int64_t batch_dims, size_t most,
+                            const TensorShape& data,
+                            const TensorShape& indices) {
+  if (static_cast<uint64_t>(batch_dims) <= most) return absl::OkStatus();
+  return Invalid("batch_dims ", batch_dims, " is outside [0, ", most,
+                 "] (data ", data, ", indices ", indices, ")");
+}
+
+}  // namespace
+
+absl::Status CheckRank(size_t rank) {
+  if (rank <= kMaxRank) return absl::OkStatus();
+  return Invalid("rank ", rank, " is above the limit of ", kMaxRank);
+}
+
+absl::StatusOr<size_t> ResolveAxis(const TensorShape& shape, int64_t axis) {
+  const auto rank = static_cast<int64_t>(shape.NumDimensions());
+  if (rank == 0) return Invalid("data of rank 0 has no axis ", axis);
+  if (axis < -rank || axis >= rank) {
+    return Invalid("axis ", axis, " is outside [", -rank, ", ", rank - 1,
+                   "] (data of shape ", shape, ")");
+  }
+  return static_cast<size_t>(axis < 0 ? axis + rank : axis);
+}
+
+absl::StatusOr<TensorShape> GatherShape(const TensorShape& data,
+                                        const TensorShape& indices,
+                                        int64_t axis, int64_t batch_dims) {
+  PLUCK_RETURN_IF_ERROR(CheckRanks(data, indices));
+  PLUCK_ASSIGN_OR_RETURN(const size_t dim, ResolveAxis(data, axis));
+  PLUCK_RETURN_IF_ERROR(CheckBatchDims(
+      batch_dims, std::min(dim, indices.NumDimensions()), data, indices));
+  const auto batch_rank = static_cast<size_t>(batch_dims);
+  int64_t batch[kMaxRank];
+  PLUCK_RETURN_IF_ERROR(MergeBatch(data, indices, batch_rank, batch));
+  return Join({Dims(batch, batch_rank),
+               data.GetDims().subspan(batch_rank, dim - batch_rank),
+               indices.GetDims().subspan(batch_rank),
+               data.GetDims().subspan(dim + 1)});
+}
+
+absl::StatusOr<TensorShape> GatherElementsShape(const TensorShape& data,
+                                                const TensorShape& indices,
+                                                int64_t axis) {
+  PLUCK_RETURN_IF_ERROR(CheckRanks(data, indices));
+  PLUCK_ASSIGN_OR_RETURN(const size_t dim, ResolveAxis(data, axis));
+  if (data.NumDimensions() != indices.NumDimensions()) {
+    return Invalid("data ", data, " and indices ", indices, " differ in rank");
+  }
+  for (size_t i = 0; i < data.NumDimensions(); ++i) {
+    if (i != dim && data[i] >= 0 && indices[i] > data[i]) {
+      return Invalid("indices ", indices, " are larger than data ", data,
+                     " in dimension ", i, ", which is not the axis");
+    }
+  }
+  return Join({indices.GetDims()});
+}
+
+absl::StatusOr<TensorShape> GatherNDShape(const TensorShape& data,
+                                          const TensorShape& indices,
+                                          int64_t batch_dims) {
+  PLUCK_RETURN_IF_ERROR(CheckRanks(data, indices));
+  const size_t least = std::min(data.NumDimensions(), indices.NumDimensions());
+  if (least == 0) {
+    return Invalid("data ", data, " and indices ", indices,
+                   " must both have rank 1 or more");
+  }
+  PLUCK_RETURN_IF_ERROR(CheckBatchDims(batch_dims, least - 1, data, indices));
+  const auto batch_rank = static_cast<size_t>(batch_dims);
+  const size_t last = indices.NumDimensions() - 1;
+  if (indices[last] < 0) {
+    return Invalid("the last dimension of indices ", indices,
+                   " is unknown, so the output's rank cannot be known");
+  }
+  const auto depth = static_cast<size_t>(indices[last]);
+  const size_t most = data.NumDimensions() - batch_rank;
+  if (depth < 1 || depth > most) {
+    return Invalid("the last dimension of indices ", indices,
+                   " is outside [1, ", most, "] (data ", data, ", batch_dims ",
+                   batch_dims, ")");
+  }
+  int64_t batch[kMaxRank];
+  PLUCK_RETURN_IF_ERROR(MergeBatch(data, indices, batch_rank, batch));
+  return Join({Dims(batch, batch_rank),
+               indices.GetDims().subspan(batch_rank, last - batch_rank),
+               data.GetDims().subspan(batch_rank + depth)});
+}
+
+absl::StatusOr<TensorShape> CompressShape(const TensorShape& data,
+                                          std::optional<int64_t> axis,
+                                          int64_t count) {
+  PLUCK_RETURN_IF_ERROR(CheckRank(data.NumDimensions()));
+  if (!axis.has_value()) return TensorShape{count};
+  PLUCK_ASSIGN_OR_RETURN(const size_t dim, ResolveAxis(data, *axis));
+  return Join({data.GetDims().first(dim), Dims(&count, 1),
+               data.GetDims().subspan(dim + 1)});
+}
+
+}  // namespace pluck::internal

@@ -1,0 +1,41 @@
+// The output shape of each operator. Unknown dimensions are carried through,
+// and a check that needs one is left to the kernel. Internal: the operators'
+// headers offer these with their options.
+
+#ifndef PLUCK_SHAPE_OUTPUT_SHAPE_H_
+#define PLUCK_SHAPE_OUTPUT_SHAPE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "pluck/shape/tensor_shape.h"
+
+namespace pluck::internal {
+
+absl::Status CheckRank(size_t rank);
+
+// `axis` as a dimension of `shape`, counting from the end if it is negative.
+absl::StatusOr<size_t> ResolveAxis(const TensorShape& shape, int64_t axis);
+
+absl::StatusOr<TensorShape> GatherShape(const TensorShape& data,
+                                        const TensorShape& indices,
+                                        int64_t axis, int64_t batch_dims);
+
+absl::StatusOr<TensorShape> GatherElementsShape(const TensorShape& data,
+                                                const TensorShape& indices,
+                                                int64_t axis);
+
+absl::StatusOr<TensorShape> GatherNDShape(const TensorShape& data,
+                                          const TensorShape& indices,
+                                          int64_t batch_dims);
+
+// The shape when `count` slices are kept.
+absl::StatusOr<TensorShape> CompressShape(const TensorShape& data,
+                                          std::optional<int64_t> axis,
+                                          int64_t count);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_SHAPE_OUTPUT_SHAPE_H_

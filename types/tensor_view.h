@@ -1,0 +1,115 @@
+// Views of tensors in memory that somebody else owns.
+
+#ifndef PLUCK_TYPES_TENSOR_VIEW_H_
+#define PLUCK_TYPES_TENSOR_VIEW_H_
+
+#include <cstdint>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/data_type.h"
+
+namespace pluck {
+
+// A read-only tensor: row-major, or with signed strides in bytes. The data may
+// sit at any address, except that strings are constructed std::strings. The
+// view keeps its own copy of the shape and the strides.
+//
+// Construction never fails. A view that makes no sense (an unknown dimension,
+// a null pointer, strides on a packed type...) is refused by whatever is given
+// it, and Validate() says why.
+class TensorView {
+ public:
+  // `type` is a primitive type. With strides, `data` points to the element
+  // whose coordinates are all 0.
+  TensorView(MLDataType type, const void* data, const TensorShape& shape,
+             absl::Span<const int64_t> byte_strides = {})
+      : type_(type), data_(data), shape_(shape) {
+    Measure(byte_strides);
+  }
+
+  template <typename T, typename = std::enable_if_t<internal::kIsElement<T>>>
+  TensorView(const T* data, const TensorShape& shape,
+             absl::Span<const int64_t> byte_strides = {})
+      : TensorView(DataType::GetType<T>(), data, shape, byte_strides) {}
+
+  MLDataType type() const { return type_; }
+  const void* data() const { return data_; }
+  const TensorShape& shape() const { return shape_; }
+
+  // Empty if the elements are contiguous and row-major.
+  absl::Span<const int64_t> byte_strides() const { return strides_; }
+  bool is_contiguous() const { return strides_.empty(); }
+
+  // The number of elements, or -1 if the view is not valid.
+  int64_t size() const { return size_; }
+
+  absl::Status Validate() const {
+    return size_ >= 0 ? absl::OkStatus() : Diagnose();
+  }
+
+  // Whether the address ranges that two valid views span have a byte in common.
+  bool Overlaps(const TensorView& other) const {
+    return begin_ < other.end_ && other.begin_ < end_;
+  }
+
+  // The elements (for a packed type, their bytes), if they have the type T and
+  // are contiguous and aligned.
+  template <typename T>
+  absl::StatusOr<absl::Span<const T>> As() const {
+    absl::Status status = CheckAs(DataType::GetType<T>(), alignof(T));
+    if (!status.ok()) return status;
+    return absl::Span<const T>(static_cast<const T*>(data_),
+                               (end_ - begin_) / sizeof(T));
+  }
+
+ private:
+  void Measure(absl::Span<const int64_t> byte_strides);
+  bool MeasureStrides(int64_t size);
+  absl::Status Diagnose() const;
+  absl::Status CheckAs(MLDataType type, size_t alignment) const;
+
+  MLDataType type_;
+  const void* data_;
+  int64_t size_ = -1;
+  uintptr_t begin_ = 0;  // Both are 0 for an empty tensor.
+  uintptr_t end_ = 0;
+  TensorShape shape_;
+  absl::InlinedVector<int64_t, 6> strides_;
+};
+
+// A contiguous tensor that an operator writes to.
+class MutableTensorView {
+ public:
+  MutableTensorView(MLDataType type, void* data, const TensorShape& shape)
+      : view_(type, data, shape) {}
+
+  template <typename T, typename = std::enable_if_t<internal::kIsElement<T>>>
+  MutableTensorView(T* data, const TensorShape& shape) : view_(data, shape) {}
+
+  MLDataType type() const { return view_.type(); }
+  void* data() const { return const_cast<void*>(view_.data()); }
+  const TensorShape& shape() const { return view_.shape(); }
+  int64_t size() const { return view_.size(); }
+
+  const TensorView& view() const { return view_; }
+  // NOLINTNEXTLINE(google-explicit-constructor): an output can be an input.
+  operator const TensorView&() const { return view_; }
+
+  template <typename T>
+  absl::StatusOr<absl::Span<T>> As() const {
+    absl::StatusOr<absl::Span<const T>> values = view_.As<T>();
+    if (!values.ok()) return values.status();
+    return absl::Span<T>(const_cast<T*>(values->data()), values->size());
+  }
+
+ private:
+  TensorView view_;
+};
+
+}  // namespace pluck
+
+#endif  // PLUCK_TYPES_TENSOR_VIEW_H_

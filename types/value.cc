@@ -1,0 +1,75 @@
+#include "pluck/types/value.h"
+
+#include "pluck/base/status.h"
+#include "pluck/types/type_factory.h"
+
+namespace pluck {
+
+using internal::Invalid;
+using Kind = DataType::GeneralType;
+
+template <typename T>
+void Value::Hold(Kind kind, T object) {
+  type_ = internal::TypeFactory::Wrap(kind, object.type());
+  object_ = std::make_shared<const T>(std::move(object));
+}
+
+Value::Value(Tensor tensor) { Hold(Kind::kTensor, std::move(tensor)); }
+
+Value::Value(SparseTensor tensor) {
+  Hold(Kind::kSparseTensor, std::move(tensor));
+}
+
+Value::Value(TensorSequence sequence) {
+  Hold(Kind::kTensorSequence, std::move(sequence));
+}
+
+Value::Value(OptionalValue optional) {
+  Hold(Kind::kOptional, std::move(optional));
+}
+
+absl::Status Value::CheckClass(MLDataType type, const void* id) {
+  if (type == nullptr) {
+    return Invalid("Value: the class has no type; register it first");
+  }
+  if (!type->IsNonTensorType() || type->class_id() != id) {
+    return Invalid("Value: ", DataType::ToString(type),
+                   " is not a non-tensor type of the object's class");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<TensorSequence> TensorSequence::Create(MLDataType type) {
+  if (type == nullptr || !type->IsPrimitiveDataType()) {
+    return Invalid("TensorSequence: ", DataType::ToString(type),
+                   " is not the type of an element");
+  }
+  return TensorSequence(type);
+}
+
+absl::Status TensorSequence::Append(Value tensor) {
+  const auto* held = tensor.Get<Tensor>();
+  if (held == nullptr || held->type() != type_) {
+    return Invalid("TensorSequence: cannot append ",
+                   DataType::ToString(tensor.type()), " to tensors of ",
+                   DataType::ToString(type_));
+  }
+  tensors_.push_back(std::move(tensor));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<OptionalValue> OptionalValue::None(MLDataType type) {
+  if (type == nullptr || type->IsPrimitiveDataType() ||
+      type->IsOptionalType()) {
+    return Invalid("OptionalValue: cannot hold ", DataType::ToString(type));
+  }
+  return OptionalValue(type);
+}
+
+absl::StatusOr<OptionalValue> OptionalValue::Some(Value value) {
+  PLUCK_ASSIGN_OR_RETURN(OptionalValue optional, None(value.type()));
+  optional.value_ = std::move(value);
+  return optional;
+}
+
+}  // namespace pluck
