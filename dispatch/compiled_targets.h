@@ -1,0 +1,22 @@
+// The Highway targets that pluck is compiled for. Internal. It comes before any
+// Highway header, so that the dispatcher and the loops agree.
+
+#ifndef PLUCK_DISPATCH_COMPILED_TARGETS_H_
+#define PLUCK_DISPATCH_COMPILED_TARGETS_H_
+
+// Each of these adds only arithmetic that pluck does not use (bfloat16,
+// float16, dot products) to a target that stays, and would cost build time and
+// size.
+#ifndef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS \
+  (HWY_AVX10_2 | HWY_AVX3_SPR | HWY_AVX3_ZEN4 | HWY_NEON_BF16)
+#endif
+
+#include "hwy/base.h"
+#include "hwy/detect_targets.h"
+
+#if !HWY_IS_LITTLE_ENDIAN || __SIZEOF_POINTER__ != 8
+#error "pluck needs a little-endian, 64-bit CPU"
+#endif
+
+#endif  // PLUCK_DISPATCH_COMPILED_TARGETS_H_

@@ -1,0 +1,30 @@
+// How a host lends pluck its threads.
+
+#ifndef PLUCK_DISPATCH_EXECUTOR_H_
+#define PLUCK_DISPATCH_EXECUTOR_H_
+
+#include <cstddef>
+
+#include "absl/functional/function_ref.h"
+
+namespace pluck {
+
+// Both calls may come from several threads at once. Results never depend on the
+// executor.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  // Calls task(i) once for each i in [0, count), and returns when all are done.
+  // Any order on any threads will do: tasks never wait for each other, never
+  // throw, and need up to 128 KiB of stack.
+  virtual void ParallelFor(size_t count,
+                           absl::FunctionRef<void(size_t)> task) = 0;
+
+  // How many tasks can run at once. Only work that is large enough is split.
+  virtual size_t Concurrency() const = 0;
+};
+
+}  // namespace pluck
+
+#endif  // PLUCK_DISPATCH_EXECUTOR_H_
