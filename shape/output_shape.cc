@@ -129,9 +129,17 @@ absl::StatusOr<TensorShape> GatherNDShape(const TensorShape& data,
 }
 
 absl::StatusOr<TensorShape> CompressShape(const TensorShape& data,
+                                          const TensorShape& condition,
                                           std::optional<int64_t> axis,
                                           int64_t count) {
   PLUCK_RETURN_IF_ERROR(CheckRank(data.NumDimensions()));
+  const size_t rank = condition.NumDimensions();
+  int64_t merged[kMaxRank];
+  if (rank != 1 && (axis.has_value() || rank != data.NumDimensions() ||
+                    !MergeBatch(data, condition, rank, merged).ok())) {
+    return Invalid("the condition ", condition, " must have rank 1",
+                   axis ? "" : absl::StrCat(", or the data's shape ", data));
+  }
   if (!axis.has_value()) return TensorShape{count};
   PLUCK_ASSIGN_OR_RETURN(const size_t dim, ResolveAxis(data, *axis));
   return Join({data.GetDims().first(dim), Dims(&count, 1),

@@ -33,6 +33,7 @@ absl::StatusOr<TensorShape> GatherNDShape(const TensorShape& data,
 
 // The shape when `count` slices are kept.
 absl::StatusOr<TensorShape> CompressShape(const TensorShape& data,
+                                          const TensorShape& condition,
                                           std::optional<int64_t> axis,
                                           int64_t count);
 

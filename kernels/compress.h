@@ -1,0 +1,49 @@
+// Compress, as in ONNX opset 11 and numpy.compress: the slices of `data` along
+// an axis, or with no axis its elements, where a condition is not zero.
+//
+// The condition has rank 1 and any type that NonZero takes. If it is too short
+// the rest counts as false; it may be too long only if the rest is false. With
+// no axis it may also have the data's own shape, as in `data[mask]`.
+
+#ifndef PLUCK_KERNELS_COMPRESS_H_
+#define PLUCK_KERNELS_COMPRESS_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/nonzero.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/tensor.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck {
+
+// The data's shape with the axis unknown, or with no axis one unknown
+// dimension.
+absl::StatusOr<TensorShape> InferCompressShape(
+    const TensorShape& data, const TensorShape& condition,
+    std::optional<int64_t> axis = std::nullopt);
+
+absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
+                                const TensorView& condition,
+                                std::optional<int64_t> axis = std::nullopt);
+
+// `out` has the inferred shape, with the number of hits for what was unknown.
+absl::Status CompressInto(const Context& context, const TensorView& data,
+                          const TensorView& condition,
+                          std::optional<int64_t> axis,
+                          const MutableTensorView& out);
+
+// The same from a scan of the condition, whose count() sizes the output. One
+// scan can filter many tensors.
+absl::Status CompressInto(const Context& context, const TensorView& data,
+                          const NonZeroScan& condition,
+                          std::optional<int64_t> axis,
+                          const MutableTensorView& out);
+
+}  // namespace pluck
+
+#endif  // PLUCK_KERNELS_COMPRESS_H_

@@ -1,0 +1,79 @@
+// What the files of loops share. Highway includes it once for each target.
+
+#ifndef PLUCK_DEFINE_GETTER
+// Defines Get<Table>, which picks among the `kLoops` of every target. Highway
+// may name the baseline twice, so this is no switch.
+#define PLUCK_RETURN_LOOPS(TARGET, NAMESPACE) \
+  if (target == (TARGET)) return NAMESPACE::kLoops;
+#define PLUCK_DEFINE_GETTER(Table)          \
+  const Table& Get##Table(int64_t target) { \
+    HWY_VISIT_TARGETS(PLUCK_RETURN_LOOPS)   \
+    return HWY_STATIC_DISPATCH(kLoops);     \
+  }
+#endif
+
+#if defined(PLUCK_KERNELS_SIMD_COMMON_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLUCK_KERNELS_SIMD_COMMON_INL_H_
+#undef PLUCK_KERNELS_SIMD_COMMON_INL_H_
+#else
+#define PLUCK_KERNELS_SIMD_COMMON_INL_H_
+#endif
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hwy/cache_control.h"
+#include "hwy/highway.h"
+#include "pluck/kernels/simd/loops.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pluck::internal::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// At most a cache line, so that a vector's lanes fit the bits of one word.
+template <typename T>
+using LineTag = hn::CappedTag<T, kCacheLine / sizeof(T)>;
+
+// Loads and stores at any address.
+template <class D>
+HWY_INLINE hn::Vec<D> LoadBytes(D d, const uint8_t* from) {
+  return hn::BitCast(d, hn::LoadU(hn::Repartition<uint8_t, D>(), from));
+}
+
+template <class D>
+HWY_INLINE void StoreBytes(hn::Vec<D> v, D /*d*/, uint8_t* to) {
+  const hn::Repartition<uint8_t, D> d8;
+  hn::StoreU(hn::BitCast(d8, v), d8, to);
+}
+
+template <class D>
+HWY_INLINE uint64_t MaskBits(D d, hn::Mask<D> mask) {
+#if HWY_MAX_BYTES <= 64
+  return hn::BitsFromMask(d, mask);
+#else
+  uint64_t bits = 0;
+  hn::StoreMaskBits(d, mask, reinterpret_cast<uint8_t*>(&bits));
+  return bits;
+#endif
+}
+
+// Takes an integer, since the address may be outside any object.
+HWY_INLINE void PrefetchAt(uintptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  hwy::Prefetch(reinterpret_cast<const uint8_t*>(address));
+}
+
+HWY_INLINE uintptr_t Address(const void* pointer) {
+  return reinterpret_cast<uintptr_t>(pointer);
+}
+
+// The bytes from `pointer` to the next start of a cache line, which may be 0.
+HWY_INLINE size_t BytesToLine(const void* pointer) {
+  return -Address(pointer) % kCacheLine;
+}
+
+}  // namespace pluck::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // PLUCK_KERNELS_SIMD_COMMON_INL_H_

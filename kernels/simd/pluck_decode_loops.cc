@@ -1,0 +1,315 @@
+// Turns a bitmap into positions, coordinates or the values that it selects.
+
+#include "pluck/dispatch/compiled_targets.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "pluck/kernels/simd/loops.h"
+#include "pluck/kernels/simd/set_bits.h"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/simd/pluck_decode_loops.cc"
+#include "hwy/foreach_target.h"
+#include "kernels/simd/pluck_common-inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace pluck::internal::HWY_NAMESPACE {
+namespace {
+
+using D16 = LineTag<uint16_t>;
+
+// A bit for each of up to 64 words that is not zero.
+HWY_INLINE uint64_t OccupiedWords(const uint64_t* words, size_t count) {
+  const LineTag<uint64_t> d;
+  uint64_t occupied = 0;
+  size_t i = 0;
+  if (count == 64) {
+    HWY_UNROLL(16)
+    for (; i < 64; i += hn::Lanes(d)) {
+      occupied |= MaskBits(d, hn::Eq(hn::LoadU(d, words + i), hn::Zero(d)))
+                  << i;
+    }
+    return ~occupied;
+  }
+  for (; i < count; ++i) occupied |= uint64_t{words[i] != 0} << i;
+  return occupied;
+}
+
+HWY_INLINE size_t LowestBit(uint64_t word) {
+  return word == 0 ? 64 : hwy::Num0BitsBelowLS1Bit_Nonzero64(word);
+}
+
+// Each decoder lists the bits of one word, plus `base`, and returns the end.
+
+// Writes kUnroll positions whether or not they exist, which costs less than a
+// branch that cannot be predicted.
+template <size_t kUnroll>
+struct ByTrailingZeros {
+  static HWY_INLINE uint16_t* Decode(uint64_t word, size_t base,
+                                     uint16_t* out) {
+    uint16_t* const end = out + hwy::PopCount(word);
+    do {
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < kUnroll; ++i, word &= word - 1) {
+        out[i] = static_cast<uint16_t>(base + LowestBit(word));
+      }
+      out += kUnroll;
+    } while (HWY_UNLIKELY(word != 0));
+    return end;
+  }
+};
+
+struct ByTable {
+  static HWY_INLINE uint16_t* Decode(uint64_t word, size_t base,
+                                     uint16_t* out) {
+    const hn::CappedTag<uint16_t, 8> d;
+    auto bases = hn::Set(d, static_cast<uint16_t>(base));
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < 64; i += 8) {
+      const uint64_t byte = (word >> i) & 0xFF;
+      hn::StoreU(hn::Add(bases, hn::Load(d, kSetBits.of_byte[byte])), d, out);
+      out += hwy::PopCount(byte);
+      bases = hn::Add(bases, hn::Set(d, 8));
+    }
+    return out;
+  }
+};
+
+// The low `lanes` bits of `word`.
+HWY_INLINE uint64_t LowBits(uint64_t word, size_t lanes) {
+  return word & ((uint64_t{1} << lanes) - 1);
+}
+
+// Moves the lanes whose bits are set to the front.
+template <class V>
+HWY_INLINE V Keep(V v, uint64_t bits) {
+  return hn::CompressBits(v, reinterpret_cast<const uint8_t*>(&bits));
+}
+
+struct ByCompress {
+  static HWY_INLINE uint16_t* Decode(uint64_t word, size_t base,
+                                     uint16_t* out) {
+    const D16 d;
+    for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
+      const uint64_t bits = LowBits(word >> i, hn::Lanes(d));
+      hn::StoreU(Keep(hn::Iota(d, static_cast<uint16_t>(base + i)), bits), d,
+                 out);
+      out += hwy::PopCount(bits);
+    }
+    return out;
+  }
+};
+
+template <class Decoder>
+HWY_NOINLINE size_t DecodeOccupied(const uint64_t* words, size_t groups,
+                                   const uint64_t* occupied,
+                                   uint16_t* positions) {
+  uint16_t* out = positions;
+  for (size_t group = 0; group < groups; ++group) {
+    for (uint64_t left = occupied[group]; left != 0; left &= left - 1) {
+      const size_t w = group * 64 + hwy::Num0BitsBelowLS1Bit_Nonzero64(left);
+      out = Decoder::Decode(words[w], w * 64, out);
+    }
+  }
+  return out - positions;
+}
+
+// Empty words are skipped. The decoder suits the density of the others, so that
+// a mask of long runs counts as dense however few they are.
+size_t Decode(const uint64_t* words, size_t count, const Decoding& how,
+              uint16_t* positions) {
+  const size_t hits = how.expected_hits;
+  if (hits == count * 64) {
+    const D16 d;
+    for (size_t i = 0; i < hits; i += hn::Lanes(d)) {
+      hn::StoreU(hn::Iota(d, static_cast<uint16_t>(i)), d, positions + i);
+    }
+    return hits;
+  }
+  uint64_t occupied[4];
+  size_t groups = 0;
+  size_t used = 0;
+  for (size_t w = 0; w < count; w += 64, ++groups) {
+    occupied[groups] =
+        OccupiedWords(words + w, std::min<size_t>(64, count - w));
+    used += hwy::PopCount(occupied[groups]);
+  }
+  auto* decode =
+      how.by_compress ? DecodeOccupied<ByCompress> : DecodeOccupied<ByTable>;
+  if (hits <= used * how.sparse_word_bits) {
+    decode = hits * 4 <= used * 5   ? DecodeOccupied<ByTrailingZeros<2>>
+             : hits * 2 <= used * 5 ? DecodeOccupied<ByTrailingZeros<4>>
+                                    : DecodeOccupied<ByTrailingZeros<7>>;
+  }
+  return decode(words, groups, occupied, positions);
+}
+
+size_t Seek(const uint64_t* words, int64_t& bits) {
+  int64_t left = bits;
+  for (size_t w = 0;; ++w) {
+    const auto set = static_cast<int64_t>(hwy::PopCount(words[w]));
+    if (left < set) {
+      bits = left;
+      return w;
+    }
+    left -= set;
+  }
+}
+
+// Multiplying by the rounded-up reciprocal is exact for 15-bit numerators.
+void Divide(const uint16_t* in, size_t count, uint16_t add, uint16_t divisor,
+            uint16_t* quotients, uint16_t* remainders) {
+  const D16 d;
+  const int shift =
+      31 - static_cast<int>(hwy::Num0BitsAboveMS1Bit_Nonzero32(divisor - 1));
+  const auto reciprocal = hn::Set(
+      d, static_cast<uint16_t>(((1U << (16 + shift)) + divisor - 1) / divisor));
+  for (size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto v = hn::Add(hn::LoadU(d, in + i), hn::Set(d, add));
+    const auto quotient = hn::ShiftRightSame(hn::MulHigh(v, reciprocal), shift);
+    hn::StoreU(quotient, d, quotients + i);
+    hn::StoreU(hn::Sub(v, hn::Mul(quotient, hn::Set(d, divisor))), d,
+               remainders + i);
+  }
+}
+
+void Interleave(const uint16_t* const* rows, size_t rank, size_t count,
+                uint16_t* out) {
+  const D16 d;
+  if (rank > 4) {
+    for (size_t r = 0; r < rank; ++r) {
+      const uint16_t* const row = rows[r];
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < count; ++i) out[i * rank + r] = row[i];
+    }
+    return;
+  }
+  for (size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto v0 = hn::LoadU(d, rows[0] + i);
+    const auto v1 = hn::LoadU(d, rows[1] + i);
+    if (rank == 2) {
+      hn::StoreInterleaved2(v0, v1, d, out + i * 2);
+    } else if (rank == 3) {
+      hn::StoreInterleaved3(v0, v1, hn::LoadU(d, rows[2] + i), d, out + i * 3);
+    } else {
+      hn::StoreInterleaved4(v0, v1, hn::LoadU(d, rows[2] + i),
+                            hn::LoadU(d, rows[3] + i), d, out + i * 4);
+    }
+  }
+}
+
+// Writes whole aligned lines where it can. `adds` repeats for a line beyond its
+// period. T is unsigned: an add may be negative, and sums wrap.
+template <typename T, bool kPeriodic, bool kStream>
+HWY_NOINLINE void WidenLines(const Widening& widening, const T* adds) {
+  const LineTag<T> d;
+  const hn::Rebind<uint16_t, decltype(d)> narrow;
+  constexpr size_t kPerLine = kCacheLine / sizeof(T);
+  const uint16_t* const in = widening.in;
+  const size_t count = widening.count;
+  const size_t period = kPeriodic ? widening.period : 1;
+  uint8_t* const out = widening.out;
+  const auto constant = hn::Set(d, adds[0]);
+
+  const auto write_line = [&](size_t i, size_t phase, bool stream) HWY_ATTR {
+    HWY_UNROLL(4)
+    for (size_t j = 0; j < kPerLine; j += hn::Lanes(d)) {
+      const auto v =
+          hn::Add(hn::PromoteTo(d, hn::LoadU(narrow, in + i + j)),
+                  kPeriodic ? hn::LoadU(d, adds + phase + j) : constant);
+      uint8_t* const to = out + (i + j) * sizeof(T);
+      stream ? hn::Stream(v, d, reinterpret_cast<T*>(to))
+             : StoreBytes(v, d, to);
+    }
+  };
+  // Less than a line.
+  const auto write_each = [&](size_t begin, size_t end, size_t phase) HWY_ATTR {
+    for (size_t i = begin; i < end; ++i) {
+      const T value = in[i] + adds[kPeriodic ? phase + i - begin : 0];
+      std::memcpy(out + i * sizeof(T), &value, sizeof(T));
+    }
+  };
+
+  if (count < kPerLine) return write_each(0, count, 0);
+  // Plain ends overlap the aligned lines; streamed ones must not share a line.
+  size_t i = BytesToLine(out) / sizeof(T);
+  kStream ? write_each(0, i, 0) : write_line(0, 0, false);
+  const size_t step = kPerLine % period;
+  size_t phase = i % period;
+  for (; i + kPerLine <= count; i += kPerLine) {
+    write_line(i, phase, kStream);
+    phase += step;
+    phase -= phase >= period ? period : 0;
+  }
+  kStream ? write_each(i, count, phase)
+          : write_line(count - kPerLine, (count - kPerLine) % period, false);
+}
+
+template <typename T>
+void Widen(const Widening& widening) {
+  const bool stream = widening.stream && Address(widening.out) % sizeof(T) == 0;
+  const size_t period = widening.period;
+  T adds[64 + kCacheLine / sizeof(T)];
+  adds[0] = static_cast<T>(widening.adds[0]);
+  if (period == 1) {
+    return stream ? WidenLines<T, false, true>(widening, adds)
+                  : WidenLines<T, false, false>(widening, adds);
+  }
+  for (size_t i = 1; i < period + kCacheLine / sizeof(T); ++i) {
+    adds[i] = i < period ? static_cast<T>(widening.adds[i]) : adds[i - period];
+  }
+  stream ? WidenLines<T, true, true>(widening, adds)
+         : WidenLines<T, true, false>(widening, adds);
+}
+
+// Bytes go through 16-bit lanes, and those 8 at a time: only the newest targets
+// compress anything narrower or longer in one instruction.
+template <typename T>
+uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
+                  uint8_t* out) {
+  using D = hwy::If<sizeof(T) <= 2, hn::CappedTag<uint16_t, 8>, LineTag<T>>;
+  const D d;
+  const hn::Rebind<T, D> stored;
+  for (size_t w = 0; w < count; ++w, in += 64 * sizeof(T)) {
+    const uint64_t word = words[w];
+    if (word == 0) continue;
+    HWY_UNROLL(16)
+    for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
+      const uint64_t bits = LowBits(word >> i, hn::Lanes(d));
+      const auto v = LoadBytes(stored, in + i * sizeof(T));
+      if constexpr (sizeof(T) == 1) {
+        StoreBytes(hn::TruncateTo(stored, Keep(hn::PromoteTo(d, v), bits)),
+                   stored, out);
+      } else {
+        StoreBytes(Keep(v, bits), d, out);
+      }
+      out += hwy::PopCount(bits) * sizeof(T);
+    }
+  }
+  return out;
+}
+
+constexpr DecodeLoops kLoops = {
+    /*has_fast_compress=*/HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL,
+    Seek,
+    Decode,
+    Divide,
+    Interleave,
+    Widen<uint32_t>,
+    Widen<uint64_t>,
+    {Compress<uint8_t>, Compress<uint16_t>, Compress<uint32_t>,
+     Compress<uint64_t>},
+};
+
+}  // namespace
+}  // namespace pluck::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pluck::internal {
+PLUCK_DEFINE_GETTER(DecodeLoops)
+}  // namespace pluck::internal
+#endif
