@@ -1,0 +1,138 @@
+#include "pluck/eval/operations.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "pluck/base/status.h"
+#include "pluck/kernels/compress.h"
+#include "pluck/kernels/gather.h"
+#include "pluck/kernels/gather_elements.h"
+#include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/nonzero.h"
+
+namespace pluck {
+namespace {
+
+// Escaped, so that different operations never print alike.
+std::string Quoted(const Register& name) {
+  return absl::StrCat("\"", absl::Utf8SafeCEscape(name.name()), "\"");
+}
+
+std::string Describe(const char* name, const Register& output,
+                     const Register& a, const Register& b,
+                     const char* attribute, std::optional<int64_t> value) {
+  return absl::StrCat(
+      Quoted(output), " = ", name, "(", Quoted(a), ", ", Quoted(b),
+      value ? absl::StrCat(", ", attribute, "=", *value) : "", ")");
+}
+
+// Stores kernel(a, b) in the operation's output.
+template <typename Op, typename Kernel>
+absl::StatusOr<Registers> Run(const Op& op, const Registers& registers,
+                              const Register& a, const Register& b,
+                              const Kernel& kernel) {
+  const auto run = [&]() -> absl::StatusOr<Tensor> {
+    PLUCK_ASSIGN_OR_RETURN(const Tensor* first, registers.GetTensor(a));
+    PLUCK_ASSIGN_OR_RETURN(const Tensor* second, registers.GetTensor(b));
+    return kernel(first->view(), second->view());
+  };
+  absl::StatusOr<Tensor> result = run();
+  if (!result.ok()) return internal::Within(op.ToString(), result.status());
+  return registers.With(op.output, *std::move(result));
+}
+
+}  // namespace
+
+absl::StatusOr<Registers> NonZeroOp::Apply(const Context& context,
+                                           const Registers& registers) const {
+  return Run(*this, registers, input, input,
+             [&](const auto& x, const auto& /*again*/) {
+               return NonZero(context, x, {Layout::kCountByRank});
+             });
+}
+
+std::string NonZeroOp::ToString() const {
+  return absl::StrCat(Quoted(output), " = NonZero(", Quoted(input),
+                      ", layout=[N,rank])");
+}
+
+absl::StatusOr<Registers> GatherOp::Apply(const Context& context,
+                                          const Registers& registers) const {
+  return Run(*this, registers, data, indices,
+             [&](const auto& a, const auto& b) {
+               return Gather(context, a, b, axis);
+             });
+}
+
+std::string GatherOp::ToString() const {
+  return Describe("Gather", output, data, indices, "axis", axis);
+}
+
+absl::StatusOr<Registers> GatherElementsOp::Apply(
+    const Context& context, const Registers& registers) const {
+  return Run(*this, registers, data, indices,
+             [&](const auto& a, const auto& b) {
+               return GatherElements(context, a, b, axis);
+             });
+}
+
+std::string GatherElementsOp::ToString() const {
+  return Describe("GatherElements", output, data, indices, "axis", axis);
+}
+
+absl::StatusOr<Registers> GatherNDOp::Apply(const Context& context,
+                                            const Registers& registers) const {
+  return Run(*this, registers, data, indices,
+             [&](const auto& a, const auto& b) {
+               return GatherND(context, a, b, batch_dims);
+             });
+}
+
+std::string GatherNDOp::ToString() const {
+  return Describe("GatherND", output, data, indices, "batch_dims", batch_dims);
+}
+
+absl::StatusOr<Registers> CompressOp::Apply(const Context& context,
+                                            const Registers& registers) const {
+  return Run(*this, registers, data, condition,
+             [&](const auto& a, const auto& b) {
+               return Compress(context, a, b, axis);
+             });
+}
+
+std::string CompressOp::ToString() const {
+  return Describe("Compress", output, data, condition, "axis", axis);
+}
+
+absl::StatusOr<Registers> Operation::Apply(const Context& context,
+                                           const Registers& registers) const {
+  return std::visit(
+      [&](const auto& op) { return op.Apply(context, registers); }, op_);
+}
+
+std::string Operation::ToString() const {
+  return std::visit([](const auto& op) { return op.ToString(); }, op_);
+}
+
+bool operator==(const Operation& a, const Operation& b) {
+  return a.ToString() == b.ToString();
+}
+
+bool operator!=(const Operation& a, const Operation& b) { return !(a == b); }
+
+std::ostream& operator<<(std::ostream& out, const Operation& operation) {
+  return out << operation.ToString();
+}
+
+absl::StatusOr<Registers> ApplyAll(const Context& context,
+                                   absl::Span<const Operation> operations,
+                                   const Registers& registers) {
+  absl::StatusOr<Registers> result = registers;
+  for (size_t i = 0; i < operations.size(); ++i) {
+    result = operations[i].Apply(context, *result);
+    if (!result.ok())
+      return internal::Within(absl::StrCat("operation ", i), result.status());
+  }
+  return result;
+}
+
+}  // namespace pluck
