@@ -1,0 +1,62 @@
+// Executors, allocators and floating-point modes that a host might bring.
+
+#ifndef PLUCK_TESTS_SUPPORT_HOSTS_H_
+#define PLUCK_TESTS_SUPPORT_HOSTS_H_
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "pluck/dispatch/context.h"
+#include "pluck/dispatch/tuning.h"
+
+namespace pluck::testing {
+
+// One after another: backwards, or in a random order. A task that spills into
+// its neighbour's output then spoils what is already there.
+std::shared_ptr<Executor> BackwardsExecutor();
+std::shared_ptr<Executor> ShufflingExecutor();
+
+// On std::threads, which ThreadSanitizer understands.
+std::shared_ptr<Executor> ThreadExecutor(size_t threads);
+
+// Every target, serial and with each of the three executors above.
+std::vector<Context> EveryContext();
+
+// `context`, but cutting even the smallest work into tasks.
+Context Eager(const Context& context);
+
+// Counts, and fails once `successes` allocations have been made.
+class CountingAllocator final : public Allocator {
+ public:
+  explicit CountingAllocator(int64_t successes = INT64_MAX)
+      : successes_(successes) {}
+
+  void* Allocate(size_t bytes) override;
+  void Deallocate(void* block, size_t bytes) override;
+
+  int64_t total_bytes() const { return total_bytes_; }
+  int64_t live_bytes() const { return live_bytes_; }
+
+ private:
+  std::atomic<int64_t> successes_;
+  std::atomic<int64_t> total_bytes_ = 0;
+  std::atomic<int64_t> live_bytes_ = 0;
+};
+
+// Makes this thread treat denormals as zero while it lives.
+class FlushToZero {
+ public:
+  FlushToZero();
+  FlushToZero(const FlushToZero&) = delete;
+  FlushToZero& operator=(const FlushToZero&) = delete;
+  ~FlushToZero();
+
+ private:
+  uint64_t saved_;
+};
+
+}  // namespace pluck::testing
+
+#endif  // PLUCK_TESTS_SUPPORT_HOSTS_H_

@@ -1,0 +1,42 @@
+// The operators as plain loops, sharing no code with the library. Shapes and
+// axes must be valid. A bad index is an error whose message the library's must
+// contain.
+
+#ifndef PLUCK_TESTS_SUPPORT_REFERENCE_H_
+#define PLUCK_TESTS_SUPPORT_REFERENCE_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "pluck/kernels/comparison.h"
+#include "pluck/kernels/options.h"
+#include "pluck/tests/support/array.h"
+
+namespace pluck::testing::reference {
+
+absl::StatusOr<Array> Gather(const Array& data, const Array& indices,
+                             size_t axis, size_t batch_dims = 0,
+                             IndexMode mode = IndexMode::kError,
+                             const Array* fill = nullptr);
+
+absl::StatusOr<Array> GatherElements(const Array& data, const Array& indices,
+                                     size_t axis);
+
+absl::StatusOr<Array> GatherND(const Array& data, const Array& indices,
+                               size_t batch_dims);
+
+absl::StatusOr<Array> Compress(const Array& data, const Array& condition,
+                               std::optional<size_t> axis);
+
+Array NonZero(const Array& x, const NonZeroOptions& options = {});
+
+// The bool mask of `x op value`, where the value is an array of one element.
+Array Compare(const Array& x, CompareOp op, const Array& value);
+
+// Element i of a real type, rounded to a double.
+double ToDouble(const Array& x, int64_t i);
+
+}  // namespace pluck::testing::reference
+
+#endif  // PLUCK_TESTS_SUPPORT_REFERENCE_H_
