@@ -45,7 +45,7 @@ def _onnx_impl(ctx):
     if not prefix:
         ctx.file("BUILD.bazel", _LOAD + _MISSING.format("onnx") + _MISSING.format("onnxruntime"))
         return
-    for name in ["google", "onnx", "utf8_validity.h"]:
+    for name in ["google", "onnx", "utf8_range.h", "utf8_validity.h"]:
         ctx.symlink(prefix + "/include/" + name, "include/" + name)
     ctx.symlink(prefix + "/include/onnxruntime/core/session", "session")
     ctx.file("BUILD.bazel", _LOAD + _ONNX.format(prefix = prefix))

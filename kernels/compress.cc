@@ -48,6 +48,15 @@ absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
   return Within(kName, CompressShape(data, condition, axis, kUnknownDim));
 }
 
+absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
+                                               const NonZeroScan& condition,
+                                               std::optional<int64_t> axis) {
+  PLUCK_ASSIGN_OR_RETURN(const ScanState* scan,
+                         Within(kName, ScanState::Of(condition)));
+  return Within(kName,
+                CompressShape(data, scan->shape, axis, condition.count()));
+}
+
 absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
                                 const TensorView& condition,
                                 std::optional<int64_t> axis) {

@@ -27,6 +27,11 @@ absl::StatusOr<TensorShape> InferCompressShape(
     const TensorShape& data, const TensorShape& condition,
     std::optional<int64_t> axis = std::nullopt);
 
+// The same with that dimension known, from a scan of the condition.
+absl::StatusOr<TensorShape> InferCompressShape(
+    const TensorShape& data, const NonZeroScan& condition,
+    std::optional<int64_t> axis = std::nullopt);
+
 absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
                                 const TensorView& condition,
                                 std::optional<int64_t> axis = std::nullopt);
@@ -37,8 +42,7 @@ absl::Status CompressInto(const Context& context, const TensorView& data,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out);
 
-// The same from a scan of the condition, whose count() sizes the output. One
-// scan can filter many tensors.
+// The same from a scan of the condition. One scan can filter many tensors.
 absl::Status CompressInto(const Context& context, const TensorView& data,
                           const NonZeroScan& condition,
                           std::optional<int64_t> axis,

@@ -53,3 +53,14 @@ environment() {
   fi
   echo "$prefix"
 }
+
+# python_environment NAME PACKAGE...: prints the prefix of a virtual environment
+# of the pinned Python, with the newest of those packages from PyPI.
+python_environment() {
+  local base prefix
+  base=$(environment libraries) || return 1
+  prefix=$base-$1
+  [[ -e $prefix/bin/pip ]] || "$base/bin/python" -m venv "$prefix" >&2 || return 1
+  "$prefix/bin/pip" install --quiet --upgrade "${@:2}" >&2 || return 1
+  echo "$prefix"
+}

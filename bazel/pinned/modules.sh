@@ -66,6 +66,12 @@ write_tool_modules() {
   rm platforms/BUILD.bazel
   cp -r "$bazel_prefix"/share/bazel/install/*/platforms/. platforms
   chmod -R u+w platforms
+  # Its root package loads a licence rule, and one constraint is all that we need.
+  cat >platforms/BUILD <<'EOF'
+package(default_visibility = ["//visibility:public"])
+constraint_setting(name = "incompatible_setting")
+constraint_value(name = "incompatible", constraint_setting = ":incompatible_setting")
+EOF
   cat >platforms/MODULE.bazel <<'EOF'
 module(name = "platforms")
 use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")

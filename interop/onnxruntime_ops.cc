@@ -1,0 +1,241 @@
+// EXPERIMENTAL, and outside the compatibility promise: Gather, GatherElements,
+// GatherND, NonZero and Compress as onnxruntime custom operators in the domain
+// "pluck". In ONNX's own domain they would replace the built-ins with no
+// fallback.
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "pluck/interop/onnxruntime_host.h"
+#include "pluck/kernels/compress.h"
+#include "pluck/kernels/gather.h"
+#include "pluck/kernels/gather_elements.h"
+#include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/nonzero.h"
+
+namespace pluck::ort {
+namespace {
+
+using Attribute = std::optional<int64_t>;
+using ElementNumber = ONNXTensorElementDataType;
+
+constexpr ElementNumber kAny = ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
+constexpr ElementNumber kInt64 = ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64;
+
+struct Definition {
+  const char* name;
+  const char* attribute;
+  size_t inputs;
+  absl::StatusOr<TensorShape> (*infer)(const TensorShape& first,
+                                       const TensorShape& last,
+                                       Attribute attribute);
+  absl::Status (*run)(Host& host, const TensorView& first,
+                      const TensorView& last, Attribute attribute);
+};
+
+template <auto kInfer, auto kInto, typename... Options>
+constexpr Definition WithIndices(const char* name, const char* attribute) {
+  return {name, attribute, 2,
+          [](const auto& data, const auto& indices, Attribute a) {
+            return kInfer(data, indices, a.value_or(0), Options()...);
+          },
+          [](Host& host, const auto& data, const auto& indices, Attribute a) {
+            PLUCK_ASSIGN_OR_RETURN(
+                const auto out,
+                host.Output(data.type(), kInfer(data.shape(), indices.shape(),
+                                                a.value_or(0), Options()...)));
+            return kInto(host.context(), data, indices, a.value_or(0), out,
+                         Options()...);
+          }};
+}
+
+constexpr Definition kGather =
+    WithIndices<InferGatherShape, GatherInto, GatherOptions>("Gather", "axis");
+constexpr Definition kGatherElements =
+    WithIndices<InferGatherElementsShape, GatherElementsInto>("GatherElements",
+                                                              "axis");
+constexpr Definition kGatherND =
+    WithIndices<InferGatherNDShape, GatherNDInto>("GatherND", "batch_dims");
+
+constexpr Definition kNonZero = {
+    "NonZero", "", 1,
+    [](const auto& x, const auto&, Attribute) { return InferNonZeroShape(x); },
+    [](Host& host, const auto& x, const auto&, Attribute) {
+      PLUCK_ASSIGN_OR_RETURN(const NonZeroScan scan,
+                             ScanNonZero(host.context(), x));
+      PLUCK_ASSIGN_OR_RETURN(
+          const auto out,
+          host.Output(DataType::GetType<int64_t>(), scan.OutputShape()));
+      return scan.WriteTo(out);
+    }};
+
+constexpr Definition kCompress = {
+    "Compress", "axis", 2,
+    [](const auto& data, const auto& condition, Attribute axis) {
+      return InferCompressShape(data, condition, axis);
+    },
+    [](Host& host, const auto& data, const auto& condition, Attribute axis) {
+      PLUCK_ASSIGN_OR_RETURN(const NonZeroScan scan,
+                             ScanNonZero(host.context(), condition));
+      PLUCK_ASSIGN_OR_RETURN(
+          const auto out,
+          host.Output(data.type(),
+                      InferCompressShape(data.shape(), scan, axis)));
+      return CompressInto(host.context(), data, scan, axis, out);
+    }};
+
+struct Kernel {
+  const Definition& definition;
+  Attribute attribute;
+
+  absl::Status Compute(OrtKernelContext* call) const {
+    Host host(call);
+    PLUCK_ASSIGN_OR_RETURN(const TensorView first, host.Input(0));
+    PLUCK_ASSIGN_OR_RETURN(const TensorView last,
+                           host.Input(definition.inputs - 1));
+    return definition.run(host, first, last, attribute);
+  }
+};
+
+// Only one input may be of any type, so each type of index is an overload.
+struct Overload : OrtCustomOp {
+  Overload(const Definition& given, ElementNumber second)
+      : OrtCustomOp{}, definition(given), second_input(second) {
+    version = ORT_API_VERSION;
+    GetName = [](const OrtCustomOp* op) { return Of(op).definition.name; };
+    GetExecutionProviderType = [](const OrtCustomOp*) -> const char* {
+      return nullptr;
+    };
+    GetInputTypeCount = [](const OrtCustomOp* op) {
+      return Of(op).definition.inputs;
+    };
+    GetInputType = [](const OrtCustomOp* op, size_t i) {
+      return i == 0 ? kAny : Of(op).second_input;
+    };
+    GetOutputTypeCount = [](const OrtCustomOp*) { return size_t{1}; };
+    GetOutputType = [](const OrtCustomOp* op, size_t) {
+      return Of(op).definition.inputs == 1 ? kInt64 : kAny;
+    };
+    GetInputCharacteristic = GetOutputCharacteristic =
+        [](const OrtCustomOp*, size_t) { return INPUT_OUTPUT_REQUIRED; };
+    GetInputMemoryType = [](const OrtCustomOp*, size_t) {
+      return OrtMemTypeDefault;
+    };
+    GetVariadicInputMinArity = GetVariadicInputHomogeneity =
+        GetVariadicOutputMinArity = GetVariadicOutputHomogeneity =
+            GetStartVersion =
+                GetEndVersion = [](const OrtCustomOp*) { return 1; };
+    CreateKernelV2 = [](const OrtCustomOp* op, const OrtApi*,
+                        const OrtKernelInfo* info,
+                        void** kernel) -> OrtStatus* {
+      int64_t value = 0;
+      const bool is_set =
+          FromOrt(api->KernelInfoGetAttribute_int64(
+                      info, Of(op).definition.attribute, &value))
+              .ok();
+      *kernel = new Kernel{Of(op).definition,
+                           is_set ? Attribute(value) : std::nullopt};
+      return nullptr;
+    };
+    KernelComputeV2 = [](void* kernel, OrtKernelContext* call) {
+      return ToOrt(static_cast<Kernel*>(kernel)->Compute(call));
+    };
+    KernelDestroy = [](void* kernel) { delete static_cast<Kernel*>(kernel); };
+    InferOutputShapeFn = [](const OrtCustomOp* op,
+                            OrtShapeInferContext* context) {
+      return ToOrt(Of(op).Infer(context));
+    };
+  }
+
+  static const Overload& Of(const OrtCustomOp* op) {
+    return *static_cast<const Overload*>(op);
+  }
+
+  Attribute ReadAttribute(const OrtShapeInferContext* context) const {
+    const OrtOpAttr* attribute = nullptr;
+    int64_t value = 0;
+    size_t size = 0;
+    const bool is_set = FromOrt(api->ShapeInferContext_GetAttribute(
+                                    context, definition.attribute, &attribute))
+                            .ok() &&
+                        attribute != nullptr &&
+                        FromOrt(api->ReadOpAttr(attribute, ORT_OP_ATTR_INT,
+                                                &value, sizeof(value), &size))
+                            .ok();
+    return is_set ? Attribute(value) : std::nullopt;
+  }
+
+  absl::Status Infer(OrtShapeInferContext* context) const {
+    OrtTensorTypeAndShapeInfo* first = nullptr;
+    OrtTensorTypeAndShapeInfo* last = nullptr;
+    PLUCK_RETURN_IF_ERROR(
+        FromOrt(api->ShapeInferContext_GetInputTypeShape(context, 0, &first)));
+    PLUCK_RETURN_IF_ERROR(FromOrt(api->ShapeInferContext_GetInputTypeShape(
+        context, definition.inputs - 1, &last)));
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape a, ShapeOf(first));
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape b, ShapeOf(last));
+    // An unknown rank arrives as rank 0. What cannot be inferred is left
+    // unknown, and the kernel reports any error.
+    const absl::StatusOr<TensorShape> shape =
+        definition.infer(a, b, ReadAttribute(context));
+    if (!shape.ok() || a.NumDimensions() == 0 || b.NumDimensions() == 0)
+      return absl::OkStatus();
+
+    ElementNumber element = kInt64;
+    if (definition.inputs == 2)
+      PLUCK_RETURN_IF_ERROR(
+          FromOrt(api->GetTensorElementType(first, &element)));
+    OrtTensorTypeAndShapeInfo* raw = nullptr;
+    PLUCK_RETURN_IF_ERROR(FromOrt(api->CreateTensorTypeAndShapeInfo(&raw)));
+    const ShapeInfo info(raw, api->ReleaseTensorTypeAndShapeInfo);
+    std::vector<const char*> names(shape->NumDimensions(), "");
+    PLUCK_RETURN_IF_ERROR(FromOrt(api->SetTensorElementType(raw, element)));
+    PLUCK_RETURN_IF_ERROR(FromOrt(
+        api->SetDimensions(raw, shape->GetDims().data(), names.size())));
+    PLUCK_RETURN_IF_ERROR(
+        FromOrt(api->SetSymbolicDimensions(raw, names.data(), names.size())));
+    return FromOrt(api->ShapeInferContext_SetOutputTypeShape(context, 0, raw));
+  }
+
+  const Definition& definition;
+  ElementNumber second_input;
+};
+
+// Sessions keep pointers to it, so it is never freed.
+absl::StatusOr<OrtCustomOpDomain*> MakeDomain() {
+  constexpr ElementNumber kInt32 = ONNX_TENSOR_ELEMENT_DATA_TYPE_INT32;
+  static const Overload overloads[] = {
+      {kGather, kInt64},
+      {kGather, kInt32},
+      {kGatherElements, kInt64},
+      {kGatherElements, kInt32},
+      {kGatherND, kInt64},
+      {kGatherND, kInt32},
+      {kNonZero, kAny},
+      {kCompress, ONNX_TENSOR_ELEMENT_DATA_TYPE_BOOL}};
+  OrtCustomOpDomain* domain = nullptr;
+  PLUCK_RETURN_IF_ERROR(FromOrt(api->CreateCustomOpDomain("pluck", &domain)));
+  for (const Overload& overload : overloads)
+    PLUCK_RETURN_IF_ERROR(FromOrt(api->CustomOpDomain_Add(domain, &overload)));
+  return domain;
+}
+
+}  // namespace
+
+extern "C" OrtStatus* RegisterCustomOps(OrtSessionOptions* options,
+                                        const OrtApiBase* base) {
+  static const bool is_recent =
+      (api = base->GetApi(ORT_API_VERSION)) != nullptr;
+  if (!is_recent)
+    return base->GetApi(1)->CreateStatus(
+        ORT_FAIL,
+        "onnxruntime is older than the headers that pluck's operators were "
+        "built with");
+  static const auto& domain =
+      *new absl::StatusOr<OrtCustomOpDomain*>(MakeDomain());
+  return domain.ok() ? api->AddCustomOpDomain(options, *domain)
+                     : ToOrt(domain.status());
+}
+
+}  // namespace pluck::ort

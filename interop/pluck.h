@@ -1,0 +1,169 @@
+// pluck's C interface, in C99. Later releases of libpluck.so keep it binary
+// compatible.
+//
+// Inputs are DLPack tensors in CPU memory, with any strides. Outputs are the
+// caller's: contiguous, of exactly the result's type and shape, and overlapping
+// no input. The C++ headers have each operator's rules. Threads may share
+// contexts and scans.
+//
+// Start a struct of options with PLUCK_OPTIONS, then set fields by name. Zero
+// is every field's default, and a null pointer means all the defaults.
+
+#ifndef PLUCK_INTEROP_PLUCK_H_
+#define PLUCK_INTEROP_PLUCK_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "dlpack/dlpack.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Later versions add fields at the end, and know by the size which a caller
+// has.
+#define PLUCK_OPTIONS(type) \
+  { sizeof(type) }
+
+typedef int32_t pluck_status;
+enum {
+  PLUCK_OK = 0,
+  PLUCK_INVALID_ARGUMENT = 1,
+  PLUCK_OUT_OF_RANGE = 2,
+  PLUCK_RESOURCE_EXHAUSTED = 3
+};
+
+// The message of this thread's latest failure. It lasts until the next one.
+const char* pluck_last_error(void);
+
+const char* pluck_version(void);
+
+// The targets that this CPU supports, the best first. Null past the last.
+const char* pluck_target_name(size_t i);
+
+typedef struct pluck_context pluck_context;
+
+typedef struct pluck_context_options {
+  size_t struct_size;
+  const char* target;        // In any letter case. It overrides the profile's.
+  const char* profile_path;  // From `pluck tune`.
+  void* host;                // The first argument of the callbacks.
+
+  // Calls task(task_data, i) for each i below `count`, in any order on any
+  // threads, and returns when all are done. Without it, work is serial.
+  void (*parallel_for)(void* host, size_t count,
+                       void (*task)(void* task_data, size_t i),
+                       void* task_data);
+  size_t concurrency;  // How many tasks it runs at once.
+
+  // For scratch, aligned to 8 bytes or more. Give both or neither.
+  void* (*allocate)(void* host, size_t bytes);
+  void (*deallocate)(void* host, void* block, size_t bytes);
+} pluck_context_options;
+
+pluck_status pluck_context_create(const pluck_context_options* options,
+                                  pluck_context** context);
+void pluck_context_destroy(pluck_context* context);
+const char* pluck_context_target(const pluck_context* context);
+// What the profile had that was skipped, a line for each.
+const char* pluck_context_warnings(const pluck_context* context);
+
+// A dimension of -1 is unknown. Inference reads only a tensor's ndim and shape.
+typedef struct pluck_shape {
+  int32_t ndim;
+  int64_t dims[64];
+} pluck_shape;
+
+enum {
+  PLUCK_MODE_ERROR = 0,
+  PLUCK_MODE_CLIP = 1,
+  PLUCK_MODE_WRAP = 2,
+  PLUCK_MODE_FILL = 3
+};
+
+typedef struct pluck_gather_options {
+  size_t struct_size;
+  int64_t batch_dims;
+  int64_t mode;
+  const DLTensor* fill;  // One element, for PLUCK_MODE_FILL.
+} pluck_gather_options;
+
+pluck_status pluck_infer_gather_shape(const DLTensor* data,
+                                      const DLTensor* indices, int64_t axis,
+                                      pluck_shape* out,
+                                      const pluck_gather_options* options);
+pluck_status pluck_gather(const pluck_context* context, const DLTensor* data,
+                          const DLTensor* indices, int64_t axis,
+                          const DLTensor* out,
+                          const pluck_gather_options* options);
+
+pluck_status pluck_infer_gather_elements_shape(const DLTensor* data,
+                                               const DLTensor* indices,
+                                               int64_t axis, pluck_shape* out);
+pluck_status pluck_gather_elements(const pluck_context* context,
+                                   const DLTensor* data,
+                                   const DLTensor* indices, int64_t axis,
+                                   const DLTensor* out);
+
+pluck_status pluck_infer_gather_nd_shape(const DLTensor* data,
+                                         const DLTensor* indices,
+                                         int64_t batch_dims, pluck_shape* out);
+pluck_status pluck_gather_nd(const pluck_context* context, const DLTensor* data,
+                             const DLTensor* indices, int64_t batch_dims,
+                             const DLTensor* out);
+
+// The hits of an input. It needs neither the input nor the context afterwards,
+// but it does need the host's callbacks.
+typedef struct pluck_scan pluck_scan;
+
+enum {
+  PLUCK_EQUAL = 0,
+  PLUCK_NOT_EQUAL = 1,
+  PLUCK_LESS = 2,
+  PLUCK_LESS_EQUAL = 3,
+  PLUCK_GREATER = 4,
+  PLUCK_GREATER_EQUAL = 5
+};
+
+// `value` is one int64, uint64, float or double.
+pluck_status pluck_count_nonzero(const pluck_context* context,
+                                 const DLTensor* x, int64_t* count);
+pluck_status pluck_count_where(const pluck_context* context, const DLTensor* x,
+                               int32_t op, const DLTensor* value,
+                               int64_t* count);
+pluck_status pluck_scan_nonzero(const pluck_context* context, const DLTensor* x,
+                                pluck_scan** scan);
+pluck_status pluck_scan_where(const pluck_context* context, const DLTensor* x,
+                              int32_t op, const DLTensor* value,
+                              pluck_scan** scan);
+int64_t pluck_scan_count(const pluck_scan* scan);
+void pluck_scan_destroy(pluck_scan* scan);
+
+enum { PLUCK_RANK_BY_COUNT = 0, PLUCK_COUNT_BY_RANK = 1, PLUCK_FLAT = 2 };
+
+typedef struct pluck_nonzero_options {
+  size_t struct_size;
+  int64_t layout;
+  int64_t has_capacity;  // If not 0, N is `capacity`, padded with `fill`.
+  int64_t capacity;
+  int64_t fill;
+} pluck_nonzero_options;
+
+// Writes the coordinates, to int64 or int32.
+pluck_status pluck_scan_output_shape(const pluck_scan* scan, pluck_shape* out,
+                                     const pluck_nonzero_options* options);
+pluck_status pluck_scan_write(const pluck_scan* scan, const DLTensor* out,
+                              const pluck_nonzero_options* options);
+
+// The output has the data's shape with the scan's count on the axis. If `axis`
+// is null the data is flattened.
+pluck_status pluck_compress(const pluck_context* context, const DLTensor* data,
+                            const pluck_scan* condition, const int64_t* axis,
+                            const DLTensor* out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // PLUCK_INTEROP_PLUCK_H_

@@ -1,0 +1,4 @@
+{
+  global: pluck_*;
+  local: *;
+};
