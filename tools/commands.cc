@@ -1,0 +1,124 @@
+#include "pluck/tools/commands.h"
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <iostream>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
+#include "pluck/base/status.h"
+#include "pluck/base/version.h"
+#include "pluck/kernels/compress.h"
+#include "pluck/kernels/gather.h"
+#include "pluck/kernels/nonzero.h"
+#include "pluck/tools/npy.h"
+#include "pluck/tools/replace_file.h"
+
+namespace pluck::tools {
+namespace {
+
+absl::Status RunAndReport(const Context& context, const std::string& out,
+                          const NpyArray* like,
+                          absl::FunctionRef<absl::StatusOr<Tensor>()> run) {
+  const auto start = std::chrono::steady_clock::now();
+  PLUCK_ASSIGN_OR_RETURN(const Tensor result, run());
+  const std::chrono::duration<double, std::milli> time =
+      std::chrono::steady_clock::now() - start;
+  if (!out.empty()) {
+    PLUCK_ASSIGN_OR_RETURN(const std::string preamble,
+                           NpyPreamble(result, like));
+    PLUCK_RETURN_IF_ERROR(
+        ReplaceFile(out, {preamble,
+                          {static_cast<const char*>(result.data()),
+                           result.size() * result.type()->Size()}}));
+  }
+  // The report must not run into an array that goes down the same pipe.
+  (out == "/dev/stdout" ? std::cerr : std::cout) << absl::StrFormat(
+      "result: %s %v\ntarget: %s\nthreads: %d\ntime: %.3f ms\n",
+      DataType::ToString(result.type()), result.shape(),
+      context.target().name(), context.Concurrency(), time.count());
+  return absl::OkStatus();
+}
+
+// Which of NumPy's fixed-width strings are not empty.
+absl::StatusOr<Tensor> MaskOfStrings(const Context& context,
+                                     const TensorView& strings) {
+  const int64_t size = strings.size();
+  const bool yes = true;
+  PLUCK_ASSIGN_OR_RETURN(
+      const Tensor in_order,
+      Compress(context, strings, TensorView(&yes, {size}, {0})));
+  PLUCK_ASSIGN_OR_RETURN(
+      Tensor mask,
+      AllocateTensor(context, DataType::GetType<bool>(), strings.shape()));
+  const size_t width = strings.type()->Size();
+  const auto* text = static_cast<const char*>(in_order.data());
+  for (int64_t i = 0; i < size; ++i, text += width) {
+    static_cast<bool*>(mask.data())[i] =
+        std::any_of(text, text + width, [](char c) { return c != 0; });
+  }
+  return mask;
+}
+
+absl::StatusOr<Tensor> NonZeroOf(const Context& context, const NpyArray& x,
+                                 Layout layout) {
+  const char kind = x.element.kind;
+  if (kind == 'U' || kind == 'S') {
+    PLUCK_ASSIGN_OR_RETURN(const Tensor mask, MaskOfStrings(context, x.view));
+    return NonZero(context, mask, {layout});
+  }
+  if (kind == 'M' || kind == 'm') {
+    return NonZero(context,
+                   {DataType::GetType<int64_t>(), x.view.data(), x.view.shape(),
+                    x.view.byte_strides()},
+                   {layout});
+  }
+  if (x.view.type()->element_type() == ElementType::kBytes) {
+    return internal::Invalid("NonZero cannot test elements of dtype ",
+                             x.element.literal);
+  }
+  return NonZero(context, x.view, {layout});
+}
+
+std::string CpuName() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (absl::StartsWith(line, "model name"))
+      return std::string(
+          absl::StripAsciiWhitespace(line.substr(line.find(':') + 1)));
+  }
+  return "unknown";
+}
+
+}  // namespace
+
+absl::Status RunGather(const Context& context, const std::string& data_path,
+                       const std::string& indices_path, int64_t axis,
+                       const std::string& out) {
+  PLUCK_ASSIGN_OR_RETURN(const NpyArray data, ReadNpyFile(data_path));
+  PLUCK_ASSIGN_OR_RETURN(const NpyArray indices, ReadNpyFile(indices_path));
+  return RunAndReport(context, out, &data, [&] {
+    return Gather(context, data.view, indices.view, axis);
+  });
+}
+
+absl::Status RunNonZero(const Context& context, const std::string& path,
+                        Layout layout, const std::string& out) {
+  PLUCK_ASSIGN_OR_RETURN(const NpyArray x, ReadNpyFile(path));
+  return RunAndReport(context, out, nullptr,
+                      [&] { return NonZeroOf(context, x, layout); });
+}
+
+void PrintInfo(const Context& context) {
+  std::cout << "version: " << Version() << "\ncpu: " << CpuName()
+            << "\ntargets:";
+  for (const Target target : Target::Supported())
+    std::cout << " " << target.name();
+  std::cout << "\ntarget: " << context.target().name()
+            << "\nthreads: " << context.Concurrency() << "\n";
+}
+
+}  // namespace pluck::tools
