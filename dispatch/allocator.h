@@ -22,7 +22,8 @@ class Allocator {
 };
 
 // Aligns to 64 bytes, asks for huge pages on large blocks, and refuses more
-// than the machine's memory and swap.
+// than the machine's memory and swap. It keeps the last two freed blocks of 16
+// to 256 MiB for reuse, marked so that the system can take their pages back.
 Allocator& DefaultAllocator();
 
 }  // namespace pluck

@@ -1,0 +1,62 @@
+// Python objects as the inputs and outputs of operators.
+
+#ifndef PLUCK_PYTHON_NATIVE_ARRAYS_H_
+#define PLUCK_PYTHON_NATIVE_ARRAYS_H_
+
+#include <cstdint>
+
+#include "pluck/python/native/binding.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::python {
+
+// An ndarray of any object, sharing its memory if it has some.
+nb::object ToArray(nb::handle object);
+
+// A view, and the array that keeps its memory alive.
+struct Input {
+  Input(nb::object owner, MLDataType type);
+
+  // Elements that are only moved, so any plain dtype and byte order will do.
+  static Input Data(nb::handle object);
+  static Input Indices(nb::handle object);
+  // Elements that are tested for zero. NumPy makes the mask of a dtype that
+  // pluck lacks.
+  static Input Mask(nb::handle object);
+
+  PyArray_Descr* dtype() const { return PyArray_DESCR(AsArray(array)); }
+  int64_t bytes() const {
+    return view.size() * static_cast<int64_t>(view.type()->Size());
+  }
+
+  nb::object array;
+  TensorView view;
+};
+
+// `array`, or a copy of it in the machine's byte order.
+nb::object InNativeOrder(nb::object array);
+
+struct Output {
+  // A new array, or `out` if it is not None, which must have just that shape.
+  static Output Exact(nb::handle out, PyArray_Descr* dtype, MLDataType type,
+                      const TensorShape& shape);
+
+  // For a size that depends on the data: `out` is a flat buffer with enough
+  // room that overlaps no input, and the result views its start.
+  static Output InBuffer(nb::handle out, PyArray_Descr* dtype, MLDataType type,
+                         const TensorShape& shape, const Input& input);
+
+  int64_t bytes() const {
+    return view.size() * static_cast<int64_t>(view.type()->Size());
+  }
+
+  nb::object array;
+  MutableTensorView view;
+};
+
+// The rows of a contiguous matrix, as views.
+nb::object RowsOf(const Output& matrix);
+
+}  // namespace pluck::python
+
+#endif  // PLUCK_PYTHON_NATIVE_ARRAYS_H_

@@ -1,0 +1,57 @@
+// What every file of the extension needs: nanobind, NumPy and the errors.
+
+#ifndef PLUCK_PYTHON_NATIVE_BINDING_H_
+#define PLUCK_PYTHON_NATIVE_BINDING_H_
+
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "nanobind/nanobind.h"
+
+#define NPY_NO_DEPRECATED_API NPY_1_23_API_VERSION
+#define NPY_TARGET_VERSION NPY_1_23_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL pluck_numpy_api
+#ifndef PLUCK_IMPORTS_NUMPY
+#define NO_IMPORT_ARRAY
+#endif
+#include "numpy/arrayobject.h"
+
+namespace pluck::python {
+
+namespace nb = nanobind;
+
+[[noreturn]] inline void Raise(PyObject* type, const std::string& message) {
+  PyErr_Format(type, "%s", message.c_str());  // Which tolerates bad UTF-8.
+  throw nb::python_error();
+}
+
+inline void Check(const absl::Status& status) {
+  if (status.ok()) return;
+  Raise(absl::IsOutOfRange(status)          ? PyExc_IndexError
+        : absl::IsResourceExhausted(status) ? PyExc_MemoryError
+                                            : PyExc_ValueError,
+        std::string(status.message()));
+}
+
+template <typename T>
+T Checked(absl::StatusOr<T> result) {
+  Check(result.status());
+  return *std::move(result);
+}
+
+// Takes a new reference from the C API, where null means an exception.
+inline nb::object Own(void* object) {
+  if (object == nullptr) throw nb::python_error();
+  return nb::steal(static_cast<PyObject*>(object));
+}
+
+inline PyArrayObject* AsArray(nb::handle array) {
+  return reinterpret_cast<PyArrayObject*>(array.ptr());
+}
+
+inline std::string Text(nb::handle object) { return nb::str(object).c_str(); }
+
+}  // namespace pluck::python
+
+#endif  // PLUCK_PYTHON_NATIVE_BINDING_H_

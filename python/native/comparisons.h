@@ -1,0 +1,25 @@
+// `x op value` as NumPy means it.
+
+#ifndef PLUCK_PYTHON_NATIVE_COMPARISONS_H_
+#define PLUCK_PYTHON_NATIVE_COMPARISONS_H_
+
+#include <optional>
+#include <string_view>
+
+#include "pluck/kernels/comparison.h"
+#include "pluck/python/native/arrays.h"
+
+namespace pluck::python {
+
+// Without a comparison, the hits are the elements of `x` that are not zero.
+struct Test {
+  Input x;
+  std::optional<Comparison> comparison = std::nullopt;
+};
+
+// `op` is "==", "!=", "<", "<=", ">" or ">=".
+Test MakeTest(nb::handle x, std::string_view op, nb::handle value);
+
+}  // namespace pluck::python
+
+#endif  // PLUCK_PYTHON_NATIVE_COMPARISONS_H_

@@ -1,0 +1,15 @@
+#define PLUCK_IMPORTS_NUMPY
+
+#include "pluck/base/version.h"
+#include "pluck/python/native/binding.h"
+#include "pluck/python/native/operators.h"
+#include "pluck/python/native/settings.h"
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): nanobind's signature.
+NB_MODULE(_native, m) {
+  if (_import_array() != 0) throw nanobind::python_error();
+  m.attr("__version__") = pluck::Version();
+  pluck::python::BindSettings(m);
+  pluck::python::BindGathers(m);
+  pluck::python::BindMasks(m);
+}

@@ -1,0 +1,18 @@
+// Adds the operators to the module.
+
+#ifndef PLUCK_PYTHON_NATIVE_OPERATORS_H_
+#define PLUCK_PYTHON_NATIVE_OPERATORS_H_
+
+#include "pluck/python/native/binding.h"
+
+namespace pluck::python {
+
+// Those that take indices.
+void BindGathers(nb::module_& m);
+
+// Those that test elements.
+void BindMasks(nb::module_& m);
+
+}  // namespace pluck::python
+
+#endif  // PLUCK_PYTHON_NATIVE_OPERATORS_H_

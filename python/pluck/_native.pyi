@@ -1,0 +1,98 @@
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias, overload
+
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+class _HasDLPack(Protocol):
+    def __dlpack__(self) -> object: ...
+
+_Input: TypeAlias = ArrayLike | _HasDLPack
+_Out: TypeAlias = _HasDLPack | None
+_Dtype: TypeAlias = DTypeLike | None
+_Array: TypeAlias = NDArray[Any]
+_Rows: TypeAlias = tuple[_Array, ...]
+_Layout: TypeAlias = Literal["onnx", "torch", "flat"]
+_Op: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">="]
+
+__version__: str
+
+def gather(
+    data: _Input,
+    indices: _Input,
+    axis: int = 0,
+    *,
+    out: _Out = None,
+    batch_dims: int = 0,
+    mode: Literal["error", "clip", "wrap", "fill"] = "error",
+    fill: object = None,
+) -> _Array: ...
+def gather_elements(
+    data: _Input, indices: _Input, axis: int = 0, *, out: _Out = None
+) -> _Array: ...
+def gather_nd(
+    data: _Input, indices: _Input, batch_dims: int = 0, *, out: _Out = None
+) -> _Array: ...
+def compress(
+    data: _Input, condition: _Input, axis: int | None = None, *, out: _Out = None
+) -> _Array: ...
+@overload
+def nonzero(
+    x: _Input, *, layout: Literal["numpy"] = "numpy", dtype: _Dtype = None, out: _Out = None
+) -> _Rows: ...
+@overload
+def nonzero(x: _Input, *, layout: _Layout, dtype: _Dtype = None, out: _Out = None) -> _Array: ...
+def argwhere(x: _Input, *, dtype: _Dtype = None, out: _Out = None) -> _Array: ...
+def flatnonzero(x: _Input, *, dtype: _Dtype = None, out: _Out = None) -> _Array: ...
+def count_nonzero(x: _Input) -> int: ...
+@overload
+def nonzero_padded(
+    x: _Input,
+    capacity: int,
+    *,
+    fill: int = -1,
+    layout: Literal["numpy"] = "numpy",
+    dtype: _Dtype = None,
+    out: _Out = None,
+) -> tuple[_Rows, int]: ...
+@overload
+def nonzero_padded(
+    x: _Input,
+    capacity: int,
+    *,
+    fill: int = -1,
+    layout: _Layout,
+    dtype: _Dtype = None,
+    out: _Out = None,
+) -> tuple[_Array, int]: ...
+@overload
+def find_where(
+    x: _Input,
+    op: _Op,
+    value: SupportsFloat,
+    *,
+    layout: Literal["numpy"] = "numpy",
+    dtype: _Dtype = None,
+    out: _Out = None,
+) -> _Rows: ...
+@overload
+def find_where(
+    x: _Input,
+    op: _Op,
+    value: SupportsFloat,
+    *,
+    layout: _Layout,
+    dtype: _Dtype = None,
+    out: _Out = None,
+) -> _Array: ...
+def count_where(x: _Input, op: _Op, value: SupportsFloat) -> int: ...
+def compress_where(x: _Input, op: _Op, value: SupportsFloat, *, out: _Out = None) -> _Array: ...
+def InferShapeGather(
+    data_shape: Sequence[int], indices_shape: Sequence[int], axis: int
+) -> list[int]: ...
+def targets() -> list[str]: ...
+def get_target() -> str: ...
+def set_target(name: str) -> None: ...
+def get_num_threads() -> int: ...
+def set_num_threads(n: int) -> None: ...
+def load_profile(path: str | PathLike[str]) -> None: ...
