@@ -1,0 +1,1 @@
+"""The race between pluck and its peers. Run it with benchmarks/race."""

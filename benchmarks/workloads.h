@@ -1,0 +1,43 @@
+// The rows of workloads.txt, and inputs for them.
+
+#ifndef PLUCK_BENCHMARKS_WORKLOADS_H_
+#define PLUCK_BENCHMARKS_WORKLOADS_H_
+
+#include <cstdint>
+#include <istream>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "pluck/tests/support/array.h"
+
+namespace pluck::benchmarks {
+
+struct Workload {
+  std::string group;
+  std::string name;
+  std::string op;
+  MLDataType type = nullptr;
+  testing::Dims data;
+  int64_t axis = 0;
+  testing::Dims indices;
+  MLDataType index_type = nullptr;  // Null where a mask selects.
+  std::string draw;
+  double density = 0;
+  bool count_by_rank = false;
+};
+
+absl::StatusOr<std::vector<Workload>> ReadWorkloads(std::istream& in);
+
+struct Inputs {
+  testing::Array data;      // For "where", the hits are the elements above 0.
+  testing::Array selector;  // The indices, or Compress's condition.
+  int64_t touched_bytes;    // In whole lines, of both.
+};
+
+// With `scale`, ten say, the first dimensions are that much larger.
+Inputs MakeInputs(const Workload& workload, int64_t scale);
+
+}  // namespace pluck::benchmarks
+
+#endif  // PLUCK_BENCHMARKS_WORKLOADS_H_
