@@ -1,0 +1,136 @@
+// Every size and misalignment against a guard page, for each kind of loop. The
+// random cases have guard pages too; these leave nothing to chance.
+
+#include <functional>
+
+#include "pluck/dispatch/access.h"
+#include "pluck/kernels/compress.h"
+#include "pluck/kernels/gather.h"
+#include "pluck/kernels/nonzero.h"
+#include "pluck/tests/support/expect.h"
+#include "pluck/tests/support/hosts.h"
+#include "pluck/tests/support/placed.h"
+#include "pluck/tests/support/reference.h"
+
+namespace pluck::testing {
+namespace {
+
+using Into =
+    std::function<absl::Status(const Context&, const TensorView&,
+                               const TensorView&, const MutableTensorView&)>;
+
+// Each target: as it is; and cut into tasks that run backwards, prefetching,
+// streaming or with hardware gather.
+std::vector<Context> Strategies() {
+  std::vector<Context> contexts;
+  for (const Target target : Target::Supported()) {
+    const Context plain = Context().WithTarget(target);
+    const Context eager = Eager(plain.WithExecutor(BackwardsExecutor()));
+    internal::Tuning gathering = internal::Access::TuningOf(eager),
+                     streaming = gathering;
+    gathering.hardware_gather = gathering.compress_decoder =
+        gathering.permute_min_slabs = 1;
+    streaming.stream_min_bytes = streaming.prefetch_min_bytes =
+        streaming.compress_decoder = 0;
+    contexts.insert(contexts.end(),
+                    {plain, internal::Access::WithTuning(eager, gathering),
+                     internal::Access::WithTuning(eager, streaming)});
+  }
+  return contexts;
+}
+
+Array Pattern(const Dims& dims, uint8_t modulus,
+              MLDataType type = DataType::GetType<uint8_t>()) {
+  Array array(type, dims);
+  for (size_t i = 0; i < array.bytes.size(); ++i)
+    array.bytes[i] = (i * 7 + i / 5 + 1) % modulus;
+  return array;
+}
+
+void ExpectExact(const Array& a, const Array& b, const Array& expected,
+                 size_t gap, const Into& into) {
+  static const std::vector<Context> contexts = Strategies();
+  for (const bool at_end : {false, true}) {
+    const Placed x(a, {at_end, gap}), y(b, {at_end, gap}),
+        out(expected, {at_end, gap});
+    for (const Context& context : contexts) {
+      std::memset(out.mutable_view().data(), 0xEE, expected.bytes.size());
+      ASSERT_TRUE(into(context, x.view(), y.view(), out.mutable_view()).ok());
+      ASSERT_TRUE(Array::Read(out.view()) == expected &&
+                  out.SurroundingsIntact())
+          << a << " by " << b << " on " << context.target().name() << ", gap "
+          << gap;
+    }
+  }
+}
+
+void ExpectGather(const Array& data, const Array& indices, int64_t axis,
+                  size_t gap = 0) {
+  ExpectExact(data, indices, *reference::Gather(data, indices, axis), gap,
+              [&](const auto& c, const auto& a, const auto& b,
+                  const auto& out) { return GatherInto(c, a, b, axis, out); });
+}
+
+void ExpectMasks(const Dims& dims, MLDataType type, size_t gap = 0) {
+  const Array data = Pattern(dims, 251, type), mask = Pattern(dims, 3);
+  ExpectExact(data, mask, *reference::Compress(data, mask, std::nullopt), gap,
+              [](const auto& c, const auto& a, const auto& b, const auto& out) {
+                return CompressInto(c, a, b, std::nullopt, out);
+              });
+  for (const Layout layout : {Layout::kRankByCount, Layout::kCountByRank}) {
+    ExpectExact(
+        data, mask, reference::NonZero(data, {layout}), gap,
+        [&](const auto& c, const auto& a, const auto&, const auto& out) {
+          return NonZeroInto(c, a, out, {layout}).status();
+        });
+  }
+}
+
+TEST(Bounds, EveryRowSize) {
+  for (int64_t row = 1; row <= 600; row += row < 200 ? 1 : 37)
+    ExpectGather(Pattern({5, row}, 251), Pattern({37}, 5), 0);
+}
+
+TEST(Bounds, EverySmallSlab) {
+  for (int64_t slab = 1; slab <= 40; ++slab) {
+    for (const int64_t picks : {1, 3, 17})
+      ExpectGather(Pattern({70 + slab, slab}, 251), Pattern({picks}, slab), 1);
+  }
+}
+
+TEST(Bounds, EveryMaskLength) {
+  using E = ElementType;
+  for (int64_t length = 1; length <= 140; ++length) {
+    const E types[] = {E::kUInt8, E::kInt16, E::kInt32, E::kInt64,
+                       E::kComplex128};
+    ExpectMasks({3, length}, TypeOf(types[length % 5]));
+  }
+}
+
+TEST(Bounds, EveryMisalignment) {
+  for (size_t gap = 0; gap < 64; ++gap) {
+    for (const int64_t row : {4, 48, 520})
+      ExpectGather(Pattern({5, row}, 251),
+                   Array::Of<int32_t>(
+                       {40}, std::vector<int32_t>(40, gap % 2 == 0 ? 0 : -1)),
+                   0, gap);
+    ExpectMasks({5, 80}, DataType::GetType<int32_t>(), gap);
+  }
+}
+
+// Coordinates are worked out in 16 bits, which these dimensions strain.
+TEST(Bounds, LongDimensions) {
+  for (const int64_t dim : {16383, 16384, 16385, 32769}) {
+    for (const Dims& dims : {Dims{3, dim}, Dims{2, dim, 2}}) {
+      Array x(DataType::GetType<uint8_t>(), dims);
+      for (size_t i = 0; i < x.bytes.size(); i += 5) x.bytes[i] = 1;
+      const Array expected = reference::NonZero(x);
+      for (const Target target : Target::Supported())
+        EXPECT_TRUE(
+            Gives(NonZero(Context().WithTarget(target), x.view()), expected));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pluck::testing

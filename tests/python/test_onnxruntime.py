@@ -1,0 +1,77 @@
+"""The custom operators against onnxruntime's own. It needs PyPI, so .ci/run runs it."""
+
+import numpy as np
+import onnxruntime as ort
+import pytest
+from move_nodes import move_nodes, moved
+from onnx import helper
+
+LIBRARY = "bazel-bin/interop/libpluck_onnxruntime.so"
+RNG = np.random.default_rng(0)
+X = RNG.integers(0, 3, (1200, 900)).astype("f4")
+
+
+def model_of(nodes, feeds):
+    inputs = [
+        helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(a.dtype), a.shape)
+        for name, a in feeds.items()
+    ]
+    graph = helper.make_graph(nodes, "test", inputs, [helper.make_empty_tensor_value_info("y")])
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
+
+
+def session_of(model):
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = 2
+    options.register_custom_ops_library(LIBRARY)
+    return ort.InferenceSession(model.SerializeToString(), options)
+
+
+@pytest.mark.parametrize(
+    ("operator", "attributes", "inputs"),
+    [
+        ("Gather", {}, [X, RNG.integers(-1200, 1200, (30, 40))]),
+        ("Gather", {"axis": -1}, [X.astype("f2"), np.array([5, 1], "i4")]),
+        ("Gather", {"axis": 1}, [X.astype("i8"), np.array(7)]),
+        ("GatherElements", {"axis": 1}, [X, X.astype("i8")]),
+        ("GatherElements", {}, [X.astype("u1"), X.astype("i4")]),
+        ("GatherND", {}, [X, RNG.integers(0, 900, (500, 2))]),
+        ("GatherND", {"batch_dims": 1}, [X, RNG.integers(0, 900, (1200, 1))]),
+        ("NonZero", {}, [X]),
+        ("NonZero", {}, [X > 5]),
+        ("Compress", {"axis": 1}, [X, X[0] > 0]),
+        ("Compress", {}, [X, X.ravel() > 0]),
+    ],
+)
+def test_equal_outputs_and_static_shapes(operator, attributes, inputs):
+    feeds = dict(zip("ab", inputs, strict=False))
+    model = model_of([helper.make_node(operator, list(feeds), ["y"], **attributes)], feeds)
+    changed = move_nodes(model)
+    assert moved(changed) == [operator]
+    changed.graph.output[0].ClearField("type")  # So that pluck's inference must give it.
+    session = session_of(changed)
+    (result,) = session.run(None, feeds)
+    np.testing.assert_array_equal(result, session_of(model).run(None, feeds)[0], strict=True)
+    if inputs[-1].ndim:
+        inferred = session.get_outputs()[0].shape
+        unknown = [n for n, known in zip(result.shape, inferred, strict=True) if n != known]
+        assert len(unknown) == (operator in ("NonZero", "Compress"))
+
+
+def test_a_bad_index_gives_plucks_message():
+    feeds = {"a": X, "b": np.array([1200])}
+    session = session_of(
+        move_nodes(model_of([helper.make_node("Gather", ["a", "b"], ["y"])], feeds))
+    )
+    with pytest.raises(Exception, match=r"index 1200 at position \[0\]"):
+        session.run(None, feeds)
+
+
+def test_shape_arithmetic_and_strings_are_left_alone():
+    nodes = [
+        helper.make_node("Shape", ["a"], ["shape"]),
+        helper.make_node("Constant", [], ["zero"], value_int=0),
+        helper.make_node("Gather", ["shape", "zero"], ["rows"]),
+        helper.make_node("Gather", ["words", "rows"], ["y"]),
+    ]
+    assert moved(move_nodes(model_of(nodes, {"a": X, "words": np.array(["a"], object)}))) == []

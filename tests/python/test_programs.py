@@ -1,0 +1,125 @@
+"""The `pluck` command, on files as NumPy writes them, and the examples."""
+
+import io
+import pickle
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pluck
+
+COMMAND = Path("tools/pluck").absolute()
+X = np.arange(24).reshape(2, 3, 4) % 5
+
+
+def run(*words, status=0):
+    done = subprocess.run([COMMAND, *words], capture_output=True, text=True, check=False)
+    assert done.returncode == status, done.stderr
+    return done.stderr if status else done.stdout
+
+
+def npy(array, version=None):
+    file = io.BytesIO()
+    np.lib.format.write_array(file, np.asarray(array), version)
+    return file.getvalue()
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.save("x.npy", X)
+    np.save("i.npy", np.array([[-1, 0]], ">i2"))
+
+
+@pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", ["?", "u1", ">i4", "f2", ">f8", ">c8", ">U2", "S2", ">M8[s]"])
+def test_files(files, dtype, order, version):
+    x = np.asarray(X.astype(dtype), order=order)
+    x[0, 1] = np.zeros((), dtype)
+    Path("x.npy").write_bytes(npy(x, version))
+    run("gather", "x.npy", "i.npy", "--axis=-2", "--out=o.npy")
+    assert np.array_equal(np.load("o.npy"), np.take(x, [[-1, 0]], -2))
+    run("nonzero", "x.npy", "--layout=torch", "--out=o.npy")
+    assert np.array_equal(np.load("o.npy"), np.argwhere(x))
+
+
+def test_structured_scalar_and_empty_files(files):
+    records = np.array([(1, [2, 3]), (4, [5, 6])], [("größe", ">i2"), ("b", "f4", 2)])
+    np.save("x.npy", records)
+    run("gather", "x.npy", "i.npy", "--out=o.npy")
+    assert np.array_equal(np.load("o.npy"), records[[[-1, 0]]])
+    for array, layout, shape in (
+        (5, "onnx", (0, 1)),
+        (np.zeros((3, 0, 2)), "onnx", (3, 0)),
+        (X, "flat", (19,)),
+    ):
+        np.save("x.npy", array)
+        run("nonzero", "x.npy", f"--layout={layout}", "--out=o.npy")
+        assert np.load("o.npy").shape == shape
+
+
+def test_reports(files):
+    target = pluck.targets()[-1]
+    report = run("nonzero", "x.npy", f"--target={target.lower()}", "--threads=1")
+    assert re.fullmatch(
+        rf"result: int64 \{{3,19\}}\ntarget: {target}\nthreads: 1\ntime: [\d.]+ ms\n", report
+    )
+    assert f"targets: {' '.join(pluck.targets())}\n" in run("info")
+    assert run("--version") == f"pluck {pluck.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (npy(X)[:-1], "cut off"),
+        (npy(X)[:30], "cut off"),
+        (b"", "empty"),
+        (pickle.dumps(X), "pickle"),
+        (npy(np.array([None])), "pickle"),
+        (b"PK\3\4", "zip"),
+        (b"1,2,3\n", "not a .npy file"),
+        (npy([]), "index -1 at position [0,0]"),
+    ],
+    ids=range(8),
+)
+def test_a_failure_leaves_the_output_alone(files, content, message):
+    Path("x.npy").write_bytes(content)
+    Path("o.npy").write_text("precious")
+    assert message in run("gather", "x.npy", "i.npy", "--out=o.npy", status=1)
+    assert Path("o.npy").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "pluck gather"),
+        ("gather x.npy", "pluck gather"),
+        ("nonzero missing.npy", "missing.npy: No such file"),
+        ("nonzero x.npy --layout=rows", "onnx, torch or flat"),
+        ("nonzero x.npy --axis=1", "only for gather"),
+        ("nonzero x.npy --out=no/o.npy", "no/o.npy"),
+        ("info --target=MMX", "choices"),
+        ("info --threads=-1", "negative"),
+        ("info --profile=x.npy", "x.npy"),
+    ],
+)
+def test_bad_arguments(files, words, message):
+    assert message in run(*words.split(), status=1)
+
+
+def test_tune_writes_a_profile_that_loads(files):
+    run("tune", "--seconds=0", "--out=profile")
+    text = Path("profile").read_text()
+    assert "prefetch_rows = " in text
+    (target,) = re.findall(r"target = (\w+)", text)
+    assert f"target: {target}\n" in run("nonzero", "x.npy", "--profile=profile")
+
+
+def test_examples():
+    digits = subprocess.check_output("examples/digits", text=True)
+    assert f"183 images of a three, with 5983 non-zero pixels, on {pluck.targets()[0]}" in digits
+    assert "ink: {5983,3}" in subprocess.check_output("examples/operations", text=True)

@@ -1,0 +1,76 @@
+"""The docs, the stubs, the exports and the versions agree with the code."""
+
+import ast
+import ctypes
+import doctest
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import pluck
+
+LIBRARY = "interop/libpluck.so"
+PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+
+
+def test_one_version():
+    library = ctypes.CDLL(LIBRARY)
+    library.pluck_version.restype = ctypes.c_char_p
+    assert library.pluck_version().decode() == pluck.__version__
+    assert f'version = "{pluck.__version__}"' in Path("MODULE.bazel").read_text()
+
+
+def test_the_c_library_exports_its_header_and_nothing_else():
+    symbols = subprocess.check_output(
+        ["nm", "-D", "--defined-only", "--format=just-symbols", LIBRARY], text=True
+    )
+    declared = set(re.findall(r"\b(pluck_\w+)\(", Path("interop/pluck.h").read_text()))
+    assert set(symbols.split()) == declared
+    used = Path("tests/compatibility/c_test.c").read_text()
+    assert [name for name in declared if f"{name}(" not in used] == []
+
+
+def test_every_python_name_is_documented_and_promised():
+    for path in ("docs/api.md", "tests/compatibility/test_python.py"):
+        words = set(re.findall(r"\w+", Path(path).read_text()))
+        assert set(pluck.__all__) <= words
+
+
+def test_the_stubs_have_the_real_parameters():
+    def parameters(function):
+        return [[a.arg for a in group] for group in (function.args.args, function.args.kwonlyargs)]
+
+    stubs = [
+        node
+        for node in ast.parse(Path("python/pluck/_native.pyi").read_text()).body
+        if isinstance(node, ast.FunctionDef)
+    ]
+    assert {stub.name for stub in stubs} == {name for name in dir(pluck._native) if name[0] != "_"}
+    for stub in stubs:
+        signature, _, text = getattr(pluck, stub.name).__doc__.partition("\n")
+        assert parameters(ast.parse(f"def {signature}: ...").body[0]) == parameters(stub)
+        assert text.strip()
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_python_snippets_run(page):
+    text = "\n".join(re.findall(r"```pycon\n(.*?)```", Path(page).read_text(), re.DOTALL))
+    results = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
+    )
+    assert results.attempted > 0
+    assert results.failed == 0
+
+
+def test_cpp_snippets_are_the_ones_that_run():
+    def squeezed(code):
+        return "".join(code.split())
+
+    program = squeezed(Path("examples/manual.cc").read_text())
+    snippets = [
+        s for page in PAGES for s in re.findall(r"```cpp\n(.*?)```", page.read_text(), re.DOTALL)
+    ]
+    assert snippets
+    assert [snippet for snippet in snippets if squeezed(snippet) not in program] == []

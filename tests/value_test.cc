@@ -1,0 +1,182 @@
+// Views, tensors, values, sparse tensors and registers.
+
+#include "pluck/types/value.h"
+
+#include <map>
+#include <sstream>
+
+#include "absl/strings/str_cat.h"
+#include "pluck/eval/operations.h"
+#include "pluck/kernels/sparse.h"
+#include "pluck/tests/support/expect.h"
+
+namespace pluck::testing {
+namespace {
+
+const MLDataType kInt64 = DataType::GetType<int64_t>();
+
+Tensor Make(const Array& array) {
+  Tensor tensor = AllocateTensor(Context(), array.type, array.dims).value();
+  std::copy(array.bytes.begin(), array.bytes.end(),
+            static_cast<uint8_t*>(tensor.data()));
+  return tensor;
+}
+
+TEST(TensorView, SaysWhatIsWrongWithIt) {
+  const int64_t data[4] = {};
+  const auto* odd = reinterpret_cast<const char*>(data) + 1;
+  const auto why = [](const TensorView& view) { return view.Validate(); };
+  EXPECT_TRUE(Fails(why({nullptr, data, {1}}), kInvalid, {"(null)"}));
+  EXPECT_TRUE(Fails(why({kInt64, nullptr, {1}}), kInvalid, {"null"}));
+  EXPECT_TRUE(Fails(why({data, {-1}}), kInvalid, {"unknown"}));
+  EXPECT_TRUE(Fails(why({data, Dims(65, 1)}), kInvalid, {"rank 65"}));
+  EXPECT_TRUE(Fails(why({data, {2, 2}, {8}}), kInvalid, {"1 strides"}));
+  EXPECT_TRUE(Fails(why({data, {3}, {INT64_MAX}}), kInvalid, {"overflows"}));
+  EXPECT_TRUE(Fails(why({DataType::GetType<Int4x2>(), data, {2}, {1}}),
+                    kInvalid, {"packed"}));
+  EXPECT_TRUE(Fails(why({DataType::GetType<std::string>(), odd, {1}}), kInvalid,
+                    {"aligned"}));
+  EXPECT_TRUE(
+      Fails(TensorView(data, {4}).As<float>(), kInvalid, {"int64", "float"}));
+  EXPECT_TRUE(
+      Fails(TensorView(kInt64, odd, {1}).As<int64_t>(), kInvalid, {"aligned"}));
+  EXPECT_TRUE(TensorView(data, {2, 1, 2}, {16, 99, 8}).is_contiguous());
+  EXPECT_TRUE(TensorView(data + 3, {2}, {-16}).Overlaps({data + 1, {1}}));
+  EXPECT_FALSE(TensorView(data + 3, {2}, {-16}).Overlaps({data, {1}}));
+}
+
+TEST(Tensor, RunsItsDeleterExactlyOnce) {
+  int64_t data[2] = {4, 5};
+  int deleted = 0;
+  const auto adopt = [&](const TensorShape& shape) {
+    return Tensor::Adopt(kInt64, data, shape, [&](void*) { ++deleted; });
+  };
+  {
+    Tensor a = *adopt({2});
+    Tensor b = std::move(a);
+    EXPECT_EQ(b.As<int64_t>()->back(), 5);
+    EXPECT_EQ(deleted, 0);
+    b = *adopt({1});
+    EXPECT_EQ(deleted, 1);
+  }
+  EXPECT_EQ(deleted, 2);
+  EXPECT_FALSE(adopt({-1}).ok());
+  EXPECT_EQ(deleted, 3);
+}
+
+TEST(Value, HoldsEachKindWithItsType) {
+  const Value tensor(Make(Ints({0, 7})));
+  EXPECT_EQ(tensor.type(), DataType::GetTensorType<int64_t>());
+  EXPECT_EQ(tensor.Get<SparseTensor>(), nullptr);
+  EXPECT_EQ(Value().Get<Tensor>(), nullptr);
+
+  const Value sparse(*DenseToSparse(Context(), *tensor.Get<Tensor>()));
+  EXPECT_EQ(sparse.type(), DataType::GetSparseTensorType<int64_t>());
+
+  TensorSequence tensors = *TensorSequence::Create(kInt64);
+  EXPECT_TRUE(tensors.Append(tensor).ok());
+  EXPECT_TRUE(
+      Fails(tensors.Append(sparse), kInvalid, {"sparse_tensor(int64)"}));
+  EXPECT_FALSE(TensorSequence::Create(tensor.type()).ok());
+  EXPECT_EQ(tensors.Get(0), tensor.Get<Tensor>());
+  EXPECT_EQ(tensors.Get(1), nullptr);
+
+  const Value some(*OptionalValue::Some(Value(tensors)));
+  EXPECT_STREQ(DataType::ToString(some.type()), "optional(seq(tensor(int64)))");
+  EXPECT_EQ(some.Get<OptionalValue>()->value().Get<TensorSequence>()->size(),
+            1U);
+  EXPECT_FALSE(OptionalValue::None(tensor.type())->has_value());
+  EXPECT_FALSE(OptionalValue::Some(some).ok());
+
+  using Map = std::map<std::string, float>;
+  EXPECT_EQ(Value::Create(Map{{"a", 2}})->Get<Map>()->at("a"), 2);
+  EXPECT_TRUE(Fails(Value::Create(std::pair(1, 2)), kInvalid, {"register"}));
+  EXPECT_FALSE(Value::Create(Map(), tensor.type()).ok());
+}
+
+TEST(Sparse, KeepsCoordinatesAndValues) {
+  const SparseTensor sparse =
+      *DenseToSparse(Context(), Ints({2, 3}, {0, 4, 0, 5, 0, 6}).view());
+  EXPECT_EQ(Array::Read(sparse.coordinates()),
+            Ints({3, 2}, {0, 1, 1, 0, 1, 2}));
+  EXPECT_EQ(Array::Read(sparse.values()), Ints({4, 5, 6}));
+}
+
+TEST(Sparse, ChecksCoordinates) {
+  const auto dense = [](const TensorShape& shape, const Dims& coordinates) {
+    return SparseToDense(
+        Context(), *SparseTensor::Create(shape, Make(Ints({2, 2}, coordinates)),
+                                         Make(Ints({8, 9}))));
+  };
+  EXPECT_TRUE(Gives(dense({2, 2}, {1, 1, 0, 1}), Ints({2, 2}, {0, 9, 0, 8})));
+  EXPECT_TRUE(Fails(dense({2, 2}, {0, 0, 0, 2}), kOutOfRange,
+                    {"[0,2]", "value 1", "{2,2}"}));
+  EXPECT_TRUE(Fails(dense({2, 2}, {-1, 0, 0, 0}), kOutOfRange, {"[-1,0]"}));
+  EXPECT_TRUE(Fails(dense({2, 0}, {0, 0, 1, 0}), kOutOfRange, {"{2,0}"}));
+  EXPECT_TRUE(Fails(dense({2, 2}, {1, 0, 1, 0}), kInvalid, {"repeats"}));
+  EXPECT_TRUE(Fails(SparseTensor::Create({2}, Make(Ints({0})), Make(Ints({8}))),
+                    kInvalid, {"{1,1}"}));
+  EXPECT_TRUE(
+      Fails(SparseTensor::Create({2}, Make(Ints({0})), Make(Ints({}, {8}))),
+            kInvalid, {"rank 1"}));
+  const auto scales =
+      SparseTensor::Create({2}, Make(Ints({1, 1}, {0})),
+                           Make(Array(TypeOf(ElementType::kFloat8E8M0), {1})));
+  EXPECT_TRUE(Fails(SparseToDense(Context(), *scales), kInvalid, {"no zero"}));
+}
+
+TEST(Registers, ExtendingSharesAndLeavesTheOldOnes) {
+  const Registers one = Registers().With("x", Make(Ints({1})));
+  Registers many = one;
+  for (int64_t i = 0; i < 500; ++i)
+    many = many.With(absl::StrCat("r", i), Make(Ints({i})));
+  EXPECT_EQ(*many.GetTensor("x"), *one.GetTensor("x"));
+  many = many.With("x", Make(Ints({2}))).With("r9", Make(Ints({9})));
+  EXPECT_EQ(many.size(), 501U);
+  for (int64_t i = 0; i < 500; ++i)
+    EXPECT_EQ(Array::Read(**many.GetTensor(absl::StrCat("r", i))), Ints({i}));
+  EXPECT_EQ(Array::Read(**one.GetTensor("x")), Ints({1}));
+  EXPECT_FALSE(one.Contains("r0"));
+  EXPECT_TRUE(Fails(one.With("s", Value()).GetTensor("s"), kInvalid,
+                    {"'s'", "not a tensor"}));
+}
+
+TEST(Operations, RunInOrder) {
+  const Registers inputs = Registers()
+                               .With("x", Make(Ints({2, 2}, {0, 4, 5, 0})))
+                               .With("i", Make(Ints({1, 0})));
+  const std::vector<Operation> program = {
+      NonZeroOp{"x", "at"}, GatherNDOp{"x", "at", "values"},
+      GatherOp{"x", "i", "swapped", 1}, GatherElementsOp{"values", "i", "back"},
+      CompressOp{"x", "i", "row", 0}};
+  const Registers out = *ApplyAll(Context(), program, inputs);
+  EXPECT_EQ(Array::Read(**out.GetTensor("swapped")),
+            Ints({2, 2}, {4, 0, 0, 5}));
+  EXPECT_EQ(Array::Read(**out.GetTensor("back")), Ints({5, 4}));
+  EXPECT_EQ(Array::Read(**out.GetTensor("row")), Ints({1, 2}, {0, 4}));
+  EXPECT_EQ(
+      (*NonZeroOp{"row", "y"}.Apply(Context(), out)->GetTensor("y"))->shape(),
+      TensorShape({1, 2}));
+
+  EXPECT_TRUE(
+      Fails(ApplyAll(Context(),
+                     {NonZeroOp{"x", "at"}, GatherOp{"x", "ids", "y"}}, inputs),
+            kInvalid, {"operation 1", "Gather(", "'ids' is not set"}));
+  EXPECT_TRUE(Fails(GatherOp{"i", "x", "y"}.Apply(Context(), inputs),
+                    kOutOfRange, {"\"x\"", "index 4"}));
+  EXPECT_EQ(inputs.size(), 2U);
+}
+
+TEST(Operations, CompareAndPrint) {
+  const GatherOp op = {"table", "ids", "rows"};
+  EXPECT_EQ(op, (GatherOp{"table", "ids", "rows", 0}));
+  EXPECT_NE(op, (GatherOp{"table", "ids", "rows", 1}));
+  EXPECT_NE(op, (GatherElementsOp{"table", "ids", "rows"}));
+  EXPECT_NE((CompressOp{"a", "b", "c"}), (CompressOp{"a", "b", "c", 0}));
+  EXPECT_EQ(op.ToString(), R"("rows" = Gather("table", "ids", axis=0))");
+  EXPECT_EQ((std::ostringstream() << NonZeroOp{"x", "y"}).str(),
+            R"("y" = NonZero("x", layout=[N,rank]))");
+}
+
+}  // namespace
+}  // namespace pluck::testing
