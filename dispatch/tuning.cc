@@ -8,12 +8,14 @@ namespace pluck::internal {
 namespace {
 
 Tuning FromCaches(const Machine& machine) {
-  // A server's huge last cache is shared among dozens of cores, and no faster
-  // for one of them than streaming is.
+  // A server's huge last cache is shared among dozens of cores. One of them can
+  // count on a few times its own cache, and writes more than that faster by
+  // streaming.
   constexpr int64_t kLargestUsefulCache = int64_t{32} << 20;
   Tuning tuning;
-  tuning.stream_min_bytes =
-      std::min(machine.last_cache_bytes, kLargestUsefulCache) / 2;
+  tuning.stream_min_bytes = machine.last_cache_bytes > kLargestUsefulCache
+                                ? 4 * machine.l2_bytes
+                                : machine.last_cache_bytes / 2;
   tuning.prefetch_min_bytes = machine.l2_bytes;
   tuning.tile_bytes = machine.l2_bytes / 4;
   return tuning;
@@ -44,7 +46,7 @@ absl::Span<const TuningKey> TuningKeys() {
       {"permute_min_slabs", &Tuning::permute_min_slabs, 1, kAny},
       {"chunk_words", &Tuning::chunk_words, 1, kMaxChunkWords},
       {"sparse_word_bits", &Tuning::sparse_word_bits, 0, 64},
-      {"compress_decoder", &Tuning::compress_decoder, 0, 2},
+      {"compress_decoder", &Tuning::compress_decoder, 0, 1},
   };
   return kKeys;
 }

@@ -18,10 +18,10 @@ inline constexpr int64_t kMaxChunkWords = 256;
 struct Tuning {
   // Threads are used from this much memory traffic on. Waking a sleeping worker
   // must cost a small part of the call.
-  int64_t parallel_min_bytes = int64_t{2} << 20;
+  int64_t parallel_min_bytes = int64_t{1} << 20;
 
   // The least traffic that is worth a task.
-  int64_t task_min_bytes = int64_t{256} << 10;
+  int64_t task_min_bytes = int64_t{128} << 10;
 
   // From this size on, an output is written past the caches. A smaller one is
   // likely to be there still when the next operator reads it.
@@ -32,7 +32,7 @@ struct Tuning {
   int64_t prefetch_min_bytes = 0;
 
   // How far ahead: this many rows, or for wide rows about this many bytes.
-  int64_t prefetch_rows = 32;
+  int64_t prefetch_rows = 64;
   int64_t prefetch_bytes = 4096;
 
   // Whether rows of 4 and 8 bytes use the gather instructions, which on many
@@ -56,12 +56,13 @@ struct Tuning {
   // A bitmap has a count for each chunk of this many 64-bit words.
   int64_t chunk_words = kMaxChunkWords;
 
-  // Words that hold up to this many hits on average are decoded bit by bit.
+  // Words that hold up to this many hits on average are decoded bit by bit, and
+  // denser ones by a table. Compress likewise picks narrow rows singly.
   int64_t sparse_word_bits = 4;
 
-  // Denser words are decoded by a table (0), by compress instructions (1), or
-  // by whichever suits the target (2).
-  int64_t compress_decoder = 2;
+  // Whether words are decoded by compressing bytes, on targets that can in one
+  // instruction.
+  int64_t compress_decoder = 1;
 };
 
 // From this machine's cache sizes.

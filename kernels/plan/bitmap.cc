@@ -105,9 +105,7 @@ absl::Status Bitmap::Scan(const char* name, const TensorView& x,
   word_count_ = DivideUp(size_, 64);
   chunk_words_ = tuning.chunk_words;
   chunks_ = DivideUp(word_count_, chunk_words_);
-  by_compress_ = tuning.compress_decoder == 2
-                     ? GetDecodeLoops(TargetOf(context_)).has_fast_compress
-                     : tuning.compress_decoder == 1;
+
   if (const int64_t needed = word_count_ + chunks_ + 1; needed > kInlineWords) {
     const size_t bytes = needed * sizeof(uint64_t);
     words_ =
@@ -154,9 +152,10 @@ Decoding Bitmap::DecodingOf(int64_t chunk, int64_t words) const {
   // Rounded down, so that only a full chunk is taken for one.
   const int64_t hits =
       words == all_words ? all_hits : all_hits * words / all_words;
+  const Tuning& tuning = TuningOf(context_);
   return {static_cast<size_t>(hits),
-          static_cast<size_t>(TuningOf(context_).sparse_word_bits),
-          by_compress_};
+          static_cast<size_t>(tuning.sparse_word_bits),
+          tuning.compress_decoder != 0};
 }
 
 void Bitmap::ForEachChunkRange(

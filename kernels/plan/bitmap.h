@@ -63,7 +63,7 @@ class Bitmap {
   int64_t word_count_ = 0;
   int64_t chunk_words_ = 1;
   int64_t chunks_ = 0;
-  bool by_compress_ = false;
+
   bool scanned_in_parallel_ = false;
   size_t allocated_bytes_ = 0;
   uint64_t* words_ = inline_;

@@ -53,6 +53,10 @@ absl::StatusOr<HitTest> PlanHitTest(const Context& context, const char* name,
     test.bits.invert = type->element_type() == ElementType::kFloat8E8M0;
     test.bits.mask = test.bits.invert ? 0 : NonZeroBits(type);
   }
+  const Tuning& tuning = TuningOf(context);
+  if (x.is_contiguous() &&
+      x.size() * type->BitWidth() / 8 >= tuning.prefetch_min_bytes)
+    test.bits.lookahead = tuning.prefetch_bytes;
   return test;
 }
 

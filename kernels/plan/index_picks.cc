@@ -168,6 +168,16 @@ void IndexPicks::Reject(int64_t position, absl::int128 value) {
   if (!bad_ || position < bad_->position) bad_ = BadIndex{position, value};
 }
 
+Picks::Plain IndexPicks::AsPlain(int64_t first) const {
+  // With a vector loop the axis is short enough that no negative index, read as
+  // unsigned, is inside it.
+  if (!in_place_ || width_ < 4 || depth_ != 1 || vector_loop_ == nullptr ||
+      !data_.is_contiguous() || (base_ != nullptr && !base_->IsLine(0)))
+    return {};
+  return {static_cast<const uint8_t*>(indices_.data()) + first * width_,
+          width_ == 8, axes_[0].size};
+}
+
 Upcoming IndexPicks::Memory(int64_t first, int64_t count) const {
   if (!in_place_) return {};
   const auto pick_bytes = static_cast<size_t>(depth_ * width_);

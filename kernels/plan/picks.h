@@ -31,6 +31,15 @@ class Picks {
   // Puts the picks [first, first + count) in `block`. False if one is invalid.
   virtual bool Resolve(int64_t first, int64_t count, Block& block) = 0;
 
+  // If pick i is simply row number indices[i] of contiguous rows, in an aligned
+  // array of 4- or 8-byte integers: where they are, from pick `first` on.
+  struct Plain {
+    const void* indices = nullptr;
+    bool is_wide = false;
+    int64_t rows = 0;
+  };
+  virtual Plain AsPlain(int64_t /*first*/) const { return {}; }
+
   // The memory that resolving them will read, if it is worth prefetching.
   virtual Upcoming Memory(int64_t /*first*/, int64_t /*count*/) const {
     return {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/numeric/bits.h"
 #include "pluck/kernels/plan/checks.h"
 #include "pluck/kernels/plan/row_mover.h"
 #include "pluck/kernels/plan/shuffle_plan.h"
@@ -121,12 +122,35 @@ class Selector {
       const int64_t first = begin - slab * count_;
       const int64_t last = std::min(count_, end - slab * count_);
       const int64_t slabs = last - first == count_ ? (end - begin) / count_ : 1;
-      const bool valid = slabs > 1 && count_ <= tuning_.block_rows
-                             ? CopyShortSlabs(slab, slabs)
-                             : CopyTiles(slab, slabs, first, last);
+      const bool valid =
+          slabs > 1 && count_ <= tuning_.block_rows
+              ? CopyShortSlabs(slab, slabs)
+              : CopyTiles(slab, slabs,
+                          slabs == 1 ? LookUp(slab, first, last) : first, last);
       if (!valid) return;
       begin += slabs * (last - first);
     }
+  }
+
+  // Narrow rows from a table in the cache are so cheap to copy that a block of
+  // offsets would cost a third more. Returns the first pick that is left to do.
+  int64_t LookUp(int64_t slab, int64_t first, int64_t last) {
+    const auto row = static_cast<uint64_t>(mover_.row_units());
+    const Picks::Plain plain = picks_.AsPlain(first);
+    if (plain.indices == nullptr || !mover_.has_plain_rows() || row > 8 ||
+        !absl::has_single_bit(row) ||
+        selection_.row_begin != selection_.slab_end + 1 || lookahead_ != 0 ||
+        source_per_pick_ != 0 || tuning_.hardware_gather != 0) {
+      return first;
+    }
+    const auto loop = GetCopyLoops(TargetOf(context_))
+                          .look_up[plain.is_wide][absl::countr_zero(row)];
+    return first + static_cast<int64_t>(loop(
+                       static_cast<const uint8_t*>(selection_.data.data()) +
+                           slab * slab_bytes_,
+                       plain.rows, plain.indices, last - first,
+                       static_cast<uint8_t*>(out_.data()) +
+                           (slab * count_ + first) * row));
   }
 
   // Applies each block of the picks [first, last) to a tile of slabs.

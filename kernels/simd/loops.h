@@ -78,6 +78,13 @@ struct Shuffle {
 
 struct CopyLoops {
   void (*copy_rows)(const RowCopy& copy);
+  // Checks and copies in one step: out[i] = table[indices[i]], in whole groups,
+  // as far as the first index outside [0, size). Returns how many it did. The
+  // indices are aligned. By [they take 8 bytes, not 4][log2 of the row's
+  // bytes].
+  using LookUp = size_t (*)(const uint8_t* table, uint64_t size,
+                            const void* indices, size_t count, uint8_t* out);
+  LookUp look_up[2][4];
   void (*shuffle)(const Shuffle& shuffle, const uint8_t* in, size_t steps,
                   uint8_t* out);
   // out[i] = the 8 bits of `in` from bit 8 * i + shift on, for shift in [1, 7].
@@ -101,6 +108,7 @@ struct BitTest {
   bool except_0x80 = false;  // That byte is never in range.
   // Both: the opposite.
   bool invert = false;
+  size_t lookahead = 0;  // Prefetches this many bytes on, unless 0.
 };
 
 struct ScanLoops {
@@ -130,8 +138,6 @@ struct Widening {
 };
 
 struct DecodeLoops {
-  bool has_fast_compress;
-
   // How many whole words come before the set bit number `bits`, which exists.
   // Takes their set bits off `bits`.
   size_t (*seek)(const uint64_t* words, int64_t& bits);

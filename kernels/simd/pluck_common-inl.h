@@ -58,10 +58,11 @@ HWY_INLINE uint64_t MaskBits(D d, hn::Mask<D> mask) {
 #endif
 }
 
-// Takes an integer, since the address may be outside any object.
+// Takes an integer, since the address may be outside any object. Fetches to the
+// second cache, which can wait for several times as many lines as the first.
 HWY_INLINE void PrefetchAt(uintptr_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  hwy::Prefetch(reinterpret_cast<const uint8_t*>(address));
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
 }
 
 HWY_INLINE uintptr_t Address(const void* pointer) {

@@ -217,6 +217,7 @@ void CopyWideRows(const RowCopy& copy) {
     const uint8_t* const from = c.source + c.offsets[i];
     uint8_t* const to = c.out + i * c.row_bytes;
     const uintptr_t ahead = Address(c.source) + c.offsets[i + c.lookahead];
+
     kStream ? StreamLines<kPrefetch>(from, c.row_bytes, to, ahead)
             : CopyLines<kPrefetch>(from, c.row_bytes, to, ahead);
     slab.Step();
@@ -308,6 +309,28 @@ void CopyRows(const RowCopy& copy) {
   CopyRowsBySize<false>(copy);
 }
 
+// Volatile, so that the index that is checked is the index that is used.
+template <typename Index, size_t kRow>
+size_t LookUp(const uint8_t* table, uint64_t size, const void* indices,
+              size_t count, uint8_t* out) {
+  constexpr size_t kAhead = 2048;
+  const auto* const from = static_cast<const volatile Index*>(indices);
+  size_t i = 0;
+  for (; i + kGroup <= count; i += kGroup) {
+    for (size_t line = 0; line < kGroup * sizeof(Index); line += kCacheLine)
+      PrefetchAt(Address(indices) + i * sizeof(Index) + kAhead + line);
+    for (size_t line = 0; line < kGroup * kRow; line += kCacheLine)
+      PrefetchAt(Address(out) + i * kRow + kAhead + line);
+    HWY_UNROLL(16)
+    for (size_t j = 0; j < kGroup; ++j) {
+      const uint64_t index = from[i + j];
+      if (HWY_UNLIKELY(index >= size)) return i;
+      std::memcpy(out + (i + j) * kRow, table + index * kRow, kRow);
+    }
+  }
+  return i;
+}
+
 template <size_t kWindows>
 HWY_INLINE void ShuffleSteps(const Shuffle& given, size_t vectors,
                              const uint8_t* HWY_RESTRICT in, size_t steps,
@@ -360,7 +383,14 @@ void ShiftBytes(const uint8_t* in, int shift, size_t count, uint8_t* out) {
 
 void FlushStreams() { hwy::FlushStream(); }
 
-constexpr CopyLoops kLoops = {CopyRows, ShuffleSlabs, ShiftBytes, StreamBytes,
+constexpr CopyLoops kLoops = {CopyRows,
+                              {{LookUp<uint32_t, 1>, LookUp<uint32_t, 2>,
+                                LookUp<uint32_t, 4>, LookUp<uint32_t, 8>},
+                               {LookUp<uint64_t, 1>, LookUp<uint64_t, 2>,
+                                LookUp<uint64_t, 4>, LookUp<uint64_t, 8>}},
+                              ShuffleSlabs,
+                              ShiftBytes,
+                              StreamBytes,
                               FlushStreams};
 
 }  // namespace

@@ -38,8 +38,9 @@ HWY_INLINE uint64_t OccupiedWords(const uint64_t* words, size_t count) {
   return occupied;
 }
 
+// Anything for 0, but with no branch.
 HWY_INLINE size_t LowestBit(uint64_t word) {
-  return word == 0 ? 64 : hwy::Num0BitsBelowLS1Bit_Nonzero64(word);
+  return hwy::Num0BitsBelowLS1Bit_Nonzero64(word | uint64_t{1} << 63);
 }
 
 // Each decoder lists the bits of one word, plus `base`, and returns the end.
@@ -89,19 +90,24 @@ HWY_INLINE V Keep(V v, uint64_t bits) {
   return hn::CompressBits(v, reinterpret_cast<const uint8_t*>(&bits));
 }
 
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+// Only here does one instruction compress the 64 bytes of a word's positions.
+template <bool kDense>
 struct ByCompress {
   static HWY_INLINE uint16_t* Decode(uint64_t word, size_t base,
                                      uint16_t* out) {
     const D16 d;
-    for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
-      const uint64_t bits = LowBits(word >> i, hn::Lanes(d));
-      hn::StoreU(Keep(hn::Iota(d, static_cast<uint16_t>(base + i)), bits), d,
-                 out);
-      out += hwy::PopCount(bits);
+    const auto kept = Keep(hn::Iota(LineTag<uint8_t>(), 0), word);
+    const auto bases = hn::Set(d, static_cast<uint16_t>(base));
+    const size_t hits = hwy::PopCount(word);
+    hn::StoreU(hn::Add(bases, hn::PromoteLowerTo(d, kept)), d, out);
+    if (kDense || HWY_UNLIKELY(hits > 32)) {
+      hn::StoreU(hn::Add(bases, hn::PromoteUpperTo(d, kept)), d, out + 32);
     }
-    return out;
+    return out + hits;
   }
 };
+#endif
 
 template <class Decoder>
 HWY_NOINLINE size_t DecodeOccupied(const uint64_t* words, size_t groups,
@@ -137,13 +143,18 @@ size_t Decode(const uint64_t* words, size_t count, const Decoding& how,
         OccupiedWords(words + w, std::min<size_t>(64, count - w));
     used += hwy::PopCount(occupied[groups]);
   }
-  auto* decode =
-      how.by_compress ? DecodeOccupied<ByCompress> : DecodeOccupied<ByTable>;
+  auto* decode = DecodeOccupied<ByTable>;
   if (hits <= used * how.sparse_word_bits) {
     decode = hits * 4 <= used * 5   ? DecodeOccupied<ByTrailingZeros<2>>
              : hits * 2 <= used * 5 ? DecodeOccupied<ByTrailingZeros<4>>
                                     : DecodeOccupied<ByTrailingZeros<7>>;
   }
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+  if (how.by_compress) {
+    decode = hits <= used * 22 ? DecodeOccupied<ByCompress<false>>
+                               : DecodeOccupied<ByCompress<true>>;
+  }
+#endif
   return decode(words, groups, occupied, positions);
 }
 
@@ -293,7 +304,7 @@ uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
 }
 
 constexpr DecodeLoops kLoops = {
-    /*has_fast_compress=*/HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL,
+
     Seek,
     Decode,
     Divide,

@@ -21,11 +21,16 @@ namespace {
 // `misses(from)` is the mask of the lanes at `from` that fail the test. An
 // element takes kBits of the input and one lane of D.
 template <size_t kBits, class D, class Misses>
-HWY_INLINE int64_t ScanWords(D d, const uint8_t* in, size_t words, bool invert,
-                             uint64_t* out, const Misses& misses) {
-  const uint64_t flip = invert ? 0 : ~uint64_t{0};
+HWY_INLINE int64_t ScanWords(D d, const uint8_t* in, size_t words,
+                             const BitTest& test, uint64_t* out,
+                             const Misses& misses) {
+  const size_t lookahead = test.lookahead;
+  const uint64_t flip = test.invert ? 0 : ~uint64_t{0};
   int64_t hits = 0;
   for (size_t w = 0; w < words; ++w, in += 8 * kBits) {
+    HWY_UNROLL(16)
+    for (size_t i = 0; lookahead != 0 && i < 8 * kBits; i += kCacheLine)
+      PrefetchAt(Address(in) + lookahead + i);
     uint64_t word = 0;
     HWY_UNROLL(16)
     for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
@@ -44,7 +49,7 @@ int64_t ScanMask(const uint8_t* in, size_t words, const BitTest& test,
   const LineTag<T> d;
   const auto mask = hn::Set(d, static_cast<T>(test.mask));
   return ScanWords<sizeof(T) * 8>(
-      d, in, words, test.invert, out, [&](const uint8_t* from) HWY_ATTR {
+      d, in, words, test, out, [&](const uint8_t* from) HWY_ATTR {
         return hn::Eq(hn::And(LoadBytes(d, from), mask), hn::Zero(d));
       });
 }
@@ -55,7 +60,7 @@ int64_t ScanMask128(const uint8_t* in, size_t words, const BitTest& test,
   const LineTag<uint64_t> d;
   const auto mask = hn::Set(d, test.mask);
   return ScanWords<128>(
-      d, in, words, test.invert, out, [&](const uint8_t* from) HWY_ATTR {
+      d, in, words, test, out, [&](const uint8_t* from) HWY_ATTR {
         const auto low = LoadBytes(d, from);
         const auto high = LoadBytes(d, from + hn::Lanes(d) * 8);
         const auto either =
@@ -73,7 +78,7 @@ int64_t ScanPacked(const uint8_t* in, size_t words, const BitTest& test,
   const hn::Rebind<uint8_t, decltype(wide)> packed;
   const auto mask = hn::Set(d, static_cast<uint8_t>(test.mask));
   return ScanWords<kBits>(
-      d, in, words, test.invert, out, [&](const uint8_t* from) HWY_ATTR {
+      d, in, words, test, out, [&](const uint8_t* from) HWY_ATTR {
         auto v = hn::PromoteTo(wide, hn::LoadU(packed, from));
         if constexpr (kBits == 2) v = hn::Or(v, hn::ShiftLeft<12>(v));
         v = hn::Or(v, hn::ShiftLeft<8 - kBits>(v));
@@ -94,7 +99,7 @@ int64_t ScanRange(const uint8_t* in, size_t words, const BitTest& test,
   const auto hole = hn::Set(d, static_cast<T>(kSign));
   const bool has_hole = test.except_0x80;
   return ScanWords<sizeof(T) * 8>(
-      d, in, words, test.invert, out, [&](const uint8_t* from) HWY_ATTR {
+      d, in, words, test, out, [&](const uint8_t* from) HWY_ATTR {
         const auto v = LoadBytes(d, from);
         const auto key = hn::Xor(v, hn::And(hn::BroadcastSignBit(v), flip));
         const auto outside = hn::Gt(hn::Add(key, bias), limit);

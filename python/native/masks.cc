@@ -53,7 +53,9 @@ nb::object Write(const NonZeroScan& scan, const Input& x,
                  std::string_view layout, nb::handle dtype, nb::handle out,
                  NonZeroOptions options = {}) {
   const MLDataType type = CoordinateType(dtype);
-  options.layout = LayoutNamed(layout);
+  // The one row of a vector's coordinates needs no matrix behind it.
+  const bool one_row = layout == "numpy" && x.view.shape().NumDimensions() == 1;
+  options.layout = one_row ? Layout::kFlat : LayoutNamed(layout);
   options.coordinate_type = type->element_type();
   const Output result = Output::InBuffer(
       out, reinterpret_cast<PyArray_Descr*>(DtypeOf(type).ptr()), type,
@@ -61,6 +63,7 @@ nb::object Write(const NonZeroScan& scan, const Input& x,
   Check(Run(result.bytes(), [&](const Context& /*the scan has its own*/) {
     return scan.WriteTo(result.view, options);
   }));
+  if (one_row) return nb::make_tuple(result.array);
   return layout == "numpy" ? RowsOf(result) : result.array;
 }
 
