@@ -77,17 +77,19 @@ void AddPluck(const Workload& workload, const Context& context,
               bool every_form) {
   const std::string name =
       absl::StrCat(context.target().name(), "/threads:", context.Concurrency());
-  Add(workload, name + "/into", [context](auto& state, Job& job) {
+  Add(workload, name + "/into", [context](benchmark::State& state, Job& job) {
     if (!job.Agrees(context))
       return state.SkipWithError("the result is not the reference's");
     for (auto _ : state) job.RunInto(context).IgnoreError();
   })->UseRealTime();
   if (!every_form) return;
-  Add(workload, name + "/allocating", [context](auto& state, Job& job) {
-    for (auto _ : state) job.RunAllocating(context).IgnoreError();
-  })->UseRealTime();
+  Add(workload, name + "/allocating",
+      [context](benchmark::State& state, Job& job) {
+        for (auto _ : state) job.RunAllocating(context).IgnoreError();
+      })
+      ->UseRealTime();
   Add(workload, name + "/after_idle",
-      [context](auto& state, Job& job) {
+      [context](benchmark::State& state, Job& job) {
         for (auto _ : state) {
           std::this_thread::sleep_for(std::chrono::milliseconds(5));
           state.SetIterationTime(
@@ -109,26 +111,30 @@ void MemoryLimit(benchmark::State& state, Job& job, int threads) {
 }
 
 void AddAll(const Workload& workload, const std::vector<Context>& contexts) {
-  Add(workload, "reference", [](auto& state, Job& job) {
+  Add(workload, "reference", [](benchmark::State& state, Job& job) {
     for (auto _ : state) benchmark::DoNotOptimize(job.RunReference());
   })->UseRealTime();
   for (const Context& context : contexts) {
     const auto threads = static_cast<int>(context.Concurrency());
     Add(workload, absl::StrCat("memory_limit/threads:", threads),
-        [threads](auto& state, Job& job) { MemoryLimit(state, job, threads); })
+        [threads](benchmark::State& state, Job& job) {
+          MemoryLimit(state, job, threads);
+        })
         ->UseRealTime();
     for (const Target target : Target::Supported())
       AddPluck(workload, context.WithTarget(target),
                target == context.target());
   }
-  Add(workload, "serial_share", [context = contexts[0]](auto& state, Job& job) {
-    TimingExecutor executor;
-    const Context timed = context.WithExecutor(&executor);
-    const double all = Seconds([&] {
-      for (auto _ : state) job.RunInto(timed).IgnoreError();
-    });
-    state.counters["serial_percent"] = 100 * (1 - executor.seconds() / all);
-  })->UseRealTime();
+  Add(workload, "serial_share",
+      [context = contexts[0]](benchmark::State& state, Job& job) {
+        TimingExecutor executor;
+        const Context timed = context.WithExecutor(&executor);
+        const double all = Seconds([&] {
+          for (auto _ : state) job.RunInto(timed).IgnoreError();
+        });
+        state.counters["serial_percent"] = 100 * (1 - executor.seconds() / all);
+      })
+      ->UseRealTime();
 }
 
 absl::Status Run() {

@@ -83,8 +83,8 @@ class Operation {
  public:
   template <typename Op,
             typename = std::enable_if_t<std::is_constructible_v<Variant, Op>>>
-  Operation(Op op)
-      : op_(std::move(op)) {}  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor): each of them is an operation.
+  Operation(Op op) : op_(std::move(op)) {}
 
   absl::StatusOr<Registers> Apply(const Context& context,
                                   const Registers& registers) const;

@@ -33,7 +33,7 @@ def _metadata() -> tuple[str, str]:
 def _build_extension(work: Path) -> Path:
     """Builds for this interpreter, leaving no server or link behind."""
     command = [
-        ROOT / "bazelw",
+        str(ROOT / "bazelw"),
         "--batch",
         f"--output_base={work / 'output'}",
         "build",

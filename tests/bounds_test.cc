@@ -91,6 +91,13 @@ TEST(Bounds, EveryRowSize) {
     ExpectGather(Pattern({5, row}, 251), Pattern({37}, 5), 0);
 }
 
+TEST(Bounds, EveryLookedUpRowSize) {
+  for (const int64_t row : {1, 2, 4, 8, 12, 16, 2048}) {
+    for (int64_t count = 17; count <= 48; ++count)
+      ExpectGather(Pattern({5, row}, 251), Ints(Dims(count, count % 5)), 0);
+  }
+}
+
 TEST(Bounds, EverySmallSlab) {
   for (int64_t slab = 1; slab <= 40; ++slab) {
     for (const int64_t picks : {1, 3, 17})

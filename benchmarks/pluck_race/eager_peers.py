@@ -16,7 +16,7 @@ def numpy_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idio
     out = output_like(expected)
     match inputs.operator:
         case "gather":
-            key = (*[slice(None)] * axis, selector)
+            key: Any = (*[slice(None)] * axis, selector)
             yield Idiom("take", lambda: np.take(data, selector, axis))
             yield Idiom("take method", lambda: data.take(selector, axis))
             yield Idiom(

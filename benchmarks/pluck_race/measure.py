@@ -69,9 +69,8 @@ def _is_right(idiom: Idiom, inputs: Inputs, expected: Array) -> bool:
     wanted = expected.T if inputs.layout == "torch" else expected
     if got.dtype != wanted.dtype or got.size != wanted.size:
         return False
-    return bool(
-        np.array_equal(*(np.ascontiguousarray(a).reshape(-1).view(np.uint8) for a in (got, wanted)))
-    )
+    a, b = (np.ascontiguousarray(x).reshape(-1).view(np.uint8) for x in (got, wanted))
+    return np.array_equal(a, b)
 
 
 def _enter(

@@ -50,7 +50,9 @@ class Inputs:
         """What any method must read: the selector, and whole lines of the data."""
         if self.operator in ("nonzero", "where"):
             return self.data.nbytes
-        lines = np.arange(self.data.size, dtype=np.uint32 if self.data.nbytes < 2**32 else np.int64)
+        lines: Array = np.arange(
+            self.data.size, dtype=np.uint32 if self.data.nbytes < 2**32 else np.int64
+        )
         lines *= self.data.itemsize
         lines //= LINE
         touched = np.zeros(self.data.nbytes // LINE + 1, bool)

@@ -15,11 +15,8 @@ def _suits_pluck(node: onnx.NodeProto, types: Mapping[str, onnx.TypeProto]) -> b
         return False
     if not all(name in types and types[name].tensor_type.HasField("shape") for name in node.input):
         return False
-    data = types[node.input[0]].tensor_type
-    return (
-        0 < data.elem_type <= onnx.TensorProto.FLOAT4E2M1
-        and data.elem_type != onnx.TensorProto.STRING
-    )
+    element: int = types[node.input[0]].tensor_type.elem_type
+    return 0 < element <= onnx.TensorProto.FLOAT4E2M1 and element != onnx.TensorProto.STRING
 
 
 def move_nodes(original: onnx.ModelProto) -> onnx.ModelProto:

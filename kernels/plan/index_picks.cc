@@ -168,14 +168,19 @@ void IndexPicks::Reject(int64_t position, absl::int128 value) {
   if (!bad_ || position < bad_->position) bad_ = BadIndex{position, value};
 }
 
-Picks::Plain IndexPicks::AsPlain(int64_t first) const {
+Picks::Run IndexPicks::RunAt(int64_t first) const {
+  constexpr int64_t kShortest = 64;
   // With a vector loop the axis is short enough that no negative index, read as
   // unsigned, is inside it.
-  if (!in_place_ || width_ < 4 || depth_ != 1 || vector_loop_ == nullptr ||
-      !data_.is_contiguous() || (base_ != nullptr && !base_->IsLine(0)))
+  if (!in_place_ || width_ < 4 || depth_ != 1 || vector_loop_ == nullptr)
     return {};
-  return {static_cast<const uint8_t*>(indices_.data()) + first * width_,
-          width_ == 8, axes_[0].size};
+  const void* const indices =
+      static_cast<const uint8_t*>(indices_.data()) + first * width_;
+  if (base_ == nullptr)
+    return {order_.size() - first, indices, width_, 0, axes_[0]};
+  const int64_t line = base_->line_size();
+  if (base_->line_stride() != 0 || line < kShortest) return {};
+  return {line - first % line, indices, width_, base_->Offset(first), axes_[0]};
 }
 
 Upcoming IndexPicks::Memory(int64_t first, int64_t count) const {

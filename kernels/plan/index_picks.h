@@ -28,7 +28,7 @@ class IndexPicks final : public Picks {
              IndexMode mode = IndexMode::kError, const Walk* base = nullptr);
 
   bool Resolve(int64_t first, int64_t count, Block& block) override;
-  Plain AsPlain(int64_t first) const override;
+  Run RunAt(int64_t first) const override;
   Upcoming Memory(int64_t first, int64_t count) const override;
 
   // Checks the indices when there is nothing to copy.

@@ -31,14 +31,17 @@ class Picks {
   // Puts the picks [first, first + count) in `block`. False if one is invalid.
   virtual bool Resolve(int64_t first, int64_t count, Block& block) = 0;
 
-  // If pick i is simply row number indices[i] of contiguous rows, in an aligned
-  // array of 4- or 8-byte integers: where they are, from pick `first` on.
-  struct Plain {
+  // Picks that are simply indices into one table, in an aligned array.
+  struct Run {
+    int64_t count = 0;
     const void* indices = nullptr;
-    bool is_wide = false;
-    int64_t rows = 0;
+    int64_t index_bytes = 0;
+    int64_t table_offset = 0;
+    IndexedAxis axis = {};
   };
-  virtual Plain AsPlain(int64_t /*first*/) const { return {}; }
+
+  // The run from pick `first` on, if there is one worth a call of its own.
+  virtual Run RunAt(int64_t /*first*/) const { return {}; }
 
   // The memory that resolving them will read, if it is worth prefetching.
   virtual Upcoming Memory(int64_t /*first*/, int64_t /*count*/) const {

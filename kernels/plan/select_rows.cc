@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/numeric/bits.h"
 #include "pluck/kernels/plan/checks.h"
 #include "pluck/kernels/plan/row_mover.h"
 #include "pluck/kernels/plan/shuffle_plan.h"
@@ -135,22 +134,31 @@ class Selector {
   // Narrow rows from a table in the cache are so cheap to copy that a block of
   // offsets would cost a third more. Returns the first pick that is left to do.
   int64_t LookUp(int64_t slab, int64_t first, int64_t last) {
-    const auto row = static_cast<uint64_t>(mover_.row_units());
-    const Picks::Plain plain = picks_.AsPlain(first);
-    if (plain.indices == nullptr || !mover_.has_plain_rows() || row > 8 ||
-        !absl::has_single_bit(row) ||
-        selection_.row_begin != selection_.slab_end + 1 || lookahead_ != 0 ||
-        source_per_pick_ != 0 || tuning_.hardware_gather != 0) {
+    if (!mover_.has_plain_rows() || lookahead_ != 0 ||
+        tuning_.hardware_gather != 0)
       return first;
+    const int64_t row_bytes = mover_.row_units();
+    const auto* const data =
+        static_cast<const uint8_t*>(selection_.data.data()) +
+        slabs_.Offset(slab);
+    while (first < last) {
+      const Picks::Run run = picks_.RunAt(first);
+      if (run.count == 0 || run.axis.stride != row_bytes) break;
+      const int64_t count = std::min(run.count, last - first);
+      const int64_t row = slab * count_ + first;
+      const auto done = static_cast<int64_t>(
+          GetCopyLoops(TargetOf(context_))
+              .look_up({data + run.table_offset,
+                        static_cast<uint64_t>(run.axis.size),
+                        static_cast<size_t>(row_bytes), run.indices,
+                        static_cast<size_t>(run.index_bytes),
+                        static_cast<size_t>(count),
+                        static_cast<uint8_t*>(out_.data()) + row * row_bytes,
+                        NextSource(row, count, 1)}));
+      first += done;
+      if (done < count) break;
     }
-    const auto loop = GetCopyLoops(TargetOf(context_))
-                          .look_up[plain.is_wide][absl::countr_zero(row)];
-    return first + static_cast<int64_t>(loop(
-                       static_cast<const uint8_t*>(selection_.data.data()) +
-                           slab * slab_bytes_,
-                       plain.rows, plain.indices, last - first,
-                       static_cast<uint8_t*>(out_.data()) +
-                           (slab * count_ + first) * row));
+    return first;
   }
 
   // Applies each block of the picks [first, last) to a tile of slabs.

@@ -60,6 +60,18 @@ struct RowCopy {
   Upcoming next_source = {};
 };
 
+// Checks and copies in one step: out[i] = table[indices[i]].
+struct Lookup {
+  const uint8_t* table;
+  uint64_t table_rows;
+  size_t row_bytes;
+  const void* indices;  // Aligned, and read as unsigned.
+  size_t index_bytes;   // 4 or 8.
+  size_t count;
+  uint8_t* out;
+  Upcoming next_table;
+};
+
 // Makes the output of a few small slabs by byte shuffles: each 16 bytes of it
 // from `windows` loads of 16 bytes.
 struct Shuffle {
@@ -78,13 +90,9 @@ struct Shuffle {
 
 struct CopyLoops {
   void (*copy_rows)(const RowCopy& copy);
-  // Checks and copies in one step: out[i] = table[indices[i]], in whole groups,
-  // as far as the first index outside [0, size). Returns how many it did. The
-  // indices are aligned. By [they take 8 bytes, not 4][log2 of the row's
-  // bytes].
-  using LookUp = size_t (*)(const uint8_t* table, uint64_t size,
-                            const void* indices, size_t count, uint8_t* out);
-  LookUp look_up[2][4];
+  // Returns how many rows it did: those before the first index outside the
+  // table, or none if it has no loop for their size.
+  size_t (*look_up)(const Lookup& lookup);
   void (*shuffle)(const Shuffle& shuffle, const uint8_t* in, size_t steps,
                   uint8_t* out);
   // out[i] = the 8 bits of `in` from bit 8 * i + shift on, for shift in [1, 7].

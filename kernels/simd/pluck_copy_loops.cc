@@ -26,6 +26,10 @@ constexpr size_t kGroup = 16;
 // Rows from this size on are wide: they are copied line by line.
 constexpr size_t kWideRow = 2 * kCacheLine;
 
+// From this size on memcpy is faster than any loop: its string instructions
+// write whole lines without reading them first.
+constexpr size_t kLongRow = 2048;
+
 template <size_t kBytes, bool kStream = false>
 HWY_INLINE void CopyFixed(const uint8_t* from, uint8_t* to) {
   if constexpr (kBytes <= 8) {
@@ -217,9 +221,13 @@ void CopyWideRows(const RowCopy& copy) {
     const uint8_t* const from = c.source + c.offsets[i];
     uint8_t* const to = c.out + i * c.row_bytes;
     const uintptr_t ahead = Address(c.source) + c.offsets[i + c.lookahead];
-
-    kStream ? StreamLines<kPrefetch>(from, c.row_bytes, to, ahead)
-            : CopyLines<kPrefetch>(from, c.row_bytes, to, ahead);
+    if (kStream) {
+      StreamLines<kPrefetch>(from, c.row_bytes, to, ahead);
+    } else if (c.row_bytes < kLongRow) {
+      CopyLines<kPrefetch>(from, c.row_bytes, to, ahead);
+    } else {
+      std::memcpy(to, from, c.row_bytes);
+    }
     slab.Step();
   }
 }
@@ -309,26 +317,58 @@ void CopyRows(const RowCopy& copy) {
   CopyRowsBySize<false>(copy);
 }
 
-// Volatile, so that the index that is checked is the index that is used.
 template <typename Index, size_t kRow>
-size_t LookUp(const uint8_t* table, uint64_t size, const void* indices,
-              size_t count, uint8_t* out) {
+size_t LookUpRows(const Lookup& lookup) {
   constexpr size_t kAhead = 2048;
-  const auto* const from = static_cast<const volatile Index*>(indices);
+  const Lookup l = lookup;  // No store below can alias this.
+  // Volatile, so that the index that is checked is the index that is used.
+  const auto* const indices = static_cast<const volatile Index*>(l.indices);
+  const auto copy_row = [&](size_t i) HWY_ATTR {
+    const uint64_t index = indices[i];
+    if (HWY_UNLIKELY(index >= l.table_rows)) return false;
+    std::memcpy(l.out + i * kRow, l.table + index * kRow, kRow);
+    return true;
+  };
+  InOrder next_table(l.next_table, l.count / kGroup);
   size_t i = 0;
-  for (; i + kGroup <= count; i += kGroup) {
-    for (size_t line = 0; line < kGroup * sizeof(Index); line += kCacheLine)
-      PrefetchAt(Address(indices) + i * sizeof(Index) + kAhead + line);
-    for (size_t line = 0; line < kGroup * kRow; line += kCacheLine)
-      PrefetchAt(Address(out) + i * kRow + kAhead + line);
+  for (; i + kGroup <= l.count; i += kGroup) {
+    for (size_t at = 0; at < kGroup * sizeof(Index); at += kCacheLine)
+      PrefetchAt(Address(l.indices) + i * sizeof(Index) + kAhead + at);
+    for (size_t at = 0; at < kGroup * kRow; at += kCacheLine)
+      PrefetchAt(Address(l.out) + i * kRow + kAhead + at);
+    next_table.Step();
     HWY_UNROLL(16)
     for (size_t j = 0; j < kGroup; ++j) {
-      const uint64_t index = from[i + j];
-      if (HWY_UNLIKELY(index >= size)) return i;
-      std::memcpy(out + (i + j) * kRow, table + index * kRow, kRow);
+      if (!copy_row(i + j)) return i;
     }
   }
+  while (i < l.count && copy_row(i)) ++i;
   return i;
+}
+
+template <typename Index>
+size_t LookUpBySize(const Lookup& lookup) {
+  switch (lookup.row_bytes) {
+    case 1:
+      return LookUpRows<Index, 1>(lookup);
+    case 2:
+      return LookUpRows<Index, 2>(lookup);
+    case 4:
+      return LookUpRows<Index, 4>(lookup);
+    case 8:
+      return LookUpRows<Index, 8>(lookup);
+    case 12:
+      return LookUpRows<Index, 12>(lookup);
+    case 16:
+      return LookUpRows<Index, 16>(lookup);
+    default:
+      return 0;
+  }
+}
+
+size_t LookUp(const Lookup& lookup) {
+  return lookup.index_bytes == 4 ? LookUpBySize<uint32_t>(lookup)
+                                 : LookUpBySize<uint64_t>(lookup);
 }
 
 template <size_t kWindows>
@@ -383,15 +423,8 @@ void ShiftBytes(const uint8_t* in, int shift, size_t count, uint8_t* out) {
 
 void FlushStreams() { hwy::FlushStream(); }
 
-constexpr CopyLoops kLoops = {CopyRows,
-                              {{LookUp<uint32_t, 1>, LookUp<uint32_t, 2>,
-                                LookUp<uint32_t, 4>, LookUp<uint32_t, 8>},
-                               {LookUp<uint64_t, 1>, LookUp<uint64_t, 2>,
-                                LookUp<uint64_t, 4>, LookUp<uint64_t, 8>}},
-                              ShuffleSlabs,
-                              ShiftBytes,
-                              StreamBytes,
-                              FlushStreams};
+constexpr CopyLoops kLoops = {CopyRows,   LookUp,      ShuffleSlabs,
+                              ShiftBytes, StreamBytes, FlushStreams};
 
 }  // namespace
 }  // namespace pluck::internal::HWY_NAMESPACE

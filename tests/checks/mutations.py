@@ -20,6 +20,8 @@ BREAKS = [
     ("simd/pluck_decode_loops.cc", "+ divisor - 1) / divisor", ") / divisor"),
     ("simd/pluck_decode_loops.cc", "phase >= period", "phase > 8 * period"),
     ("simd/pluck_copy_loops.cc", "CopyFixed<kCacheLine>(from + last, to + last);", ""),
+    ("simd/pluck_copy_loops.cc", "index >= l.table_rows", "index > l.table_rows"),
+    ("plan/index_picks.cc", "line - first % line", "line"),
     ("plan/index_picks.cc", "position < bad_->position", "position > bad_->position"),
     ("plan/index_picks.cc", "rest < 0 ? rest + size : rest", "rest < 0 ? -rest : rest"),
     ("plan/index_picks.cc", "size <= kNarrow && std::abs(stride) <= kNarrow", "kNarrow != 0"),

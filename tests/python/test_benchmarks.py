@@ -12,6 +12,7 @@ from pluck_race.__main__ import main
 from pluck_race.results import LIMIT, Run
 from pluck_race.workloads import Inputs
 
+ONE_OF_EACH = "lookup_table|expert_routing|detector_rows|class_scores|head_select|batched_rows"
 SAVED = Path(__file__).with_name("race_version_1.json")
 
 
@@ -28,7 +29,7 @@ def race(out, *words):
 def test_every_operator_races(tmp_path):
     run = race(
         tmp_path,
-        "--only=lookup_table|expert_routing|detector_rows|class_scores|head_select|batched_rows",
+        f"--only={ONE_OF_EACH}",
     )
     assert len({result.group for result in run.results}) == 6
     assert all(result.peers == {"numpy"} and result.ratio([LIMIT]) for result in run.results)
@@ -59,7 +60,7 @@ def test_touched_bytes_count_whole_lines_once():
 
 
 def test_google_benchmark_runs_and_checks_its_results():
-    only = "(lookup_table|expert_routing|detector_rows|class_scores|head_select|batched_rows)/.*(reference|into|limit|share)"
+    only = f"({ONE_OF_EACH})/.*(reference|into|limit|share)"
     command = [
         "benchmarks/kernels",
         f"--benchmark_filter={only}",
