@@ -292,6 +292,19 @@ TEST_P(Semantics, Compress) {
                     kInvalid, {"the data's shape"}));
 }
 
+TEST_P(Semantics, TheNaNOfFnuzTypesIsInNoRange) {
+  std::vector<uint8_t> all(256);
+  for (size_t i = 0; i < all.size(); ++i) all[i] = i;
+  for (const E type : {E::kFloat8E4M3FNUZ, E::kFloat8E5M2FNUZ}) {
+    const auto count = [&](CompareOp op, double value) {
+      return *CountWhere(c_, {TypeOf(type), all.data(), {256}}, {op, value});
+    };
+    EXPECT_EQ(count(CompareOp::kLessEqual, 0), 128);
+    EXPECT_EQ(count(CompareOp::kLess, INFINITY), 255);
+    EXPECT_EQ(count(CompareOp::kNotEqual, 0), 255);
+  }
+}
+
 TEST_P(Semantics, Comparisons) {
   EXPECT_EQ(Where<uint8_t>({44, 45, 255}, CompareOp::kGreater, 300), Dims());
   EXPECT_EQ(Where<int32_t>({-1, 0, 1, 2}, CompareOp::kGreater, 0.5),

@@ -103,7 +103,11 @@ int64_t ScanRange(const uint8_t* in, size_t words, const BitTest& test,
         const auto v = LoadBytes(d, from);
         const auto key = hn::Xor(v, hn::And(hn::BroadcastSignBit(v), flip));
         const auto outside = hn::Gt(hn::Add(key, bias), limit);
-        if (sizeof(T) == 1 && has_hole) return hn::Or(outside, hn::Eq(v, hole));
+        if (sizeof(T) == 1 && has_hole) {
+          // As vectors: GCC 12 miscompiles the Or of two masks on SVE_256.
+          return hn::MaskFromVec(hn::Or(hn::VecFromMask(d, outside),
+                                        hn::VecFromMask(d, hn::Eq(v, hole))));
+        }
         return outside;
       });
 }
