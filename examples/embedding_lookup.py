@@ -17,7 +17,7 @@ MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 def main() -> None:
     text = " ".join(sys.argv[1:]) or "Pluck the ripe ones and leave the rest."
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
     encoding = tokenizer.encode(text)
     ids = pluck.compress(encoding.ids, encoding.attention_mask)  # Without the padding.
     with safe_open(hf_hub_download(MODEL, "model.safetensors"), "numpy") as weights:

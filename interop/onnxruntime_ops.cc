@@ -3,8 +3,10 @@
 // "pluck". In ONNX's own domain they would replace the built-ins with no
 // fallback.
 
+#include <atomic>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "pluck/interop/onnxruntime_host.h"
@@ -189,7 +191,16 @@ struct Overload : OrtCustomOp {
     OrtTensorTypeAndShapeInfo* raw = nullptr;
     PLUCK_RETURN_IF_ERROR(FromOrt(api->CreateTensorTypeAndShapeInfo(&raw)));
     const ShapeInfo info(raw, api->ReleaseTensorTypeAndShapeInfo);
-    std::vector<const char*> names(shape->NumDimensions(), "");
+    // Without a name, onnxruntime takes -1 for the dimension's value. Equal
+    // names would claim equal sizes.
+    static std::atomic<int64_t> unknowns = 0;
+    std::string texts[kMaxRank];
+    std::vector<const char*> names;
+    for (const int64_t dim : shape->GetDims()) {
+      std::string& text = texts[names.size()];
+      if (dim < 0) text = absl::StrCat("pluck_unknown_", unknowns++);
+      names.push_back(text.c_str());
+    }
     PLUCK_RETURN_IF_ERROR(FromOrt(api->SetTensorElementType(raw, element)));
     PLUCK_RETURN_IF_ERROR(FromOrt(
         api->SetDimensions(raw, shape->GetDims().data(), names.size())));

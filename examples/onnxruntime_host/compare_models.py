@@ -22,7 +22,7 @@ Feeds = dict[str, NDArray[Any]]
 
 def sentence_encoder() -> tuple[onnx.ModelProto, Feeds]:
     name = "Xenova/all-MiniLM-L6-v2"
-    tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json")).compile()
     encoding = tokenizer.encode("Pluck the ripe ones and leave the rest.")
     ids, mask = (np.array([values], np.int64) for values in (encoding.ids, encoding.attention_mask))
     feeds = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}

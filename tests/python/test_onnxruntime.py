@@ -49,12 +49,14 @@ def test_equal_outputs_and_static_shapes(operator, attributes, inputs):
     changed = move_nodes(model)
     assert moved(changed) == [operator]
     changed.graph.output[0].ClearField("type")  # So that pluck's inference must give it.
+    changed.graph.ClearField("value_info")
     session = session_of(changed)
     (result,) = session.run(None, feeds)
     np.testing.assert_array_equal(result, session_of(model).run(None, feeds)[0], strict=True)
     if inputs[-1].ndim:
         inferred = session.get_outputs()[0].shape
-        unknown = [n for n, known in zip(result.shape, inferred, strict=True) if n != known]
+        unknown = [known for n, known in zip(result.shape, inferred, strict=True) if n != known]
+        assert all(str(known).startswith("pluck_unknown") for known in unknown)
         assert len(unknown) == (operator in ("NonZero", "Compress"))
 
 
