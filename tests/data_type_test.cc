@@ -1,5 +1,6 @@
 #include "pluck/types/data_type.h"
 
+#include <cstdlib>
 #include <map>
 #include <memory>
 #include <thread>
@@ -177,6 +178,20 @@ TEST(DataType, BadNumbersAndStrings) {
   EXPECT_TRUE(Fails(D::GetTensorType<double>()->ByteSize(1), kInvalid,
                     {"tensor(double)"}));
   EXPECT_STREQ(D::ToString(nullptr), "(null)");
+}
+
+void MakeTooManyTypes() {
+  absl::Status status;
+  for (int size = 1; size <= 100000 && status.ok(); ++size)
+    status = D::GetDataType(absl::StrCat("bytes(", size, ")")).status();
+  std::_Exit(Fails(status, kExhausted, {"limit of 100000"}) &&
+                     D::GetDataType("float").ok()
+                 ? 0
+                 : 1);
+}
+
+TEST(DataTypeDeathTest, StringsMakeALimitedNumberOfTypes) {
+  EXPECT_EXIT(MakeTooManyTypes(), ::testing::ExitedWithCode(0), "");
 }
 
 struct Vocabulary {

@@ -61,6 +61,8 @@ python_environment() {
   base=$(environment libraries) || return 1
   prefix=$base-$1
   [[ -e $prefix/bin/pip ]] || "$base/bin/python" -m venv "$prefix" >&2 || return 1
-  "$prefix/bin/pip" install --quiet --upgrade "${@:2}" >&2 || return 1
+  # With no network, what is already installed will do.
+  "$prefix/bin/pip" install --quiet --upgrade "${@:2}" >&2 ||
+    "$prefix/bin/pip" install --quiet --no-index "${@:2}" >&2 || return 1
   echo "$prefix"
 }
