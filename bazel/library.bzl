@@ -14,7 +14,8 @@ def pluck_library(name, copts = [], **kwargs):
         name = name,
         copts = select({
             Label("//bazel:debug"): [],
-            "//conditions:default": ["-O2"],
+            # The second lets position-independent code inline its own functions.
+            "//conditions:default": ["-O2", "-fno-semantic-interposition"],
         }) + copts,
         include_prefix = "pluck/" + native.package_name(),
         strip_include_prefix = "/" + native.package_name(),

@@ -98,6 +98,16 @@ TEST(Bounds, EveryLookedUpRowSize) {
   }
 }
 
+TEST(Bounds, SortedIndicesOverSeveralSamples) {
+  Dims rising(9000);
+  for (size_t i = 0; i < rising.size(); ++i)
+    rising[i] = static_cast<int64_t>(i / 3);
+  for (const int64_t late : {2999, 0, -1}) {
+    rising.back() = late;
+    ExpectGather(Pattern({3000, 4}, 251), Ints(rising), 0);
+  }
+}
+
 TEST(Bounds, EverySmallSlab) {
   for (int64_t slab = 1; slab <= 40; ++slab) {
     for (const int64_t picks : {1, 3, 17})

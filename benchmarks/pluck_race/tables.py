@@ -98,9 +98,26 @@ def details(run: Run) -> str:
     return _table(header, map(row, run.results))
 
 
+def calls(run: Run) -> str:
+    """The cost of a call, idiom by idiom."""
+    rows = [
+        [
+            result.name,
+            str(result.threads),
+            f"{timing.contender} {timing.idiom}",
+            _number(timing.median * 1e9),
+        ]
+        for result in run.results
+        if result.group == "call"
+        for timing in result.timings
+        if timing.contender in (PLUCK, "numpy")
+    ]
+    return "\n" + _table(["workload", "threads", "idiom", "ns"], rows) if rows else ""
+
+
 def report(run: Run) -> str:
     setup = ", ".join(_text(f"{key}: {value}") for key, value in run.setup.items())
-    return f"{setup}\n\n{summary(run)}\n{details(run)}"
+    return f"{setup}\n\n{summary(run)}\n{details(run)}{calls(run)}"
 
 
 def comparison(old: Run, new: Run) -> str:

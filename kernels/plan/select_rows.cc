@@ -1,6 +1,7 @@
 #include "pluck/kernels/plan/select_rows.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "pluck/kernels/plan/checks.h"
 #include "pluck/kernels/plan/row_mover.h"
@@ -16,6 +17,26 @@ constexpr int64_t kLine = kCacheLine;
 // Tasks start at multiples of this many elements, so that they share no byte of
 // a packed output, and no line of an aligned one.
 constexpr int64_t kGrain = 64;
+
+// One sample of the indices speaks for this many.
+constexpr int64_t kSampledPicks = 4096;
+
+// Whether a few of the indices rise, and so slowly that the hardware will
+// follow them. It is only a guess: they are read again, and checked, when they
+// are used.
+bool LooksSorted(const Picks::Run& run, int64_t count) {
+  constexpr int64_t kSteps = 4;
+  uint64_t samples[kSteps + 1] = {};
+  for (int64_t i = 0; i <= kSteps; ++i) {
+    std::memcpy(&samples[i],
+                static_cast<const uint8_t*>(run.indices) +
+                    (count - 1) * i / kSteps * run.index_bytes,
+                run.index_bytes);
+  }
+  return std::is_sorted(samples, samples + kSteps + 1) &&
+         samples[kSteps] - samples[0] <=
+             static_cast<uint64_t>(count * kLine / run.axis.stride);
+}
 
 class Selector {
  public:
@@ -131,12 +152,11 @@ class Selector {
     }
   }
 
-  // Narrow rows from a table in the cache are so cheap to copy that a block of
-  // offsets would cost a third more. Returns the first pick that is left to do.
+  // Narrow rows from a table in the cache, or in order from a larger one, are
+  // so cheap to copy that a block of offsets would cost a third more. Returns
+  // the first pick that is left to do.
   int64_t LookUp(int64_t slab, int64_t first, int64_t last) {
-    if (!mover_.has_plain_rows() || lookahead_ != 0 ||
-        tuning_.hardware_gather != 0)
-      return first;
+    if (!mover_.has_plain_rows() || tuning_.hardware_gather != 0) return first;
     const int64_t row_bytes = mover_.row_units();
     const auto* const data =
         static_cast<const uint8_t*>(selection_.data.data()) +
@@ -144,7 +164,11 @@ class Selector {
     while (first < last) {
       const Picks::Run run = picks_.RunAt(first);
       if (run.count == 0 || run.axis.stride != row_bytes) break;
-      const int64_t count = std::min(run.count, last - first);
+      int64_t count = std::min(run.count, last - first);
+      if (lookahead_ != 0) {
+        count = std::min(count, kSampledPicks);
+        if (!LooksSorted(run, count)) break;
+      }
       const int64_t row = slab * count_ + first;
       const auto done = static_cast<int64_t>(
           GetCopyLoops(TargetOf(context_))

@@ -63,7 +63,7 @@ nb::object Write(const NonZeroScan& scan, const Input& x,
   Check(Run(result.bytes(), [&](const Context& /*the scan has its own*/) {
     return scan.WriteTo(result.view, options);
   }));
-  if (one_row) return nb::make_tuple(result.array);
+  if (one_row) return Own(PyTuple_Pack(1, result.array.ptr()));
   return layout == "numpy" ? RowsOf(result) : result.array;
 }
 
