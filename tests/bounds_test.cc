@@ -1,11 +1,13 @@
 // Every size and misalignment against a guard page, for each kind of loop. The
 // random cases have guard pages too; these leave nothing to chance.
 
+#include <algorithm>
 #include <functional>
 
 #include "pluck/dispatch/access.h"
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
+#include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/tests/support/expect.h"
 #include "pluck/tests/support/hosts.h"
@@ -108,6 +110,47 @@ TEST(Bounds, SortedIndicesOverSeveralSamples) {
   }
 }
 
+TEST(Bounds, TasksStartInsideALineOfIndices) {
+  const Array data = Pattern({21, 100}, 251);
+  const Array indices = Ints({21, 100}, Dims(2100, 99));
+  ExpectExact(data, indices, *reference::GatherElements(data, indices, 1), 0,
+              [](const auto& c, const auto& a, const auto& b, const auto& out) {
+                return GatherElementsInto(c, a, b, 1, out);
+              });
+}
+
+// Runs each task on a zeroed output, and counts the tasks that change each
+// byte.
+struct WriterCounter final : Executor {
+  void ParallelFor(size_t count,
+                   absl::FunctionRef<void(size_t)> task) override {
+    for (size_t i = 0; i < count; ++i) {
+      std::fill(out.begin(), out.end(), 0);
+      task(i);
+      for (size_t at = 0; at < out.size(); ++at)
+        writers[at] += out[at] != 0 ? 1 : 0;
+    }
+  }
+  size_t Concurrency() const override { return 4; }
+
+  std::vector<uint8_t> out = std::vector<uint8_t>(3003);
+  std::vector<int> writers = std::vector<int>(3003);
+};
+
+TEST(Bounds, TasksShareNoByteOfAPackedOutput) {
+  const std::vector<uint8_t> ones(3003, 0xFF);
+  const MLDataType type = DataType::GetType<UInt4x2>();
+  for (const int64_t row : {1, 3, 3003}) {
+    WriterCounter counter;
+    const Array indices = Ints(Dims(6006 / row, 1));
+    EXPECT_TRUE(GatherInto(Eager(Context().WithExecutor(&counter)),
+                           {type, ones.data(), {2, row}}, indices.view(), 0,
+                           {type, counter.out.data(), {6006 / row, row}})
+                    .ok());
+    EXPECT_EQ(counter.writers, std::vector<int>(3003, 1));
+  }
+}
+
 TEST(Bounds, EverySmallSlab) {
   for (int64_t slab = 1; slab <= 40; ++slab) {
     for (const int64_t picks : {1, 3, 17})
@@ -137,7 +180,7 @@ TEST(Bounds, EveryMisalignment) {
 
 // Coordinates are worked out in 16 bits, which these dimensions strain.
 TEST(Bounds, LongDimensions) {
-  for (const int64_t dim : {16383, 16384, 16385, 32769}) {
+  for (const int64_t dim : {16383, 16384, 16385, 32769, 60000, 65537}) {
     for (const Dims& dims : {Dims{3, dim}, Dims{2, dim, 2}}) {
       Array x(DataType::GetType<uint8_t>(), dims);
       for (size_t i = 0; i < x.bytes.size(); i += 5) x.bytes[i] = 1;
