@@ -65,12 +65,12 @@ def pluck_deps():
         path = "bazelbuild/platforms/releases/download/1.0.0/platforms-1.0.0.tar.gz",
     )
 
-    # Later releases need a second setup macro, which a dependency cannot call.
+    # Earlier releases need protobuf, and later ones a second setup macro.
     _archive(
         name = "rules_cc",
-        integrity = "sha256-cS13hosxUt1hjE1k+q3e/MWWX5D13m5t0dXdzQvoLUI=",
-        path = "bazelbuild/rules_cc/releases/download/0.1.1/rules_cc-0.1.1.tar.gz",
-        strip_prefix = "rules_cc-0.1.1",
+        integrity = "sha256-uLkYqF+RRMAfbP4PReTyg4x0E5Yaj/I7wMbN+LsHo7Y=",
+        path = "bazelbuild/rules_cc/releases/download/0.1.5/rules_cc-0.1.5.tar.gz",
+        strip_prefix = "rules_cc-0.1.5",
     )
     _archive(
         name = "rules_license",
