@@ -30,14 +30,16 @@ cc_library(
     hdrs = glob(["nanobind/include/**"]),
     copts = ["-fno-strict-aliasing", "-fvisibility=hidden"],
     defines = ["NB_COMPACT_ASSERTIONS"],
-    includes = ["nanobind/ext/robin_map/include", "nanobind/include", "numpy", "python"],
-    textual_hdrs = glob(["nanobind/ext/**/*.h", "nanobind/src/*", "numpy/**/*.h", "python/**/*.h"]),
+    includes = ["multiarch", "nanobind/ext/robin_map/include", "nanobind/include", "numpy", "python"],
+    textual_hdrs = glob(["nanobind/ext/**/*.h", "nanobind/src/*", "numpy/**/*.h", "python/**/*.h"]) +
+                   glob(["multiarch/**/*.h"], allow_empty = True),
 )
 """
 
 _FIND_HEADERS = """
 import nanobind, numpy, sysconfig
 print(nanobind.__path__[0], numpy.get_include(), sysconfig.get_path("include"), sep="\\n")
+print(sysconfig.get_config_var("MULTIARCH") or "none")
 """
 
 def _onnx_impl(ctx):
@@ -59,8 +61,15 @@ def _python_impl(ctx):
     if found.return_code != 0:
         ctx.file("BUILD.bazel", _LOAD + _MISSING.format("nanobind"))
         return
-    for name, path in zip(["nanobind", "numpy", "python"], found.stdout.splitlines()):
+    lines = found.stdout.splitlines()
+    for name, path in zip(["nanobind", "numpy", "python"], lines):
         ctx.symlink(path, name)
+
+    # Debian's pyconfig.h includes the real one, from where only its own compiler looks.
+    headers = ctx.path(lines[2])
+    real = headers.dirname.get_child(lines[3]).get_child(headers.basename)
+    if real.exists:
+        ctx.symlink(real, "multiarch/{}/{}".format(lines[3], headers.basename))
     ctx.file("BUILD.bazel", _LOAD + _PYTHON)
 
 _onnx = repository_rule(_onnx_impl, environ = ["PLUCK_ONNX_PREFIX"], local = True)

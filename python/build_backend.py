@@ -39,6 +39,7 @@ def _build_extension(work: Path) -> Path:
         "build",
         f"--repo_env=PLUCK_PYTHON={sys.executable}",
         f"--symlink_prefix={work}/",
+        "--spawn_strategy=local",  # The sandbox hides /tmp, where pip keeps nanobind.
         "//python:pluck/_native.so",
     ]
     subprocess.run(command, cwd=ROOT, check=True)
