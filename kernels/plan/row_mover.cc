@@ -36,9 +36,9 @@ RowMover::RowMover(const Context& context, const TensorView& data,
       atom_elements_(atoms_.PopIfStride(units_)) {
   const Tuning& tuning = TuningOf(context);
   const int64_t row = row_units();
-  // Short rows that are not whole lines are streamed in pieces or by way of a
+  // Narrow rows that are not whole 16-byte pieces are streamed by way of a
   // copy, which only a larger output repays.
-  const int64_t cost = row % 64 != 0 && row < 512 ? 4 : 1;
+  const int64_t cost = row % 16 != 0 && row < 512 ? 4 : 1;
   stream_ = plain_ && out.size() * units_ / cost >= tuning.stream_min_bytes;
   hardware_gather_ = tuning.hardware_gather != 0 && plain_ &&
                      (row == 4 || row == 8) && data.is_contiguous() &&
