@@ -4,6 +4,8 @@
 #include <string>
 #include <thread>
 
+#include "pluck/shape/output_shape.h"
+
 namespace pluck::ort {
 namespace {
 
@@ -45,9 +47,7 @@ OrtStatus* ToOrt(const absl::Status& status) {
 absl::StatusOr<TensorShape> ShapeOf(const OrtTensorTypeAndShapeInfo* info) {
   size_t rank = 0;
   PLUCK_RETURN_IF_ERROR(FromOrt(api->GetDimensionsCount(info, &rank)));
-  if (rank > kMaxRank)
-    return internal::Invalid("rank ", rank, " is above the limit of ",
-                             kMaxRank);
+  PLUCK_RETURN_IF_ERROR(internal::CheckRank(rank));
   int64_t dims[kMaxRank];
   PLUCK_RETURN_IF_ERROR(FromOrt(api->GetDimensions(info, dims, rank)));
   return TensorShape(dims, rank);
