@@ -40,7 +40,8 @@ ABSL_ATTRIBUTE_NOINLINE ABSL_ATTRIBUTE_COLD absl::Status Invalid(
 }
 
 // `status` with "where: " before its message.
-inline absl::Status Within(absl::string_view where, absl::Status status) {
+inline absl::Status WithErrorPrefix(absl::string_view where,
+                                    absl::Status status) {
   if (ABSL_PREDICT_TRUE(status.ok())) return status;
   return absl::Status(status.code(),
                       absl::StrCat(where, ": ", status.message()));
@@ -48,9 +49,9 @@ inline absl::Status Within(absl::string_view where, absl::Status status) {
 
 // The same for an absl::StatusOr.
 template <typename Result>
-Result Within(absl::string_view where, Result result) {
+Result WithErrorPrefix(absl::string_view where, Result result) {
   if (ABSL_PREDICT_TRUE(result.ok())) return result;
-  return Within(where, result.status());
+  return WithErrorPrefix(where, result.status());
 }
 
 }  // namespace pluck::internal

@@ -4,12 +4,16 @@
 #define PLUCK_DISPATCH_ACCESS_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <string>
 
 #include "pluck/dispatch/context.h"
 #include "pluck/dispatch/tuning.h"
 
 namespace pluck::internal {
+
+using TraceCallback = std::function<void(const std::string&)>;
 
 struct Access {
   // Highway's constant, such as HWY_AVX2.
@@ -28,12 +32,26 @@ struct Access {
     return *context.tuning_;
   }
 
+  // Null if the trace is off.
+  static const TraceCallback* TraceOf(const Context& context) {
+    return context.trace_.get();
+  }
+
   static Context WithTuning(const Context& context, const Tuning& tuning) {
     Context result = context;
     result.tuning_ = std::make_shared<const Tuning>(tuning);
     return result;
   }
 };
+
+inline const Tuning& TuningOf(const Context& context) {
+  return Access::TuningOf(context);
+}
+
+// The argument of GetCopyLoops and its siblings.
+inline int64_t TargetOf(const Context& context) {
+  return Access::Bit(context.target());
+}
 
 }  // namespace pluck::internal
 

@@ -62,6 +62,16 @@ Context Context::WithAllocator(std::nullptr_t) const {
   return WithAllocator(std::shared_ptr<Allocator>());
 }
 
+Context Context::WithTrace(
+    std::function<void(const std::string& line)> callback) const {
+  Context result = *this;
+  result.trace_ =
+      callback
+          ? std::make_shared<const internal::TraceCallback>(std::move(callback))
+          : nullptr;
+  return result;
+}
+
 size_t Context::Concurrency() const {
   return executor_ ? std::max<size_t>(executor_->Concurrency(), 1) : 1;
 }

@@ -4,7 +4,9 @@
 #define PLUCK_DISPATCH_CONTEXT_H_
 
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "pluck/dispatch/allocator.h"
@@ -46,6 +48,16 @@ class Context {
   [[nodiscard]] Context WithAllocator(Allocator* allocator) const;
   [[nodiscard]] Context WithAllocator(std::nullptr_t) const;
 
+  // Each call of an operator ends by giving `callback` one line, with no line
+  // end, that says what ran:
+  //
+  //   Gather float{30522,768} by int64{32,128}: AVX2, blocks, wide rows, ...
+  //
+  // It runs on the calling thread, so threads that share the context may run it
+  // at once. The wording may change in any release. Null turns the trace off.
+  [[nodiscard]] Context WithTrace(
+      std::function<void(const std::string& line)> callback) const;
+
   Target target() const { return target_; }
 
   // The most threads that a call will use.
@@ -58,6 +70,7 @@ class Context {
   std::shared_ptr<Executor> executor_;
   std::shared_ptr<Allocator> allocator_;
   std::shared_ptr<const internal::Tuning> tuning_;
+  std::shared_ptr<const std::function<void(const std::string&)>> trace_;
 };
 
 // A tensor from the context's allocator. Strings are empty; other elements are

@@ -61,10 +61,24 @@ class ProfileReader {
     if (warnings != nullptr) {
       warnings->insert(warnings->end(), warnings_.begin(), warnings_.end());
     }
-    return internal::Access::WithTuning(context.WithTarget(target_), tuning_);
+    return internal::Access::WithTuning(context.WithTarget(target_),
+                                        WithSuccessors());
   }
 
  private:
+  // A key that was split still steers all that it did: it sets those of its
+  // successors that the profile does not give.
+  internal::Tuning WithSuccessors() const {
+    internal::Tuning tuning = tuning_;
+    for (const internal::SplitKey& split : internal::SplitKeys()) {
+      if (lines_.count(internal::KeyOf(split.predecessor).name) != 0 &&
+          lines_.count(internal::KeyOf(split.successor).name) == 0) {
+        tuning.*split.successor = split.factor * tuning.*split.predecessor;
+      }
+    }
+    return tuning;
+  }
+
   static bool IsName(absl::string_view text) {
     for (const char c : text) {
       if (!absl::ascii_isalnum(c) && c != '_') return false;
@@ -146,8 +160,8 @@ absl::StatusOr<Context> ParseProfile(const Context& context,
   int number = 0;
   for (const absl::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
-    PLUCK_RETURN_IF_ERROR(internal::Within(absl::StrCat("line ", number),
-                                           reader.ReadLine(number, line)));
+    PLUCK_RETURN_IF_ERROR(internal::WithErrorPrefix(
+        absl::StrCat("line ", number), reader.ReadLine(number, line)));
   }
   return reader.Finish(context, warnings);
 }
@@ -157,8 +171,8 @@ absl::StatusOr<Context> LoadProfile(const Context& context,
                                     std::vector<std::string>* warnings) {
   PLUCK_ASSIGN_OR_RETURN(
       const std::string text,
-      internal::Within(path, ReadStart(path, kMaxBytes + 1)));
-  return internal::Within(path, ParseProfile(context, text, warnings));
+      internal::WithErrorPrefix(path, ReadStart(path, kMaxBytes + 1)));
+  return internal::WithErrorPrefix(path, ParseProfile(context, text, warnings));
 }
 
 }  // namespace pluck

@@ -1,6 +1,7 @@
 #include "pluck/dispatch/tuning.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "pluck/dispatch/machine.h"
 
@@ -16,6 +17,7 @@ Tuning FromCaches(const Machine& machine) {
   tuning.stream_min_bytes = machine.last_cache_bytes > kLargestUsefulCache
                                 ? 4 * machine.l2_bytes
                                 : machine.last_cache_bytes / 2;
+  tuning.staged_stream_min_bytes = 4 * tuning.stream_min_bytes;
   tuning.prefetch_min_bytes = machine.l2_bytes;
   tuning.tile_bytes = machine.l2_bytes / 4;
   return tuning;
@@ -32,23 +34,59 @@ const Tuning& DefaultTuning() {
 // widen and its name is never used for something else.
 absl::Span<const TuningKey> TuningKeys() {
   constexpr int64_t kAny = int64_t{1} << 60;
+  constexpr int64_t kFarthest = int64_t{1} << 20;
+#define PLUCK_KEY(name, least, most) \
+  { #name, &Tuning::name, least, most }
   static constexpr TuningKey kKeys[] = {
-      {"parallel_min_bytes", &Tuning::parallel_min_bytes, 0, kAny},
-      {"task_min_bytes", &Tuning::task_min_bytes, 1, kAny},
-      {"stream_min_bytes", &Tuning::stream_min_bytes, 0, kAny},
-      {"prefetch_min_bytes", &Tuning::prefetch_min_bytes, 0, kAny},
-      {"prefetch_rows", &Tuning::prefetch_rows, 0, 256},
-      {"prefetch_bytes", &Tuning::prefetch_bytes, 0, 1 << 20},
-      {"hardware_gather", &Tuning::hardware_gather, 0, 1},
-      {"tile_bytes", &Tuning::tile_bytes, 1, kAny},
-      {"block_rows", &Tuning::block_rows, 1, kMaxBlockRows},
-      {"tiny_rows", &Tuning::tiny_rows, 0, 1024},
-      {"permute_min_slabs", &Tuning::permute_min_slabs, 1, kAny},
-      {"chunk_words", &Tuning::chunk_words, 1, kMaxChunkWords},
-      {"sparse_word_bits", &Tuning::sparse_word_bits, 0, 64},
-      {"compress_decoder", &Tuning::compress_decoder, 0, 1},
+      PLUCK_KEY(parallel_min_bytes, 0, kAny),
+      PLUCK_KEY(task_min_bytes, 1, kAny),
+      PLUCK_KEY(tasks_per_thread, 1, 1024),
+      PLUCK_KEY(stream_min_bytes, 0, kAny),
+      PLUCK_KEY(staged_stream_min_bytes, 0, 4 * kAny),
+      PLUCK_KEY(stream_min_coordinates, 0, kAny),
+      PLUCK_KEY(memcpy_min_bytes, 0, kAny),
+      PLUCK_KEY(prefetch_min_bytes, 0, kAny),
+      PLUCK_KEY(prefetch_rows, 0, kMaxPrefetchRows),
+      PLUCK_KEY(prefetch_bytes, 0, kFarthest),
+      PLUCK_KEY(prefetch_max_row_bytes, 0, kAny),
+      PLUCK_KEY(prefetch_slab_bytes, 0, kFarthest),
+      PLUCK_KEY(prefetch_scan_bytes, 0, kFarthest),
+      PLUCK_KEY(prefetch_lookup_bytes, 0, kFarthest),
+      PLUCK_KEY(tiny_rows, 0, 1024),
+      PLUCK_KEY(block_rows, 1, kMaxBlockRows),
+      PLUCK_KEY(tile_bytes, 1, kAny),
+      PLUCK_KEY(lookup_min_picks, 1, kAny),
+      PLUCK_KEY(merge_rows, 0, 1),
+      PLUCK_KEY(hardware_gather, 0, 1),
+      PLUCK_KEY(permute_min_slabs, 1, kAny),
+      PLUCK_KEY(permute_max_slab_bytes, 0, kAny),
+      PLUCK_KEY(chunk_words, 1, kMaxChunkWords),
+      PLUCK_KEY(sparse_word_bits, 0, 64),
+      PLUCK_KEY(compress_decoder, 0, 1),
+      PLUCK_KEY(dense_word_bits, 0, 65),
   };
+#undef PLUCK_KEY
+  static_assert(std::size(kKeys) * sizeof(int64_t) == sizeof(Tuning),
+                "every field needs a key");
   return kKeys;
+}
+
+const TuningKey& KeyOf(TuningField field) {
+  const absl::Span<const TuningKey> keys = TuningKeys();
+  return *std::find_if(keys.begin(), keys.end(), [&](const TuningKey& key) {
+    return key.field == field;
+  });
+}
+
+absl::Span<const SplitKey> SplitKeys() {
+  static constexpr SplitKey kSplits[] = {
+      {&Tuning::stream_min_bytes, &Tuning::staged_stream_min_bytes, 4},
+      {&Tuning::prefetch_bytes, &Tuning::prefetch_max_row_bytes, 4},
+      {&Tuning::prefetch_bytes, &Tuning::prefetch_slab_bytes, 1},
+      {&Tuning::prefetch_bytes, &Tuning::prefetch_scan_bytes, 1},
+      {&Tuning::sparse_word_bits, &Tuning::dense_word_bits, 1},
+  };
+  return kSplits;
 }
 
 }  // namespace pluck::internal

@@ -1,5 +1,5 @@
-// The thresholds that choose among strategies. None can change a result.
-// Internal: users see them only as the keys of a profile.
+// The thresholds that planners choose strategies by: one for each decision.
+// None can change a result. Internal: users see them as the keys of a profile.
 
 #ifndef PLUCK_DISPATCH_TUNING_H_
 #define PLUCK_DISPATCH_TUNING_H_
@@ -10,12 +10,17 @@
 
 namespace pluck::internal {
 
-// The largest values of `block_rows` and `chunk_words`, which size arrays on
-// the stack.
+// The largest values of `block_rows`, `prefetch_rows` and `chunk_words`. Arrays
+// on the stack are sized by them.
 inline constexpr int64_t kMaxBlockRows = 512;
+inline constexpr int64_t kMaxPrefetchRows = 256;
 inline constexpr int64_t kMaxChunkWords = 256;
 
+// The values here suit a core with 1 MiB of L2; DefaultTuning() adjusts them to
+// the machine. docs/architecture.md defines slab, row, pick, block and chunk.
 struct Tuning {
+  // Threads.
+
   // Threads are used from this much memory traffic on. Waking a sleeping worker
   // must cost a small part of the call.
   int64_t parallel_min_bytes = int64_t{1} << 20;
@@ -23,60 +28,132 @@ struct Tuning {
   // The least traffic that is worth a task.
   int64_t task_min_bytes = int64_t{128} << 10;
 
+  // Several, so that a thread that starts late or runs slowly delays little.
+  int64_t tasks_per_thread = 8;
+
+  // Stores.
+
   // From this size on, an output is written past the caches. A smaller one is
   // likely to be there still when the next operator reads it.
-  int64_t stream_min_bytes = 0;
+  int64_t stream_min_bytes = int64_t{16} << 20;
 
-  // Rows are prefetched from a source of this size on, which the caches near
-  // the core cannot hold.
-  int64_t prefetch_min_bytes = 0;
+  // The same for an output of narrow rows, which must first be put together in
+  // a buffer. Only a larger output repays that second copy.
+  int64_t staged_stream_min_bytes = int64_t{64} << 20;
 
-  // How far ahead: this many rows, or for wide rows about this many bytes.
+  // Fewer consecutive coordinates than this are stored plainly even in a large
+  // output: they are mostly partial cache lines, which stream badly.
+  int64_t stream_min_coordinates = 128;
+
+  // Rows of this size or more are copied by memcpy, whose string instructions
+  // write whole cache lines without reading them first.
+  int64_t memcpy_min_bytes = 2048;
+
+  // Prefetching.
+
+  // Inputs of this size or more are prefetched: the caches near the core cannot
+  // hold them.
+  int64_t prefetch_min_bytes = int64_t{1} << 20;
+
+  // Picked rows are prefetched this many rows ahead, to keep as many reads of
+  // memory in flight as the core can wait for.
   int64_t prefetch_rows = 64;
+
+  // Wide rows are prefetched only this many bytes ahead, which is as many
+  // reads.
   int64_t prefetch_bytes = 4096;
+
+  // Longer rows are not prefetched: the hardware follows them by itself.
+  int64_t prefetch_max_row_bytes = 16384;
+
+  // Slabs that are read in order are prefetched at least this far ahead, since
+  // the next small slab is too near to hide the wait for memory.
+  int64_t prefetch_slab_bytes = 4096;
+
+  // A scan prefetches this far ahead, across the ends of pages, where the
+  // hardware stops.
+  int64_t prefetch_scan_bytes = 4096;
+
+  // A direct lookup prefetches its indices and output this far ahead, likewise.
+  int64_t prefetch_lookup_bytes = 2048;
+
+  // Copying rows.
+
+  // Up to this many rows are copied with no planning, which would cost more.
+  int64_t tiny_rows = 16;
+
+  // Indices are checked this many at a time: enough to repay the calls, and few
+  // enough that their offsets stay in the first cache.
+  int64_t block_rows = kMaxBlockRows;
+
+  // A block of indices is applied to slabs of this total size before the next
+  // block is, so that they stay in the cache between blocks.
+  int64_t tile_bytes = int64_t{256} << 10;
+
+  // Narrow rows are looked up with no block of offsets if this many consecutive
+  // picks share a table. Fewer do not repay a call of their own.
+  int64_t lookup_min_picks = 64;
+
+  // Whether consecutive rows of under 32 bytes become one copy. It costs other
+  // rows one comparison in 16.
+  int64_t merge_rows = 1;
 
   // Whether rows of 4 and 8 bytes use the gather instructions, which on many
   // CPUs are slower than plain loads.
   int64_t hardware_gather = 0;
 
-  // A block of indices is applied to slabs of this total size before the next
-  // block is, so that they stay in the cache between blocks.
-  int64_t tile_bytes = 0;
-
-  // Indices are checked this many at a time.
-  int64_t block_rows = kMaxBlockRows;
-
-  // Up to this many rows are copied with no planning, which would cost more.
-  int64_t tiny_rows = 16;
-
-  // Small slabs are permuted in registers from this many on, which repay the
+  // Small slabs are shuffled in registers from this many on, which repay the
   // making of the shuffle patterns.
   int64_t permute_min_slabs = 64;
 
-  // A bitmap has a count for each chunk of this many 64-bit words.
+  // Larger slabs are not shuffled: they gain more from prefetching.
+  int64_t permute_max_slab_bytes = 128;
+
+  // Bitmaps.
+
+  // A bitmap has a count for each chunk of this many 64-bit words. Tasks start
+  // at chunks, and longer chunks leave less to the serial sum of the counts.
   int64_t chunk_words = kMaxChunkWords;
 
-  // Words that hold up to this many hits on average are decoded bit by bit, and
-  // denser ones by a table. Compress likewise picks narrow rows singly.
+  // Words that hold up to this many hits on average are decoded bit by bit,
+  // whose cost follows the hits. Denser ones are decoded at a fixed cost.
   int64_t sparse_word_bits = 4;
 
-  // Whether words are decoded by compressing bytes, on targets that can in one
-  // instruction.
+  // Whether words are decoded by compressing bytes, on targets that can do so
+  // in one instruction.
   int64_t compress_decoder = 1;
+
+  // From this many hits in 64 on, Compress loads whole vectors of narrow rows
+  // and drops the others. With fewer, it is cheaper to pick each row.
+  int64_t dense_word_bits = 4;
 };
 
-// From this machine's cache sizes.
+// For this machine.
 const Tuning& DefaultTuning();
+
+using TuningField = int64_t Tuning::*;
 
 struct TuningKey {
   const char* name;
-  int64_t Tuning::*field;
+  TuningField field;
   int64_t least;
   int64_t most;
 };
 
 // Every field, with the values that the kernels accept.
 absl::Span<const TuningKey> TuningKeys();
+
+const TuningKey& KeyOf(TuningField field);
+
+// A decision that once shared the key of another. A profile that gives only the
+// predecessor sets the successor too, to `factor` times its value.
+struct SplitKey {
+  TuningField predecessor;
+  TuningField successor;
+  int64_t factor;
+};
+
+absl::Span<const SplitKey> SplitKeys();
 
 }  // namespace pluck::internal
 

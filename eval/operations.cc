@@ -36,7 +36,8 @@ absl::StatusOr<Registers> Run(const Op& op, const Registers& registers,
     return kernel(first->view(), second->view());
   };
   absl::StatusOr<Tensor> result = run();
-  if (!result.ok()) return internal::Within(op.ToString(), result.status());
+  if (!result.ok())
+    return internal::WithErrorPrefix(op.ToString(), result.status());
   return registers.With(op.output, *std::move(result));
 }
 
@@ -130,7 +131,8 @@ absl::StatusOr<Registers> ApplyAll(const Context& context,
   for (size_t i = 0; i < operations.size(); ++i) {
     result = operations[i].Apply(context, *result);
     if (!result.ok())
-      return internal::Within(absl::StrCat("operation ", i), result.status());
+      return internal::WithErrorPrefix(absl::StrCat("operation ", i),
+                                       result.status());
   }
   return result;
 }

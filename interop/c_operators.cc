@@ -23,12 +23,12 @@ using namespace pluck::internal;  // NOLINT(google-build-using-namespace)
 
 absl::StatusOr<TensorView> In(const char* name, const DLTensor* tensor) {
   PLUCK_RETURN_IF_ERROR(NotNull(name, tensor));
-  return Within(name, ViewFromDLPack(*tensor));
+  return WithErrorPrefix(name, ViewFromDLPack(*tensor));
 }
 
 absl::StatusOr<MutableTensorView> Out(const DLTensor* tensor) {
   PLUCK_RETURN_IF_ERROR(NotNull("out", tensor));
-  return Within("out", MutableViewFromDLPack(*tensor));
+  return WithErrorPrefix("out", MutableViewFromDLPack(*tensor));
 }
 
 absl::StatusOr<TensorShape> ShapeOf(const char* name, const DLTensor* tensor) {

@@ -45,27 +45,29 @@ absl::Status Run(const Context& context, const TensorView& data,
 absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
                                                const TensorShape& condition,
                                                std::optional<int64_t> axis) {
-  return Within(kName, CompressShape(data, condition, axis, kUnknownDim));
+  return WithErrorPrefix(kName,
+                         CompressShape(data, condition, axis, kUnknownDim));
 }
 
 absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
                                                const NonZeroScan& condition,
                                                std::optional<int64_t> axis) {
   PLUCK_ASSIGN_OR_RETURN(const ScanState* scan,
-                         Within(kName, ScanState::Of(condition)));
-  return Within(kName,
-                CompressShape(data, scan->shape, axis, condition.count()));
+                         WithErrorPrefix(kName, ScanState::Of(condition)));
+  return WithErrorPrefix(
+      kName, CompressShape(data, scan->shape, axis, condition.count()));
 }
 
 absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
                                 const TensorView& condition,
                                 std::optional<int64_t> axis) {
   Bitmap bitmap(context);
-  PLUCK_RETURN_IF_ERROR(Within(kName, bitmap.Scan("condition", condition)));
+  PLUCK_RETURN_IF_ERROR(
+      WithErrorPrefix(kName, bitmap.Scan("condition", condition)));
   const auto run = [&](const auto& out) {
     return Run(context, data, bitmap, axis, out);
   };
-  return Within(
+  return WithErrorPrefix(
       kName, AllocateAndRun(context, data.type(),
                             Check(data, condition.shape(), bitmap, axis), run));
 }
@@ -75,13 +77,15 @@ absl::Status CompressInto(const Context& context, const TensorView& data,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out) {
   Bitmap bitmap(context);
-  PLUCK_RETURN_IF_ERROR(Within(kName, bitmap.Scan("condition", condition)));
+  PLUCK_RETURN_IF_ERROR(
+      WithErrorPrefix(kName, bitmap.Scan("condition", condition)));
   const auto run = [&](const auto& to) {
     return Run(context, data, bitmap, axis, to);
   };
-  return Within(kName, CheckAndRun(out, data.type(),
-                                   Check(data, condition.shape(), bitmap, axis),
-                                   {&data, &condition}, run));
+  return WithErrorPrefix(
+      kName, CheckAndRun(out, data.type(),
+                         Check(data, condition.shape(), bitmap, axis),
+                         {&data, &condition}, run));
 }
 
 absl::Status CompressInto(const Context& context, const TensorView& data,
@@ -89,13 +93,14 @@ absl::Status CompressInto(const Context& context, const TensorView& data,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out) {
   PLUCK_ASSIGN_OR_RETURN(const ScanState* scan,
-                         Within(kName, ScanState::Of(condition)));
+                         WithErrorPrefix(kName, ScanState::Of(condition)));
   const auto run = [&](const auto& to) {
     return Run(context, data, scan->bitmap, axis, to);
   };
-  return Within(kName, CheckAndRun(out, data.type(),
-                                   Check(data, scan->shape, scan->bitmap, axis),
-                                   {&data}, run));
+  return WithErrorPrefix(
+      kName,
+      CheckAndRun(out, data.type(),
+                  Check(data, scan->shape, scan->bitmap, axis), {&data}, run));
 }
 
 }  // namespace pluck

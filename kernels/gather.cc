@@ -95,7 +95,7 @@ ABSL_ATTRIBUTE_NOINLINE absl::Status PlanInto(
     const Context& context, const TensorView& data, const TensorView& indices,
     int64_t axis, const MutableTensorView& out, const GatherOptions& options) {
   const TensorView* const fill = options.fill ? &*options.fill : nullptr;
-  return Within(
+  return WithErrorPrefix(
       kName, CheckAndRun(out, data.type(), Check(data, indices, axis, options),
                          {&data, &indices, fill}, [&](const auto& to) {
                            return Run(context, data, indices, axis, options,
@@ -109,13 +109,14 @@ absl::StatusOr<TensorShape> InferGatherShape(const TensorShape& data,
                                              const TensorShape& indices,
                                              int64_t axis,
                                              const GatherOptions& options) {
-  return Within(kName, GatherShape(data, indices, axis, options.batch_dims));
+  return WithErrorPrefix(kName,
+                         GatherShape(data, indices, axis, options.batch_dims));
 }
 
 absl::StatusOr<Tensor> Gather(const Context& context, const TensorView& data,
                               const TensorView& indices, int64_t axis,
                               const GatherOptions& options) {
-  return Within(
+  return WithErrorPrefix(
       kName, AllocateAndRun(
                  context, data.type(), Check(data, indices, axis, options),
                  [&](const auto& out) {

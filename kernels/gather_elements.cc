@@ -53,7 +53,7 @@ absl::Status Run(const Context& context, const TensorView& data,
 absl::StatusOr<TensorShape> InferGatherElementsShape(const TensorShape& data,
                                                      const TensorShape& indices,
                                                      int64_t axis) {
-  return Within(kName, GatherElementsShape(data, indices, axis));
+  return WithErrorPrefix(kName, GatherElementsShape(data, indices, axis));
 }
 
 absl::StatusOr<Tensor> GatherElements(const Context& context,
@@ -62,8 +62,9 @@ absl::StatusOr<Tensor> GatherElements(const Context& context,
   const auto run = [&](const auto& out) {
     return Run(context, data, indices, axis, out);
   };
-  return Within(kName, AllocateAndRun(context, data.type(),
-                                      Check(data, indices, axis), run));
+  return WithErrorPrefix(
+      kName,
+      AllocateAndRun(context, data.type(), Check(data, indices, axis), run));
 }
 
 absl::Status GatherElementsInto(const Context& context, const TensorView& data,
@@ -72,8 +73,9 @@ absl::Status GatherElementsInto(const Context& context, const TensorView& data,
   const auto run = [&](const auto& to) {
     return Run(context, data, indices, axis, to);
   };
-  return Within(kName, CheckAndRun(out, data.type(), Check(data, indices, axis),
-                                   {&data, &indices}, run));
+  return WithErrorPrefix(
+      kName, CheckAndRun(out, data.type(), Check(data, indices, axis),
+                         {&data, &indices}, run));
 }
 
 }  // namespace pluck

@@ -43,7 +43,7 @@ absl::Status Run(const Context& context, const TensorView& data,
 absl::StatusOr<TensorShape> InferGatherNDShape(const TensorShape& data,
                                                const TensorShape& indices,
                                                int64_t batch_dims) {
-  return Within(kName, GatherNDShape(data, indices, batch_dims));
+  return WithErrorPrefix(kName, GatherNDShape(data, indices, batch_dims));
 }
 
 absl::StatusOr<Tensor> GatherND(const Context& context, const TensorView& data,
@@ -51,8 +51,9 @@ absl::StatusOr<Tensor> GatherND(const Context& context, const TensorView& data,
   const auto run = [&](const auto& out) {
     return Run(context, data, indices, batch_dims, out);
   };
-  return Within(kName, AllocateAndRun(context, data.type(),
-                                      Check(data, indices, batch_dims), run));
+  return WithErrorPrefix(kName,
+                         AllocateAndRun(context, data.type(),
+                                        Check(data, indices, batch_dims), run));
 }
 
 absl::Status GatherNDInto(const Context& context, const TensorView& data,
@@ -61,9 +62,9 @@ absl::Status GatherNDInto(const Context& context, const TensorView& data,
   const auto run = [&](const auto& to) {
     return Run(context, data, indices, batch_dims, to);
   };
-  return Within(kName,
-                CheckAndRun(out, data.type(), Check(data, indices, batch_dims),
-                            {&data, &indices}, run));
+  return WithErrorPrefix(
+      kName, CheckAndRun(out, data.type(), Check(data, indices, batch_dims),
+                         {&data, &indices}, run));
 }
 
 }  // namespace pluck

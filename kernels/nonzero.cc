@@ -9,7 +9,7 @@ namespace pluck {
 namespace {
 
 using internal::ScanState;
-using internal::Within;
+using internal::WithErrorPrefix;
 
 constexpr absl::string_view kName = "NonZero";
 
@@ -17,29 +17,31 @@ constexpr absl::string_view kName = "NonZero";
 
 absl::StatusOr<TensorShape> InferNonZeroShape(const TensorShape& x,
                                               const NonZeroOptions& options) {
-  return Within(kName, internal::CoordinatesShape(x, kUnknownDim, options));
+  return WithErrorPrefix(kName,
+                         internal::CoordinatesShape(x, kUnknownDim, options));
 }
 
 absl::StatusOr<Tensor> NonZero(const Context& context, const TensorView& x,
                                const NonZeroOptions& options) {
-  return Within(kName, internal::FindHits(context, x, nullptr, options));
+  return WithErrorPrefix(kName,
+                         internal::FindHits(context, x, nullptr, options));
 }
 
 absl::StatusOr<int64_t> NonZeroInto(const Context& context, const TensorView& x,
                                     const MutableTensorView& out,
                                     const NonZeroOptions& options) {
-  return Within(kName,
-                internal::FindHitsInto(context, x, nullptr, out, options));
+  return WithErrorPrefix(
+      kName, internal::FindHitsInto(context, x, nullptr, out, options));
 }
 
 absl::StatusOr<int64_t> CountNonZero(const Context& context,
                                      const TensorView& x) {
-  return Within(kName, internal::CountHits(context, x, nullptr));
+  return WithErrorPrefix(kName, internal::CountHits(context, x, nullptr));
 }
 
 absl::StatusOr<NonZeroScan> ScanNonZero(const Context& context,
                                         const TensorView& x) {
-  return Within(kName, ScanState::Scan(context, x, nullptr));
+  return WithErrorPrefix(kName, ScanState::Scan(context, x, nullptr));
 }
 
 NonZeroScan::NonZeroScan(std::unique_ptr<ScanState> state)
@@ -55,17 +57,18 @@ int64_t NonZeroScan::count() const {
 absl::StatusOr<TensorShape> NonZeroScan::OutputShape(
     const NonZeroOptions& options) const {
   PLUCK_ASSIGN_OR_RETURN(const ScanState* state,
-                         Within(kName, ScanState::Of(*this)));
-  return Within(kName,
-                internal::CoordinatesShape(state->shape, count(), options));
+                         WithErrorPrefix(kName, ScanState::Of(*this)));
+  return WithErrorPrefix(
+      kName, internal::CoordinatesShape(state->shape, count(), options));
 }
 
 absl::Status NonZeroScan::WriteTo(const MutableTensorView& out,
                                   const NonZeroOptions& options) const {
   PLUCK_ASSIGN_OR_RETURN(const ScanState* state,
-                         Within(kName, ScanState::Of(*this)));
-  return Within(kName, internal::CheckAndWriteHits(state->bitmap, state->shape,
-                                                   nullptr, out, options));
+                         WithErrorPrefix(kName, ScanState::Of(*this)));
+  return WithErrorPrefix(
+      kName, internal::CheckAndWriteHits(state->bitmap, state->shape, nullptr,
+                                         out, options));
 }
 
 }  // namespace pluck

@@ -97,12 +97,12 @@ absl::StatusOr<Tensor> ToDense(const Context& context,
 
 absl::StatusOr<SparseTensor> DenseToSparse(const Context& context,
                                            const TensorView& dense) {
-  return Within("DenseToSparse", ToSparse(context, dense));
+  return WithErrorPrefix("DenseToSparse", ToSparse(context, dense));
 }
 
 absl::StatusOr<Tensor> SparseToDense(const Context& context,
                                      const SparseTensor& sparse) {
-  return Within("SparseToDense", ToDense(context, sparse));
+  return WithErrorPrefix("SparseToDense", ToDense(context, sparse));
 }
 
 }  // namespace pluck

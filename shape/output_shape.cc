@@ -14,7 +14,7 @@ using Dims = absl::Span<const int64_t>;
 absl::StatusOr<TensorShape> Join(std::initializer_list<Dims> parts) {
   size_t rank = 0;
   for (Dims part : parts) rank += part.size();
-  if (rank > kMaxRank) return Within("the output", CheckRank(rank));
+  if (rank > kMaxRank) return WithErrorPrefix("the output", CheckRank(rank));
   int64_t dims[kMaxRank];
   int64_t* next = dims;
   for (Dims part : parts) {

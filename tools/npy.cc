@@ -119,7 +119,7 @@ absl::StatusOr<NpyArray> ReadNpyFile(const std::string& path) {
   }
   std::ifstream file(path, std::ios::binary);
   if (!file) return Invalid(path, ": ", std::generic_category().message(errno));
-  return internal::Within(path, ReadNpy(file));
+  return internal::WithErrorPrefix(path, ReadNpy(file));
 }
 
 absl::StatusOr<std::string> NpyPreamble(const Tensor& tensor,

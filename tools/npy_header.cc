@@ -125,9 +125,9 @@ absl::StatusOr<const PythonLiteral*> Lookup(const PythonLiteral& dict,
 }  // namespace
 
 absl::StatusOr<NpyHeader> ParseNpyHeader(absl::string_view text) {
-  PLUCK_ASSIGN_OR_RETURN(
-      const PythonLiteral dict,
-      internal::Within("the header is malformed", ParsePythonLiteral(text)));
+  PLUCK_ASSIGN_OR_RETURN(const PythonLiteral dict,
+                         internal::WithErrorPrefix("the header is malformed",
+                                                   ParsePythonLiteral(text)));
   PLUCK_ASSIGN_OR_RETURN(const auto* descr, Lookup(dict, "descr"));
   PLUCK_ASSIGN_OR_RETURN(const auto* order, Lookup(dict, "fortran_order"));
   PLUCK_ASSIGN_OR_RETURN(const auto* shape, Lookup(dict, "shape"));

@@ -153,13 +153,6 @@ absl::StatusOr<Context> Fastest(const std::vector<Context>& contexts,
                   scores.begin()];
 }
 
-const char* NameOf(int64_t Tuning::*field) {
-  const auto keys = internal::TuningKeys();
-  return std::find_if(keys.begin(), keys.end(),
-                      [&](const auto& key) { return key.field == field; })
-      ->name;
-}
-
 }  // namespace
 
 absl::StatusOr<std::string> Tune(const Context& context, bool choose_target,
@@ -198,7 +191,8 @@ absl::StatusOr<std::string> Tune(const Context& context, bool choose_target,
     }
     PLUCK_ASSIGN_OR_RETURN(
         best, Fastest(contexts, question.calls, question.after_idle, each));
-    record(NameOf(question.field), Access::TuningOf(best).*question.field);
+    record(internal::KeyOf(question.field).name,
+           Access::TuningOf(best).*question.field);
   }
   return profile;
 }

@@ -8,11 +8,12 @@ namespace pluck {
 absl::StatusOr<SparseTensor> SparseTensor::Create(
     const TensorShape& dense_shape, Tensor coordinates, Tensor values) {
   using internal::Invalid;
-  using internal::Within;
+  using internal::WithErrorPrefix;
   const size_t rank = dense_shape.NumDimensions();
-  PLUCK_RETURN_IF_ERROR(Within("SparseTensor", internal::CheckRank(rank)));
   PLUCK_RETURN_IF_ERROR(
-      Within("SparseTensor", dense_shape.CheckedSize().status()));
+      WithErrorPrefix("SparseTensor", internal::CheckRank(rank)));
+  PLUCK_RETURN_IF_ERROR(
+      WithErrorPrefix("SparseTensor", dense_shape.CheckedSize().status()));
   if (values.shape().NumDimensions() != 1) {
     return Invalid("SparseTensor: values must have rank 1, not shape ",
                    values.shape());

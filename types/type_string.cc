@@ -180,8 +180,8 @@ absl::StatusOr<MLDataType> DataType::GetDataType(absl::string_view name) {
   if (name.find('(') != absl::string_view::npos) {
     PLUCK_RETURN_IF_ERROR(TypeFactory::CheckRoom());
   }
-  return internal::Within(absl::StrCat("type ", Quote(name)),
-                          Parser(name).ParseAll());
+  return internal::WithErrorPrefix(absl::StrCat("type ", Quote(name)),
+                                   Parser(name).ParseAll());
 }
 
 absl::StatusOr<MLDataType> DataType::Register(const internal::ValueClass& value,
@@ -192,8 +192,8 @@ absl::StatusOr<MLDataType> DataType::Register(const internal::ValueClass& value,
                    Quote(name), " must be up to ", kMaxWord,
                    " letters, digits or \"_.:-\", and the name not empty");
   }
-  return internal::Within("RegisterDataType",
-                          TypeFactory::Opaque(value, OpaqueName(domain, name)));
+  return internal::WithErrorPrefix(
+      "RegisterDataType", TypeFactory::Opaque(value, OpaqueName(domain, name)));
 }
 
 }  // namespace pluck

@@ -25,7 +25,7 @@ inline bool IsPlain(MLDataType type) {
 }
 
 inline absl::Status CheckInput(const char* name, const TensorView& view) {
-  return Within(name, view.Validate());
+  return WithErrorPrefix(name, view.Validate());
 }
 
 // Also checks that the elements are integers of 8 to 64 bits.

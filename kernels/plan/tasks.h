@@ -13,14 +13,6 @@
 
 namespace pluck::internal {
 
-inline const Tuning& TuningOf(const Context& context) {
-  return Access::TuningOf(context);
-}
-
-inline int64_t TargetOf(const Context& context) {
-  return Access::Bit(context.target());
-}
-
 inline int64_t DivideUp(int64_t a, int64_t b) {
   return a / b + (a % b != 0 ? 1 : 0);
 }
