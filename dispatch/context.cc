@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "pluck/base/status.h"
 #include "pluck/dispatch/access.h"
-#include "pluck/dispatch/tuning.h"
+#include "pluck/dispatch/environment.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {
@@ -23,9 +23,12 @@ std::shared_ptr<T> Borrow(T* object) {
 }  // namespace
 
 Context::Context()
-    : target_(Target::Best()),
-      allocator_(Borrow(&DefaultAllocator())),
-      tuning_(Borrow(&internal::DefaultTuning())) {}
+    : target_(internal::ThisEnvironment().target),
+      allocator_(Borrow(&DefaultAllocator())) {
+  const internal::Environment& environment = internal::ThisEnvironment();
+  tuning_ = Borrow(&environment.tuning);
+  if (environment.trace) trace_ = Borrow(&environment.trace);
+}
 
 Context Context::WithTarget(Target target) const {
   Context result = *this;

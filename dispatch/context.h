@@ -26,7 +26,9 @@ struct Tuning;
 // share one; copies are cheap enough to make on each call.
 class Context {
  public:
-  // Serial, on the best target, with the default allocator and tuning.
+  // Serial, on the best target, with the default allocator and tuning and no
+  // trace. The environment variables PLUCK_TARGET, PLUCK_PROFILE and
+  // PLUCK_TRACE change these defaults: see docs/tracing.md.
   Context();
 
   // There are no moves, so a Context is never left hollow.

@@ -16,7 +16,7 @@ namespace pluck {
 // `context` with the profile's thresholds, the defaults for those that it
 // leaves out, and its target if it names one. An error names the line. An
 // unknown key, or a target that this CPU lacks, is skipped with a line in
-// `warnings`.
+// `warnings`. If PLUCK_TARGET is in force, the context keeps its target.
 absl::StatusOr<Context> ParseProfile(
     const Context& context, absl::string_view text,
     std::vector<std::string>* warnings = nullptr);

@@ -1,6 +1,6 @@
 #include "pluck/dispatch/tbb_context.h"
 
-#include <unistd.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
@@ -14,18 +14,23 @@
 #include "oneapi/tbb/partitioner.h"
 #include "oneapi/tbb/task_arena.h"
 #include "oneapi/tbb/task_group.h"
+#include "pluck/dispatch/environment.h"
 
 namespace pluck {
 namespace {
 
 using Task = absl::FunctionRef<void(size_t)>;
 
+// Every planned call asks this, so it reads a flag and makes no system call.
 bool InForkedChild() {
-  static const pid_t first = getpid();
-  return getpid() != first;
+  static std::atomic<bool> forked = false;
+  [[maybe_unused]] static const int registered =
+      pthread_atfork(/*prepare=*/nullptr, /*parent=*/nullptr,
+                     [] { forked.store(true, std::memory_order_relaxed); });
+  return forked.load(std::memory_order_relaxed);
 }
 
-// Fixes the process id at load time: the host may use oneTBB, and fork, before
+// Registers the handler at load time: the host may use oneTBB, and fork, before
 // it first calls pluck.
 [[maybe_unused]] const bool kForkedAtLoad = InForkedChild();
 
@@ -119,6 +124,7 @@ Context TbbContext() {
 }
 
 Context TbbContext(size_t threads) {
+  if (threads == 0) threads = internal::ThisEnvironment().threads;
   if (threads == 1 || InForkedChild()) return Context();
   const auto most = static_cast<size_t>(tbb::info::default_concurrency());
   const size_t count = threads == 0 ? most : std::min(threads, most);

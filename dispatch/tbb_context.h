@@ -16,8 +16,9 @@ namespace pluck {
 Context TbbContext();
 
 // Runs in an arena of its own, on at most `threads` threads (the caller's among
-// them) and on no more than the process may use. 0 means all of those. Making
-// an arena is slow: keep the context.
+// them) and on no more than the process may use. 0 means the number in the
+// environment variable PLUCK_NUM_THREADS, or without it all that the process
+// may use. Making an arena is slow: keep the context.
 Context TbbContext(size_t threads);
 
 }  // namespace pluck
