@@ -4,6 +4,8 @@
 #define PLUCK_INTEROP_C_BOUNDARY_H_
 
 #include <algorithm>
+#include <cstddef>
+#include <cstring>
 #include <string>
 
 #include "absl/functional/function_ref.h"
@@ -26,24 +28,46 @@ inline absl::Status NotNull(const char* name, const void* pointer) {
   return pointer != nullptr ? absl::OkStatus() : Invalid(name, " is null");
 }
 
-// A newer caller's struct will do if the fields that this version lacks are
-// zero. Once a struct grows, its first size must still be accepted here.
+// The size that a struct of options had in its first release. Compiled programs
+// still pass it, so it ends at the same field however the struct grows.
+constexpr size_t FirstSize(const pluck_context_options* options) {
+  return offsetof(pluck_context_options, deallocate) +
+         sizeof(options->deallocate);
+}
+constexpr size_t FirstSize(const pluck_gather_options* /*options*/) {
+  return offsetof(pluck_gather_options, fill) + sizeof(const DLTensor*);
+}
+constexpr size_t FirstSize(const pluck_nonzero_options* options) {
+  return offsetof(pluck_nonzero_options, fill) + sizeof(options->fill);
+}
+
+// Copies the caller's options, and reads nothing beyond their `struct_size`.
+// The fields that an older caller lacks become zero. A newer caller's struct
+// will do if the fields that this version lacks are zero.
 template <typename Options>
 absl::StatusOr<Options> ReadOptions(const Options* given) {
   constexpr size_t kLargest = 4096;
-  if (given == nullptr) return Options{};
-  const size_t size = given->struct_size;
-  if (size < sizeof(Options) || size > kLargest) {
-    return Invalid("struct_size ", size, " is outside [", sizeof(Options), ", ",
-                   kLargest, "]: start the options with PLUCK_OPTIONS");
-  }
+  Options options = {};
+  if (given == nullptr) return options;
   const auto* const bytes = reinterpret_cast<const char*>(given);
-  if (std::any_of(bytes + sizeof(Options), bytes + size,
-                  [](char c) { return c != 0; })) {
+  size_t size = 0;
+  std::memcpy(&size, bytes + offsetof(Options, struct_size), sizeof(size));
+  if (size < FirstSize(&options) || size > kLargest) {
+    return Invalid("struct_size ", size, " is outside [", FirstSize(&options),
+                   ", ", kLargest, "]: start the options with PLUCK_OPTIONS");
+  }
+  const size_t known = std::min(size, sizeof(Options));
+  if (known % alignof(Options) != 0) {
+    return Invalid(
+        "struct_size ", size,
+        " ends inside a field: start the options with PLUCK_OPTIONS");
+  }
+  if (std::any_of(bytes + known, bytes + size, [](char c) { return c != 0; })) {
     return Invalid("the options set a field beyond the ", sizeof(Options),
                    " bytes that this version knows");
   }
-  return *given;
+  std::memcpy(&options, bytes, known);
+  return options;
 }
 
 }  // namespace pluck::internal

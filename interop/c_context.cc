@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <new>
+#include <string>
 #include <vector>
 
 #include "absl/strings/str_join.h"
@@ -46,7 +47,8 @@ absl::Status Create(const pluck_context_options* given,
                     pluck_context** result) {
   PLUCK_RETURN_IF_ERROR(NotNull("context", result));
   *result = nullptr;
-  PLUCK_ASSIGN_OR_RETURN(const auto options, ReadOptions(given));
+  PLUCK_ASSIGN_OR_RETURN(const pluck_context_options options,
+                         ReadOptions(given));
   if ((options.allocate == nullptr) != (options.deallocate == nullptr))
     return Invalid("give both allocate and deallocate, or neither");
   if (options.parallel_for != nullptr && options.concurrency == 0)
@@ -65,6 +67,11 @@ absl::Status Create(const pluck_context_options* given,
   const auto host = std::make_shared<Host>(options);
   if (options.parallel_for != nullptr) context = context.WithExecutor(host);
   if (options.allocate != nullptr) context = context.WithAllocator(host);
+  if (options.trace != nullptr) {
+    context = context.WithTrace([options](const std::string& line) {
+      options.trace(options.host, line.c_str());
+    });
+  }
   *result = new pluck_context{context, absl::StrJoin(warnings, "\n")};
   return absl::OkStatus();
 }

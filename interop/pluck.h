@@ -7,7 +7,8 @@
 // contexts and scans.
 //
 // Start a struct of options with PLUCK_OPTIONS, then set fields by name. Zero
-// is every field's default, and a null pointer means all the defaults.
+// is every field's default, and a null pointer means all the defaults. The
+// environment variables in docs/tracing.md change the defaults of a context.
 
 #ifndef PLUCK_INTEROP_PLUCK_H_
 #define PLUCK_INTEROP_PLUCK_H_
@@ -60,6 +61,11 @@ typedef struct pluck_context_options {
   // For scratch, aligned to 8 bytes or more. Give both or neither.
   void* (*allocate)(void* host, size_t bytes);
   void (*deallocate)(void* host, void* block, size_t bytes);
+
+  // Each call of an operator ends by giving it one line that says what ran. It
+  // runs on the calling thread, and `line` lasts until it returns. The wording
+  // may change in any release. Without it, PLUCK_TRACE decides.
+  void (*trace)(void* host, const char* line);
 } pluck_context_options;
 
 pluck_status pluck_context_create(const pluck_context_options* options,
