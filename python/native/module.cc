@@ -2,6 +2,7 @@
 
 #include "pluck/base/version.h"
 #include "pluck/python/native/binding.h"
+#include "pluck/python/native/explain.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/settings.h"
 
@@ -10,6 +11,7 @@ NB_MODULE(_native, m) {
   if (_import_array() != 0) throw nanobind::python_error();
   m.attr("__version__") = pluck::Version();
   pluck::python::BindSettings(m);
+  pluck::python::BindExplain(m);
   pluck::python::BindGathers(m);
   pluck::python::BindMasks(m);
 }

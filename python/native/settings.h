@@ -7,6 +7,7 @@
 
 #include "pluck/dispatch/context.h"
 #include "pluck/python/native/binding.h"
+#include "pluck/python/native/explain.h"
 
 namespace pluck::python {
 
@@ -19,8 +20,9 @@ template <typename Work>
 auto Run(int64_t bytes, const Work& work) {
   // Taking the GIL back from a busy thread costs more than less work would.
   constexpr int64_t kLongWork = 128 << 10;
-  if (bytes < kLongWork) return work(CurrentContext());
-  const Context context = CurrentContext();
+  if (bytes < kLongWork && !AnyThreadExplains()) return work(CurrentContext());
+  const Context context = WithThisThreadsTrace(CurrentContext());
+  if (bytes < kLongWork) return work(context);
   const nb::gil_scoped_release release;
   return work(context);
 }
