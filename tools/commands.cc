@@ -8,9 +8,13 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pluck/base/status.h"
 #include "pluck/base/version.h"
+#include "pluck/dispatch/access.h"
+#include "pluck/dispatch/machine.h"
+#include "pluck/dispatch/tuning.h"
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/nonzero.h"
@@ -20,11 +24,17 @@
 namespace pluck::tools {
 namespace {
 
-absl::Status RunAndReport(const Context& context, const std::string& out,
-                          const NpyArray* like,
-                          absl::FunctionRef<absl::StatusOr<Tensor>()> run) {
+absl::Status RunAndReport(
+    const Context& context, const Outputs& outputs, const NpyArray* like,
+    absl::FunctionRef<absl::StatusOr<Tensor>(const Context&)> run) {
+  const std::string& out = outputs.path;
+  std::string plans;
+  const auto record = [&](const std::string& line) {
+    absl::StrAppend(&plans, "plan: ", line, "\n");
+  };
+  const Context traced = outputs.explain ? context.WithTrace(record) : context;
   const auto start = std::chrono::steady_clock::now();
-  PLUCK_ASSIGN_OR_RETURN(const Tensor result, run());
+  PLUCK_ASSIGN_OR_RETURN(const Tensor result, run(traced));
   const std::chrono::duration<double, std::milli> time =
       std::chrono::steady_clock::now() - start;
   if (!out.empty()) {
@@ -37,9 +47,9 @@ absl::Status RunAndReport(const Context& context, const std::string& out,
   }
   // The report must not run into an array that goes down the same pipe.
   (out == "/dev/stdout" ? std::cerr : std::cout) << absl::StrFormat(
-      "result: %s %v\ntarget: %s\nthreads: %d\ntime: %.3f ms\n",
+      "result: %s %v\ntarget: %s\nthreads: %d\n%stime: %.3f ms\n",
       DataType::ToString(result.type()), result.shape(),
-      context.target().name(), context.Concurrency(), time.count());
+      context.target().name(), context.Concurrency(), plans, time.count());
   return absl::OkStatus();
 }
 
@@ -97,19 +107,20 @@ std::string CpuName() {
 
 absl::Status RunGather(const Context& context, const std::string& data_path,
                        const std::string& indices_path, int64_t axis,
-                       const std::string& out) {
+                       const Outputs& outputs) {
   PLUCK_ASSIGN_OR_RETURN(const NpyArray data, ReadNpyFile(data_path));
   PLUCK_ASSIGN_OR_RETURN(const NpyArray indices, ReadNpyFile(indices_path));
-  return RunAndReport(context, out, &data, [&] {
-    return Gather(context, data.view, indices.view, axis);
+  return RunAndReport(context, outputs, &data, [&](const Context& traced) {
+    return Gather(traced, data.view, indices.view, axis);
   });
 }
 
 absl::Status RunNonZero(const Context& context, const std::string& path,
-                        Layout layout, const std::string& out) {
+                        Layout layout, const Outputs& outputs) {
   PLUCK_ASSIGN_OR_RETURN(const NpyArray x, ReadNpyFile(path));
-  return RunAndReport(context, out, nullptr,
-                      [&] { return NonZeroOf(context, x, layout); });
+  return RunAndReport(context, outputs, nullptr, [&](const Context& traced) {
+    return NonZeroOf(traced, x, layout);
+  });
 }
 
 void PrintInfo(const Context& context) {
@@ -119,6 +130,16 @@ void PrintInfo(const Context& context) {
     std::cout << " " << target.name();
   std::cout << "\ntarget: " << context.target().name()
             << "\nthreads: " << context.Concurrency() << "\n";
+#if defined(__x86_64__) || defined(__i386__)
+  std::cout << "note: in the names of targets, AVX3 is AVX-512\n";
+#endif
+  const internal::Machine& machine = internal::ThisMachine();
+  std::cout << "L2 cache: " << machine.l2_bytes / 1024
+            << " KiB\nlast cache: " << machine.last_cache_bytes / 1024
+            << " KiB\ntuning:\n";
+  const internal::Tuning& tuning = internal::TuningOf(context);
+  for (const internal::TuningKey& key : internal::TuningKeys())
+    std::cout << "  " << key.name << " = " << tuning.*key.field << "\n";
 }
 
 }  // namespace pluck::tools

@@ -12,15 +12,20 @@
 
 namespace pluck::tools {
 
-// Each prints a report, and writes a .npy file to `out` unless that is empty.
+// What gather and nonzero give besides their usual report.
+struct Outputs {
+  std::string path;      // The .npy file to write, unless it is empty.
+  bool explain = false;  // Whether the report has the plan of each call.
+};
 
 absl::Status RunGather(const Context& context, const std::string& data_path,
                        const std::string& indices_path, int64_t axis,
-                       const std::string& out);
+                       const Outputs& outputs);
 
 absl::Status RunNonZero(const Context& context, const std::string& path,
-                        Layout layout, const std::string& out);
+                        Layout layout, const Outputs& outputs);
 
+// Prints the version, the machine, and the settings that `context` has.
 void PrintInfo(const Context& context);
 
 }  // namespace pluck::tools

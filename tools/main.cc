@@ -15,8 +15,11 @@
 #include "absl/strings/match.h"
 #include "pluck/base/status.h"
 #include "pluck/base/version.h"
+#include "pluck/dispatch/access.h"
+#include "pluck/dispatch/environment.h"
 #include "pluck/dispatch/profile.h"
 #include "pluck/dispatch/tbb_context.h"
+#include "pluck/dispatch/tuning.h"
 #include "pluck/tools/commands.h"
 #include "pluck/tools/replace_file.h"
 #include "pluck/tools/tune.h"
@@ -28,12 +31,17 @@ ABSL_FLAG(
     "nonzero: onnx for [rank,N] (the default), torch for [N,rank], or flat.");
 ABSL_FLAG(std::optional<double>, seconds, std::nullopt,
           "tune: how long to measure; 30 if not given.");
+ABSL_FLAG(bool, explain, false,
+          "gather, nonzero: also report the plan that ran.");
 ABSL_FLAG(std::string, out, "",
           "The file to write: a .npy file, or for tune a profile.");
 ABSL_FLAG(std::string, target, "",
-          "The SIMD target, from `pluck info`; the best if not given.");
-ABSL_FLAG(int64_t, threads, 0, "The most threads to use; 0 means every core.");
-ABSL_FLAG(std::string, profile, "", "A profile from `pluck tune`.");
+          "The SIMD target, from `pluck info`. If not given, PLUCK_TARGET, the "
+          "profile's or the best.");
+ABSL_FLAG(int64_t, threads, 0,
+          "The most threads to use; 0 means PLUCK_NUM_THREADS, or every core.");
+ABSL_FLAG(std::string, profile, "",
+          "A profile from `pluck tune`; PLUCK_PROFILE if not given.");
 
 namespace pluck::tools {
 namespace {
@@ -42,8 +50,8 @@ using internal::Invalid;
 
 constexpr const char* kUsage = R"(selects data from tensors.
 
-  pluck gather DATA.npy INDICES.npy [--axis=N] [--out=FILE]
-  pluck nonzero DATA.npy [--layout=onnx|torch|flat] [--out=FILE]
+  pluck gather DATA.npy INDICES.npy [--axis=N] [--out=FILE] [--explain]
+  pluck nonzero DATA.npy [--layout=onnx|torch|flat] [--out=FILE] [--explain]
   pluck info
   pluck tune [--seconds=N] [--out=FILE]
 
@@ -77,9 +85,15 @@ absl::Status RunTune(const Context& context, const std::string& out) {
   const double seconds = absl::GetFlag(FLAGS_seconds).value_or(30);
   if (!(seconds >= 0 && seconds <= 3600))
     return Invalid("--seconds=", seconds, " is outside [0, 3600]");
-  PLUCK_ASSIGN_OR_RETURN(
-      const std::string profile,
-      Tune(context, absl::GetFlag(FLAGS_target).empty(), seconds, std::cerr));
+  // A trace would be timed along with the calls. And PLUCK_PROFILE is often the
+  // profile that is being replaced, so it must not be the starting point.
+  Context start = context.WithTrace(nullptr);
+  if (absl::GetFlag(FLAGS_profile).empty())
+    start = internal::Access::WithTuning(start, internal::DefaultTuning());
+  const bool choose_target = absl::GetFlag(FLAGS_target).empty() &&
+                             !internal::ThisEnvironment().forces_target;
+  PLUCK_ASSIGN_OR_RETURN(const std::string profile,
+                         Tune(start, choose_target, seconds, std::cerr));
   if (!out.empty()) return ReplaceFile(out, {profile});
   std::cout << profile;
   return absl::OkStatus();
@@ -92,6 +106,9 @@ absl::Status CheckFlagsSuit(const std::string& command) {
     return Invalid("--layout is only for nonzero");
   if (absl::GetFlag(FLAGS_seconds) && command != "tune")
     return Invalid("--seconds is only for tune");
+  if (absl::GetFlag(FLAGS_explain) && command != "gather" &&
+      command != "nonzero")
+    return Invalid("--explain is only for gather and nonzero");
   if (!absl::GetFlag(FLAGS_out).empty() && command == "info")
     return Invalid("info writes no file");
   return absl::OkStatus();
@@ -107,14 +124,15 @@ absl::Status Run(const std::vector<std::string>& words) {
   }
   PLUCK_RETURN_IF_ERROR(CheckFlagsSuit(words[0]));
   PLUCK_ASSIGN_OR_RETURN(const Context context, MakeContext());
-  const std::string out = absl::GetFlag(FLAGS_out);
-  if (is("tune", 0)) return RunTune(context, out);
+  const Outputs outputs = {absl::GetFlag(FLAGS_out),
+                           absl::GetFlag(FLAGS_explain)};
+  if (is("tune", 0)) return RunTune(context, outputs.path);
   if (is("gather", 2))
     return RunGather(context, words[1], words[2],
-                     absl::GetFlag(FLAGS_axis).value_or(0), out);
+                     absl::GetFlag(FLAGS_axis).value_or(0), outputs);
   if (is("nonzero", 1)) {
     PLUCK_ASSIGN_OR_RETURN(const Layout layout, LayoutFlag());
-    return RunNonZero(context, words[1], layout, out);
+    return RunNonZero(context, words[1], layout, outputs);
   }
   PrintInfo(context);
   return absl::OkStatus();

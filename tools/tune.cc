@@ -179,6 +179,7 @@ absl::StatusOr<std::string> Tune(const Context& context, bool choose_target,
                                      probes.Rows(16 * kMiB, 256, 4 * kMiB)};
     PLUCK_ASSIGN_OR_RETURN(best, Fastest(contexts, calls, false, each));
   }
+  if (!choose_target) progress << "the target is given, so no other is tried\n";
   record("target", best.target().name());
 
   for (const Question& question : questions) {
