@@ -7,11 +7,14 @@
 #include <iostream>
 #include <memory>
 #include <optional>
+#include <string>
 #include <thread>
+#include <vector>
 
 #include "absl/flags/flag.h"
 #include "absl/flags/parse.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "benchmark/benchmark.h"
 #include "pluck/benchmarks/job.h"
 #include "pluck/benchmarks/memory_limit.h"
@@ -73,6 +76,22 @@ auto* Add(const Workload& workload, const std::string& contender,
       ->Unit(benchmark::kMicrosecond);
 }
 
+// Labels the row with the plan of one more call, which is not timed.
+void LabelWithPlan(benchmark::State& state, const Context& context,
+                   const std::function<absl::Status(const Context&)>& call) {
+  std::vector<std::string> lines;
+  call(context.WithTrace([&](const std::string& line) {
+    lines.push_back(line);
+  })).IgnoreError();
+  state.SetLabel(absl::StrJoin(lines, "; "));
+}
+
+void LabelWithPlanOfInto(benchmark::State& state, const Context& context,
+                         Job& job) {
+  LabelWithPlan(state, context,
+                [&](const Context& traced) { return job.RunInto(traced); });
+}
+
 void AddPluck(const Workload& workload, const Context& context,
               bool every_form) {
   const std::string name =
@@ -81,11 +100,15 @@ void AddPluck(const Workload& workload, const Context& context,
     if (!job.Agrees(context))
       return state.SkipWithError("the result is not the reference's");
     for (auto _ : state) job.RunInto(context).IgnoreError();
+    LabelWithPlanOfInto(state, context, job);
   })->UseRealTime();
   if (!every_form) return;
   Add(workload, name + "/allocating",
       [context](benchmark::State& state, Job& job) {
         for (auto _ : state) job.RunAllocating(context).IgnoreError();
+        LabelWithPlan(state, context, [&](const Context& traced) {
+          return job.RunAllocating(traced).status();
+        });
       })
       ->UseRealTime();
   Add(workload, name + "/after_idle",
@@ -95,6 +118,7 @@ void AddPluck(const Workload& workload, const Context& context,
           state.SetIterationTime(
               Seconds([&] { job.RunInto(context).IgnoreError(); }));
         }
+        LabelWithPlanOfInto(state, context, job);
       })
       ->UseManualTime()
       ->Iterations(40);
@@ -133,6 +157,7 @@ void AddAll(const Workload& workload, const std::vector<Context>& contexts) {
           for (auto _ : state) job.RunInto(timed).IgnoreError();
         });
         state.counters["serial_percent"] = 100 * (1 - executor.seconds() / all);
+        LabelWithPlanOfInto(state, timed, job);
       })
       ->UseRealTime();
 }

@@ -4,6 +4,7 @@ import argparse
 import functools
 import importlib.metadata
 import importlib.util
+import os
 import platform
 import re
 import sys
@@ -85,10 +86,11 @@ def _jobs(options: argparse.Namespace) -> list[Job]:
 
 def _setup(options: argparse.Namespace, peers: Sequence[str]) -> dict[str, str]:
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    profile = options.profile or os.environ.get("PLUCK_PROFILE")
     return {
         "cpu": cpu[1] if cpu else platform.machine(),
         "target": pluck.get_target(),
-        "tuning": options.profile.name if options.profile else "defaults",
+        "tuning": Path(profile).name if profile else "defaults",
         "calls": "after an idle gap" if options.idle else "back to back",
         "pluck": pluck.__version__,
         **{peer: importlib.metadata.version(peer) for peer in peers},

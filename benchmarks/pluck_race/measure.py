@@ -142,6 +142,10 @@ def race(
         for entry in entries:
             entry.seconds.append(entry.take_turn(idle))
     pluck.set_target(best)
+    fastest = min(
+        (e for e in entries if e.contender == PLUCK), key=lambda e: statistics.median(e.seconds)
+    )
+    result.plan = pluck.explain(fastest.idioms[0].call)
     result.timings = [
         Timing(e.contender, e.idioms[0].name, e.idioms[0].reuses_output, e.seconds) for e in entries
     ]

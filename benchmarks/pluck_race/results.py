@@ -5,6 +5,7 @@ import json
 import statistics
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 PLUCK = "pluck"
 PLUCK_AVX2 = "pluck AVX2"
@@ -31,6 +32,7 @@ class Result:
     threads: int
     timings: list[Timing]
     absent: dict[str, str]  # Why a peer did not run.
+    plan: str = ""  # The trace of pluck's fastest idiom. Older files have none.
 
     @property
     def peers(self) -> set[str]:
@@ -63,7 +65,10 @@ class Run:
     def save(self, path: Path) -> None:
         """Replaces the file whole, so that an interrupted race keeps what it had."""
         draft = path.with_name(path.name + ".part")
-        draft.write_text(json.dumps({"version": FORMAT_VERSION, **dataclasses.asdict(self)}) + "\n")
+        saved: dict[str, Any] = {"version": FORMAT_VERSION, **dataclasses.asdict(self)}
+        # The first readers of version 1 refuse a new field in a result, but not one up here.
+        saved["plans"] = [result.pop("plan") for result in saved["results"]]
+        draft.write_text(json.dumps(saved) + "\n")
         draft.replace(path)
 
     @staticmethod
@@ -72,9 +77,10 @@ class Run:
             saved = json.loads(path.read_bytes())
             if saved["version"] != FORMAT_VERSION:
                 raise ValueError(f"version {saved['version']} is not {FORMAT_VERSION}")
+            plans = saved.get("plans", [""] * len(saved["results"]))
             results = [
-                Result(**{**r, "timings": [Timing(**t) for t in r["timings"]]})
-                for r in saved["results"]
+                Result(**{**r, "timings": [Timing(**t) for t in r["timings"]], "plan": plan})
+                for r, plan in zip(saved["results"], plans, strict=True)
             ]
             return Run(saved["setup"], results)
         except (KeyError, TypeError, ValueError) as error:

@@ -82,6 +82,7 @@ def details(run: Run) -> str:
             _number(result.ratio(allocating=True)),
             _number(result.ratio(ours=PLUCK_AVX2)),
             _percent(result.ratio([LIMIT])),
+            "; ".join(result.plan.splitlines()),
         ]
 
     header = [
@@ -94,6 +95,7 @@ def details(run: Run) -> str:
         "both allocating",
         "AVX2 forced",
         "share of limit",
+        "plan",
     ]
     return _table(header, map(row, run.results))
 

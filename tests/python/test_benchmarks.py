@@ -33,6 +33,11 @@ def test_every_operator_races(tmp_path):
     )
     assert len({result.group for result in run.results}) == 6
     assert all(result.peers == {"numpy"} and result.ratio([LIMIT]) for result in run.results)
+    table = (tmp_path / "race.md").read_text()
+    assert "| share of limit | plan |" in table
+    for result in run.results:
+        assert f": {run.setup['target']}" in result.plan
+        assert f"| {result.plan.split()[0]} " in table
 
 
 def test_own_files_whose_names_stay_text(tmp_path):
@@ -54,6 +59,17 @@ def test_a_saved_run_of_version_1_loads_and_ratios_are_paired():
     assert "| 4 | 4 | +0% |" in tables.comparison(run, run)
 
 
+def test_plans_are_saved_where_the_first_readers_of_version_1_do_not_look(tmp_path):
+    run = Run.load(SAVED)
+    assert run.results[0].plan == ""
+    run.results[0].plan = "scan\nwrite"
+    run.save(tmp_path / "race.json")
+    saved = json.loads((tmp_path / "race.json").read_text())
+    assert saved == {**json.loads(SAVED.read_text()), "plans": ["scan\nwrite"]}
+    assert Run.load(tmp_path / "race.json") == run
+    assert "| scan; write |" in tables.details(run)
+
+
 def test_touched_bytes_count_whole_lines_once():
     table = np.zeros((100, 8), "f4")
     assert Inputs("gather", table, np.array([0, 1, 1, 99])).touched_bytes() == 2 * 64 + 4 * 8
@@ -70,3 +86,9 @@ def test_google_benchmark_runs_and_checks_its_results():
     rows = json.loads(subprocess.check_output(command))["benchmarks"]
     assert len({row["name"].split("/")[0] for row in rows}) == 6
     assert all(row.get("bytes_per_second") for row in rows)
+    for row in rows:
+        contender = row["name"].split("/")[2]
+        if contender == "serial_share":
+            assert row["label"]
+        elif contender not in ("reference", "memory_limit"):
+            assert f": {contender}" in row["label"]
