@@ -1,6 +1,7 @@
-// The C++ snippets of the README and docs/api.md, as a test.
+// The C++ snippets of the README and docs/, as a test.
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "pluck/dispatch/tbb_context.h"
@@ -36,6 +37,12 @@ int main() {
                          pluck::Layout::kCountByRank);
   status.Update(pluck::CompressInto(context, data, *scan, /*axis=*/std::nullopt,
                                     {values.data(), {count}}));
+
+  std::vector<std::string> lines;
+  const pluck::Context traced = context.WithTrace(
+      [&](const std::string& line) { lines.push_back(line); });
+  rows = pluck::Gather(traced, data, {ids, {2}});
+  if (!rows.ok() || lines.size() != 1) return 1;
 
   const bool right = status.ok() && rows->As<float>()->front() == 20 &&
                      where->shape() == pluck::TensorShape({2, 4}) &&
