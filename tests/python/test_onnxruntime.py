@@ -1,5 +1,10 @@
 """The custom operators against onnxruntime's own. It needs PyPI, so .ci/run runs it."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import onnxruntime as ort
 import pytest
@@ -67,6 +72,34 @@ def test_a_bad_index_gives_plucks_message():
     )
     with pytest.raises(Exception, match=r"index 1200 at position \[0\]"):
         session.run(None, feeds)
+
+
+def gather_twice():
+    feeds = {"a": X, "b": np.array([7])}
+    model = model_of([helper.make_node("Gather", ["a", "b"], ["y"])], feeds)
+    session = session_of(move_nodes(model))
+    for _ in range(2):
+        np.testing.assert_array_equal(session.run(None, feeds)[0], X[[7]])
+
+
+def errors_of_a_fresh_process(**variables):
+    code = (
+        f"import sys; sys.path.append({str(Path(__file__).parent)!r});"
+        "import test_onnxruntime; test_onnxruntime.gather_twice()"
+    )
+    command, env = [sys.executable, "-c", code], os.environ | variables
+    done = subprocess.run(command, env=env, capture_output=True, text=True, check=True)
+    return done.stderr.splitlines()
+
+
+def test_the_environment_sets_the_target_and_the_trace():
+    errors = errors_of_a_fresh_process(PLUCK_TARGET="MMX")
+    (warning,) = [line for line in errors if line.startswith(("pluck", "Gather"))]
+    assert 'PLUCK_TARGET="MMX"' in warning
+    last_choice = warning.split()[-1]
+    errors = errors_of_a_fresh_process(PLUCK_TARGET=last_choice, PLUCK_TRACE="1")
+    lines = [line for line in errors if line.startswith("Gather ")]
+    assert [f": {last_choice}" in line for line in lines] == [True, True]
 
 
 def test_shape_arithmetic_and_strings_are_left_alone():

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import platform
 import re
 import subprocess
 from pathlib import Path
@@ -73,6 +74,27 @@ def test_reports(files):
 
 
 @pytest.mark.parametrize(
+    ("words", "name"), [("gather x.npy i.npy", "Gather"), ("nonzero x.npy", "NonZero")]
+)
+def test_explain(files, words, name):
+    target = pluck.targets()[-1]
+    report = run(*words.split(), "--explain", f"--target={target}")
+    assert re.search(rf"\nthreads: \d+\nplan: {name} .*: {target}.*\ntime: ", report)
+
+
+def test_info_shows_the_caches_and_the_tuning_in_force(files):
+    Path("profile").write_text("version = 1\nprefetch_rows = 7\n")
+    report = run("info", "--profile=profile")
+    assert re.match(r"version: .*\ncpu: .*\ntargets: .*\ntarget: .*\nthreads: \d+\n", report)
+    assert ("AVX3 is AVX-512" in report) == (platform.machine() == "x86_64")
+    assert re.search(r"\nL2 cache: \d+ KiB\nlast cache: \d+ KiB\n", report)
+    tuning = report.partition("\ntuning:\n")[2]
+    assert "  prefetch_rows = 7\n" in tuning
+    Path("profile").write_text(f"version = 1\n{tuning}")
+    assert run("info", "--profile=profile") == report
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         (npy(X)[:-1], "cut off"),
@@ -102,6 +124,8 @@ def test_a_failure_leaves_the_output_alone(files, content, message):
         ("nonzero x.npy --layout=rows", "onnx, torch or flat"),
         ("nonzero x.npy --axis=1", "only for gather"),
         ("nonzero x.npy --out=no/o.npy", "no/o.npy"),
+        ("info --explain", "--explain is only for gather and nonzero"),
+        ("tune --explain", "--explain is only for gather and nonzero"),
         ("info --target=MMX", "choices"),
         ("info --threads=-1", "negative"),
         ("info --profile=x.npy", "x.npy"),

@@ -15,6 +15,10 @@ LIBRARY = "interop/libpluck.so"
 PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
 
 
+def compatibility_programs(pattern):
+    return "\n".join(path.read_text() for path in Path("tests/compatibility").glob(pattern))
+
+
 def test_one_version():
     library = ctypes.CDLL(LIBRARY)
     library.pluck_version.restype = ctypes.c_char_p
@@ -28,19 +32,27 @@ def test_the_c_library_exports_its_header_and_nothing_else():
     )
     declared = set(re.findall(r"\b(pluck_\w+)\(", Path("interop/pluck.h").read_text()))
     assert set(symbols.split()) == declared
-    used = Path("tests/compatibility/c_test.c").read_text()
+    used = compatibility_programs("*.c")
     assert [name for name in declared if f"{name}(" not in used] == []
 
 
 def test_every_python_name_is_documented_and_promised():
-    for path in ("docs/api.md", "tests/compatibility/test_python.py"):
-        words = set(re.findall(r"\w+", Path(path).read_text()))
-        assert set(pluck.__all__) <= words
+    for text in (Path("docs/api.md").read_text(), compatibility_programs("*.py")):
+        assert set(pluck.__all__) <= set(re.findall(r"\w+", text))
+
+
+def test_every_way_to_change_a_context_is_documented_and_promised():
+    changes = set(re.findall(r"Context (With\w+)\(", Path("dispatch/context.h").read_text()))
+    assert changes
+    for text in (Path("docs/api.md").read_text(), compatibility_programs("*.cc")):
+        assert changes <= set(re.findall(r"\w+", text))
 
 
 def test_the_stubs_have_the_real_parameters():
     def parameters(function):
-        return [[a.arg for a in group] for group in (function.args.args, function.args.kwonlyargs)]
+        args = function.args
+        groups = (args.posonlyargs, args.args, [args.vararg], args.kwonlyargs, [args.kwarg])
+        return [[a.arg for a in group if a] for group in groups]
 
     stubs = [
         node
@@ -54,7 +66,7 @@ def test_the_stubs_have_the_real_parameters():
         assert text.strip()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tracing.md"])
 def test_python_snippets_run(page):
     text = "\n".join(re.findall(r"```pycon\n(.*?)```", Path(page).read_text(), re.DOTALL))
     results = doctest.DocTestRunner().run(
