@@ -56,6 +56,7 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(block_rows, 1, kMaxBlockRows),
       PLUCK_KEY(tile_bytes, 1, kAny),
       PLUCK_KEY(lookup_min_picks, 1, kAny),
+      PLUCK_KEY(few_pieces, 0, kMaxFewPieces),
       PLUCK_KEY(merge_rows, 0, 1),
       PLUCK_KEY(hardware_gather, 0, 1),
       PLUCK_KEY(permute_min_slabs, 1, kAny),

@@ -10,10 +10,11 @@
 
 namespace pluck::internal {
 
-// The largest values of `block_rows`, `prefetch_rows` and `chunk_words`. Arrays
-// on the stack are sized by them.
+// The largest values of `block_rows`, `prefetch_rows`, `few_pieces` and
+// `chunk_words`. Arrays on the stack are sized by them.
 inline constexpr int64_t kMaxBlockRows = 512;
 inline constexpr int64_t kMaxPrefetchRows = 256;
+inline constexpr int64_t kMaxFewPieces = 256;
 inline constexpr int64_t kMaxChunkWords = 256;
 
 // The values here suit a core with 1 MiB of L2; DefaultTuning() adjusts them to
@@ -93,6 +94,10 @@ struct Tuning {
   // Narrow rows are looked up with no block of offsets if this many consecutive
   // picks share a table. Fewer do not repay a call of their own.
   int64_t lookup_min_picks = 64;
+
+  // Strided rows of up to this many contiguous pieces are copied several at a
+  // time. Longer ones repay a call of the loop each.
+  int64_t few_pieces = 48;
 
   // Whether consecutive rows of under 32 bytes become one copy. It costs other
   // rows one comparison in 16.

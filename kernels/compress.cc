@@ -1,8 +1,9 @@
 #include "pluck/kernels/compress.h"
 
-#include "pluck/kernels/hits.h"
-#include "pluck/kernels/plan/checks.h"
-#include "pluck/kernels/plan/keep_rows.h"
+#include "pluck/kernels/call.h"
+#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/scan_state.h"
+#include "pluck/kernels/steps.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {
@@ -10,7 +11,7 @@ namespace {
 
 using namespace internal;  // NOLINT(google-build-using-namespace)
 
-constexpr absl::string_view kName = "Compress";
+constexpr char kName[] = "Compress";
 
 absl::StatusOr<TensorShape> Check(const TensorView& data,
                                   const TensorShape& condition,
@@ -22,7 +23,7 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
       CompressShape(data.shape(), condition, axis, bitmap.hits()));
   const int64_t size =
       axis ? data.shape()[*ResolveAxis(data.shape(), *axis)] : data.size();
-  if (bitmap.size() > size && bitmap.LastHit() >= size) {
+  if (bitmap.size > size && bitmap.LastHit() >= size) {
     return absl::OutOfRangeError(absl::StrCat(
         "the condition is true at position ", bitmap.LastHit(),
         ", but there are only ", size,
@@ -32,12 +33,33 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
   return shape;
 }
 
-absl::Status Run(const Context& context, const TensorView& data,
-                 const Bitmap& bitmap, std::optional<int64_t> axis,
-                 const MutableTensorView& out) {
+absl::Status Run(Call& call, const TensorView& data, const Bitmap& bitmap,
+                 std::optional<int64_t> axis, const MutableTensorView& out) {
   const size_t begin = axis ? *ResolveAxis(data.shape(), *axis) : 0;
   const size_t end = axis ? begin + 1 : data.shape().NumDimensions();
-  return KeepRows(context, data, begin, end, bitmap, out);
+  return CopyByBitmap(call, data, begin, end, bitmap, out);
+}
+
+absl::StatusOr<Tensor> ScanAndAllocate(Call& call, const TensorView& data,
+                                       const TensorView& condition,
+                                       std::optional<int64_t> axis) {
+  BitmapStorage storage;
+  PLUCK_RETURN_IF_ERROR(
+      ScanHits(call, "condition", condition, nullptr, storage));
+  const Bitmap& bitmap = storage.bitmap();
+  return AllocateAndRun(
+      call.context, data.type(), Check(data, condition.shape(), bitmap, axis),
+      [&](const auto& out) { return Run(call, data, bitmap, axis, out); });
+}
+
+absl::Status CheckAndRunInto(Call& call, const TensorView& data,
+                             const TensorShape& condition, const Bitmap& bitmap,
+                             std::optional<int64_t> axis,
+                             const MutableTensorView& out) {
+  return CheckAndRun(out, data.type(), Check(data, condition, bitmap, axis),
+                     {&data, call.selector}, [&](const auto& to) {
+                       return Run(call, data, bitmap, axis, to);
+                     });
 }
 
 }  // namespace
@@ -61,46 +83,32 @@ absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
 absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
                                 const TensorView& condition,
                                 std::optional<int64_t> axis) {
-  Bitmap bitmap(context);
-  PLUCK_RETURN_IF_ERROR(
-      WithErrorPrefix(kName, bitmap.Scan("condition", condition)));
-  const auto run = [&](const auto& out) {
-    return Run(context, data, bitmap, axis, out);
-  };
-  return WithErrorPrefix(
-      kName, AllocateAndRun(context, data.type(),
-                            Check(data, condition.shape(), bitmap, axis), run));
+  Call call(context, kName, &data, &condition, axis);
+  return call.Finish(ScanAndAllocate(call, data, condition, axis));
 }
 
 absl::Status CompressInto(const Context& context, const TensorView& data,
                           const TensorView& condition,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out) {
-  Bitmap bitmap(context);
-  PLUCK_RETURN_IF_ERROR(
-      WithErrorPrefix(kName, bitmap.Scan("condition", condition)));
-  const auto run = [&](const auto& to) {
-    return Run(context, data, bitmap, axis, to);
-  };
-  return WithErrorPrefix(
-      kName, CheckAndRun(out, data.type(),
-                         Check(data, condition.shape(), bitmap, axis),
-                         {&data, &condition}, run));
+  Call call(context, kName, &data, &condition, axis);
+  BitmapStorage storage;
+  const absl::Status scanned =
+      ScanHits(call, "condition", condition, nullptr, storage);
+  if (!scanned.ok()) return call.Finish(scanned);
+  return call.Finish(CheckAndRunInto(call, data, condition.shape(),
+                                     storage.bitmap(), axis, out));
 }
 
 absl::Status CompressInto(const Context& context, const TensorView& data,
                           const NonZeroScan& condition,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out) {
-  PLUCK_ASSIGN_OR_RETURN(const ScanState* scan,
-                         WithErrorPrefix(kName, ScanState::Of(condition)));
-  const auto run = [&](const auto& to) {
-    return Run(context, data, scan->bitmap, axis, to);
-  };
-  return WithErrorPrefix(
-      kName,
-      CheckAndRun(out, data.type(),
-                  Check(data, scan->shape, scan->bitmap, axis), {&data}, run));
+  Call call(context, kName, &data, nullptr, axis);
+  const absl::StatusOr<const ScanState*> scan = ScanState::Of(condition);
+  if (!scan.ok()) return call.Finish(scan.status());
+  return call.Finish(CheckAndRunInto(call, data, (*scan)->shape,
+                                     (*scan)->UseIn(call), axis, out));
 }
 
 }  // namespace pluck

@@ -1,6 +1,10 @@
 #include "pluck/kernels/gather_nd.h"
 
-#include "pluck/kernels/plan/indexed.h"
+#include "pluck/kernels/call.h"
+#include "pluck/kernels/layout/addressing.h"
+#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/rows/index_picks.h"
+#include "pluck/kernels/steps.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {
@@ -8,34 +12,23 @@ namespace {
 
 using namespace internal;  // NOLINT(google-build-using-namespace)
 
-constexpr absl::string_view kName = "GatherND";
+constexpr char kName[] = "GatherND";
 
 absl::StatusOr<TensorShape> Check(const TensorView& data,
                                   const TensorView& indices,
                                   int64_t batch_dims) {
-  PLUCK_RETURN_IF_ERROR(CheckInputs(data, indices));
+  PLUCK_RETURN_IF_ERROR(CheckDataAndIndices(data, indices));
   return GatherNDShape(data.shape(), indices.shape(), batch_dims);
 }
 
-absl::Status Run(const Context& context, const TensorView& data,
-                 const TensorView& indices, int64_t batch_dims,
-                 const MutableTensorView& out) {
-  const auto dim = static_cast<size_t>(batch_dims);
-  const size_t last = indices.shape().NumDimensions() - 1;
-  const auto depth = static_cast<size_t>(indices.shape()[last]);
+absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
+                 int64_t batch_dims, const MutableTensorView& out) {
   if (data.size() == 0 || out.size() == 0) {
-    return CheckEveryIndex(context, data, dim, depth, indices);
+    return CheckEveryIndex(call.context, data, batch_dims,
+                           indices.shape().GetDims().back(), indices);
   }
-  const int64_t per_batch = indices.shape().SizeHelper(dim, last);
-  const Walk order(indices);
-  Walk base(data, 0, dim);
-  base.Push(per_batch, 0);
-  Selection selection = {data, 0, dim + depth, base.size()};
-  SetRegions(selection, dim, per_batch);
-  IndexPicks picks(context, data, dim, depth, indices, order, IndexMode::kError,
-                   &base);
-  PLUCK_RETURN_IF_ERROR(SelectRows(context, selection, picks, out));
-  return picks.Outcome();
+  return CopyByIndices(call, DescribeGatherND(data, indices, batch_dims), data,
+                       indices, out);
 }
 
 }  // namespace
@@ -48,23 +41,24 @@ absl::StatusOr<TensorShape> InferGatherNDShape(const TensorShape& data,
 
 absl::StatusOr<Tensor> GatherND(const Context& context, const TensorView& data,
                                 const TensorView& indices, int64_t batch_dims) {
+  Call call(context, kName, &data, &indices);
   const auto run = [&](const auto& out) {
-    return Run(context, data, indices, batch_dims, out);
+    return Run(call, data, indices, batch_dims, out);
   };
-  return WithErrorPrefix(kName,
-                         AllocateAndRun(context, data.type(),
-                                        Check(data, indices, batch_dims), run));
+  return call.Finish(AllocateAndRun(context, data.type(),
+                                    Check(data, indices, batch_dims), run));
 }
 
 absl::Status GatherNDInto(const Context& context, const TensorView& data,
                           const TensorView& indices, int64_t batch_dims,
                           const MutableTensorView& out) {
+  Call call(context, kName, &data, &indices);
   const auto run = [&](const auto& to) {
-    return Run(context, data, indices, batch_dims, to);
+    return Run(call, data, indices, batch_dims, to);
   };
-  return WithErrorPrefix(
-      kName, CheckAndRun(out, data.type(), Check(data, indices, batch_dims),
-                         {&data, &indices}, run));
+  return call.Finish(CheckAndRun(out, data.type(),
+                                 Check(data, indices, batch_dims),
+                                 {&data, &indices}, run));
 }
 
 }  // namespace pluck

@@ -1,11 +1,9 @@
 #include "pluck/kernels/hits.h"
 
 #include <limits>
-#include <memory>
-#include <utility>
 
-#include "pluck/kernels/plan/checks.h"
-#include "pluck/kernels/plan/coordinates.h"
+#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/steps.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck::internal {
@@ -34,29 +32,16 @@ absl::Status CheckFitsInt32(const TensorShape& x,
 }
 
 // Bad options are refused before the input is read.
-absl::Status CheckAndScan(Bitmap& bitmap, const TensorView& x,
+absl::Status CheckAndScan(Call& call, const TensorView& x,
                           const Comparison* comparison,
-                          const NonZeroOptions& options) {
+                          const NonZeroOptions& options,
+                          BitmapStorage& storage) {
   PLUCK_RETURN_IF_ERROR(CheckInput("x", x));
   PLUCK_RETURN_IF_ERROR(CoordinatesShape(x.shape(), 0, options).status());
-  return bitmap.Scan("x", x, comparison);
+  return ScanHits(call, "x", x, comparison, storage);
 }
 
 }  // namespace
-
-absl::StatusOr<NonZeroScan> ScanState::Scan(const Context& context,
-                                            const TensorView& x,
-                                            const Comparison* comparison) {
-  auto state = std::make_unique<ScanState>(context);
-  PLUCK_RETURN_IF_ERROR(state->bitmap.Scan("x", x, comparison));
-  state->shape = x.shape();
-  return NonZeroScan(std::move(state));
-}
-
-absl::StatusOr<const ScanState*> ScanState::Of(const NonZeroScan& scan) {
-  if (scan.state_ == nullptr) return Invalid("the scan was moved from");
-  return scan.state_.get();
-}
 
 absl::StatusOr<TensorShape> CoordinatesShape(const TensorShape& x, int64_t hits,
                                              const NonZeroOptions& options) {
@@ -82,40 +67,46 @@ absl::StatusOr<TensorShape> CoordinatesShape(const TensorShape& x, int64_t hits,
   return Invalid("layout ", static_cast<int>(options.layout), " is not known");
 }
 
-absl::Status CheckAndWriteHits(const Bitmap& bitmap, const TensorShape& shape,
-                               const TensorView* x,
-                               const MutableTensorView& out,
-                               const NonZeroOptions& options) {
-  return CheckAndRun(out, CoordinateType(options),
-                     CoordinatesShape(shape, bitmap.hits(), options), {x},
-                     [&](const auto& to) {
-                       WriteCoordinates(bitmap, shape, options, to);
-                       return absl::OkStatus();
-                     });
-}
-
-absl::StatusOr<Tensor> FindHits(const Context& context, const TensorView& x,
-                                const Comparison* comparison,
-                                const NonZeroOptions& options) {
-  Bitmap bitmap(context);
-  PLUCK_RETURN_IF_ERROR(CheckAndScan(bitmap, x, comparison, options));
-  return AllocateAndRun(context, CoordinateType(options),
-                        CoordinatesShape(x.shape(), bitmap.hits(), options),
+absl::StatusOr<Tensor> AllocateAndWriteHits(Call& call, const Bitmap& bitmap,
+                                            const TensorShape& shape,
+                                            const NonZeroOptions& options) {
+  return AllocateAndRun(call.context, CoordinateType(options),
+                        CoordinatesShape(shape, bitmap.hits(), options),
                         [&](const auto& out) {
-                          WriteCoordinates(bitmap, x.shape(), options, out);
+                          WriteCoordinates(call, bitmap, shape, options, out);
                           return absl::OkStatus();
                         });
 }
 
-absl::StatusOr<int64_t> FindHitsInto(const Context& context,
-                                     const TensorView& x,
+absl::Status CheckAndWriteHits(Call& call, const Bitmap& bitmap,
+                               const TensorShape& shape,
+                               const MutableTensorView& out,
+                               const NonZeroOptions& options) {
+  return CheckAndRun(out, CoordinateType(options),
+                     CoordinatesShape(shape, bitmap.hits(), options),
+                     {call.data}, [&](const auto& to) {
+                       WriteCoordinates(call, bitmap, shape, options, to);
+                       return absl::OkStatus();
+                     });
+}
+
+absl::StatusOr<Tensor> FindHits(Call& call, const TensorView& x,
+                                const Comparison* comparison,
+                                const NonZeroOptions& options) {
+  BitmapStorage storage;
+  PLUCK_RETURN_IF_ERROR(CheckAndScan(call, x, comparison, options, storage));
+  return AllocateAndWriteHits(call, storage.bitmap(), x.shape(), options);
+}
+
+absl::StatusOr<int64_t> FindHitsInto(Call& call, const TensorView& x,
                                      const Comparison* comparison,
                                      const MutableTensorView& out,
                                      const NonZeroOptions& options) {
-  Bitmap bitmap(context);
-  PLUCK_RETURN_IF_ERROR(CheckAndScan(bitmap, x, comparison, options));
-  PLUCK_RETURN_IF_ERROR(CheckAndWriteHits(bitmap, x.shape(), &x, out, options));
-  return bitmap.hits();
+  BitmapStorage storage;
+  PLUCK_RETURN_IF_ERROR(CheckAndScan(call, x, comparison, options, storage));
+  PLUCK_RETURN_IF_ERROR(
+      CheckAndWriteHits(call, storage.bitmap(), x.shape(), out, options));
+  return storage.bitmap().hits();
 }
 
 }  // namespace pluck::internal

@@ -1,4 +1,4 @@
-// What NonZero and the comparisons do alike. Without a comparison, a hit is an
+// What NonZero and FindWhere do alike. Without a comparison, a hit is an
 // element that is not zero. Internal.
 
 #ifndef PLUCK_KERNELS_HITS_H_
@@ -7,43 +7,34 @@
 #include <cstdint>
 
 #include "absl/status/statusor.h"
-#include "pluck/kernels/comparison.h"
-#include "pluck/kernels/nonzero.h"
-#include "pluck/kernels/plan/bitmap.h"
+#include "pluck/kernels/arguments/comparison.h"
+#include "pluck/kernels/arguments/options.h"
+#include "pluck/kernels/call.h"
+#include "pluck/kernels/masks/bitmap.h"
+#include "pluck/types/tensor.h"
 
 namespace pluck::internal {
-
-struct ScanState {
-  explicit ScanState(const Context& given) : context(given), bitmap(context) {}
-
-  static absl::StatusOr<NonZeroScan> Scan(const Context& context,
-                                          const TensorView& x,
-                                          const Comparison* comparison);
-
-  // An error if the scan was moved from.
-  static absl::StatusOr<const ScanState*> Of(const NonZeroScan& scan);
-
-  const Context context;
-  TensorShape shape;
-  Bitmap bitmap;
-};
 
 // The shape of the coordinates of `hits` hits, if the options are valid.
 absl::StatusOr<TensorShape> CoordinatesShape(const TensorShape& x, int64_t hits,
                                              const NonZeroOptions& options);
 
-// `x`, if it is not null, is an input that `out` must not overlap.
-absl::Status CheckAndWriteHits(const Bitmap& bitmap, const TensorShape& shape,
-                               const TensorView* x,
+// Each checks the options, and writes the coordinates of the hits of an input
+// of this shape. The second also checks `out`, which must not overlap
+// call.data.
+absl::StatusOr<Tensor> AllocateAndWriteHits(Call& call, const Bitmap& bitmap,
+                                            const TensorShape& shape,
+                                            const NonZeroOptions& options);
+absl::Status CheckAndWriteHits(Call& call, const Bitmap& bitmap,
+                               const TensorShape& shape,
                                const MutableTensorView& out,
                                const NonZeroOptions& options);
 
-absl::StatusOr<Tensor> FindHits(const Context& context, const TensorView& x,
+absl::StatusOr<Tensor> FindHits(Call& call, const TensorView& x,
                                 const Comparison* comparison,
                                 const NonZeroOptions& options);
 
-absl::StatusOr<int64_t> FindHitsInto(const Context& context,
-                                     const TensorView& x,
+absl::StatusOr<int64_t> FindHitsInto(Call& call, const TensorView& x,
                                      const Comparison* comparison,
                                      const MutableTensorView& out,
                                      const NonZeroOptions& options);

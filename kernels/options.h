@@ -1,55 +1,9 @@
-// The options of the operators. Set them by name: more may be added at the end.
+// The options of the operators: GatherOptions, IndexMode, NonZeroOptions and
+// Layout. They are defined in a package that the rest of kernels/ builds on.
 
 #ifndef PLUCK_KERNELS_OPTIONS_H_
 #define PLUCK_KERNELS_OPTIONS_H_
 
-#include <cstdint>
-#include <optional>
-
-#include "pluck/types/element_type.h"
-#include "pluck/types/tensor_view.h"
-
-namespace pluck {
-
-// What Gather does with an index outside an axis of size n.
-enum class IndexMode {
-  kError,  // Outside [-n, n) is an OutOfRange error.
-  kClip,   // Clamps to [0, n), as NumPy does: -1 is the first row.
-  kWrap,   // Takes it modulo n.
-  kFill,   // Outside [-n, n) gives a row of the fill value.
-};
-
-struct GatherOptions {
-  // The data and the indices share this many leading dimensions, and each batch
-  // has its own indices, as in TensorFlow. At most the axis.
-  int64_t batch_dims = 0;
-
-  IndexMode mode = IndexMode::kError;
-
-  // For kFill: one element of the data's type. Without it, all bits are zero
-  // and strings are empty.
-  std::optional<TensorView> fill = std::nullopt;
-};
-
-// How the coordinates of N hits are laid out. Hits are in row-major order.
-enum class Layout {
-  kRankByCount,  // [rank, N], as in ONNX.
-  kCountByRank,  // [N, rank], as in PyTorch.
-  kFlat,         // [N]: positions in the flattened input.
-};
-
-struct NonZeroOptions {
-  Layout layout = Layout::kRankByCount;
-
-  // kInt64, or kInt32 if every dimension (for kFlat, the size) fits it.
-  ElementType coordinate_type = ElementType::kInt64;
-
-  // Fixes N, for static memory plans. Hits beyond it are left out, and places
-  // beyond the hits get `fill`.
-  std::optional<int64_t> capacity = std::nullopt;
-  int64_t fill = -1;
-};
-
-}  // namespace pluck
+#include "pluck/kernels/arguments/options.h"  // IWYU pragma: export
 
 #endif  // PLUCK_KERNELS_OPTIONS_H_

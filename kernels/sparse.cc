@@ -1,33 +1,33 @@
 #include "pluck/kernels/sparse.h"
 
 #include <cstring>
-#include <string>
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "pluck/kernels/gather_nd.h"
-#include "pluck/kernels/nonzero.h"
-#include "pluck/kernels/plan/checks.h"
-#include "pluck/kernels/plan/row_mover.h"
-#include "pluck/kernels/plan/walk.h"
+#include "pluck/kernels/call.h"
+#include "pluck/kernels/hits.h"
+#include "pluck/kernels/layout/addressing.h"
+#include "pluck/kernels/rows/copy_sinks.h"
+#include "pluck/kernels/steps.h"
 
 namespace pluck {
 namespace {
 
 using namespace internal;  // NOLINT(google-build-using-namespace)
 
-absl::StatusOr<SparseTensor> ToSparse(const Context& context,
-                                      const TensorView& dense) {
+absl::StatusOr<SparseTensor> ToSparse(Call& call, const TensorView& dense) {
+  BitmapStorage storage;
+  PLUCK_RETURN_IF_ERROR(ScanHits(call, "dense", dense, nullptr, storage));
+  const Bitmap& bitmap = storage.bitmap();
   PLUCK_ASSIGN_OR_RETURN(Tensor coordinates,
-                         NonZero(context, dense, {Layout::kCountByRank}));
-  // GatherND needs a dimension, so a scalar is gathered as a vector of one.
-  const int64_t zero = 0;
+                         AllocateAndWriteHits(call, bitmap, dense.shape(),
+                                              {Layout::kCountByRank}));
   PLUCK_ASSIGN_OR_RETURN(
       Tensor values,
-      dense.shape().NumDimensions() != 0
-          ? GatherND(context, dense, coordinates)
-          : GatherND(context, TensorView(dense.type(), dense.data(), {1}),
-                     TensorView(&zero, {coordinates.shape()[0], 1})));
+      AllocateTensor(call.context, dense.type(), {bitmap.hits()}));
+  PLUCK_RETURN_IF_ERROR(CopyByBitmap(call, dense, 0,
+                                     dense.shape().NumDimensions(), bitmap,
+                                     values.mutable_view()));
   return SparseTensor::Create(dense.shape(), std::move(coordinates),
                               std::move(values));
 }
@@ -41,8 +41,8 @@ absl::StatusOr<int64_t> FlatPosition(const TensorShape& shape,
                 static_cast<const char*>(coordinates.data()) +
                     row * rank * sizeof(int64_t),
                 rank * sizeof(int64_t));
-  uint64_t position =
-      0;  // Unsigned, as the dimensions of an empty shape may overflow.
+  // Unsigned, as the dimensions of an empty shape may overflow.
+  uint64_t position = 0;
   for (size_t k = 0; k < rank; ++k) {
     if (tuple[k] < 0 || tuple[k] >= shape[k]) {
       return absl::OutOfRangeError(
@@ -52,6 +52,25 @@ absl::StatusOr<int64_t> FlatPosition(const TensorShape& shape,
     position = position * shape[k] + tuple[k];
   }
   return static_cast<int64_t>(position);
+}
+
+// Zeroes the output, and then hands the sink each value. `seen` has a zero bit
+// for each element.
+absl::Status PlaceValues(const SparseTensor& sparse, const Sink& sink,
+                         uint8_t* seen) {
+  const TensorShape& shape = sparse.dense_shape();
+  sink.Fill(0, shape.Size());
+  for (int64_t i = 0; i < sparse.values().size(); ++i) {
+    PLUCK_ASSIGN_OR_RETURN(const int64_t position,
+                           FlatPosition(shape, sparse.coordinates(), i));
+    if ((seen[position / 8] >> position % 8 & 1) != 0) {
+      return Invalid("value ", i, " repeats a coordinate: flat position ",
+                     position, " of ", shape);
+    }
+    seen[position / 8] |= 1 << position % 8;
+    sink.TakePart(i * UnitsPerElement(sparse.type()), 0, 1, position);
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Tensor> ToDense(const Context& context,
@@ -72,24 +91,21 @@ absl::StatusOr<Tensor> ToDense(const Context& context,
   PLUCK_ASSIGN_OR_RETURN(Tensor seen,
                          AllocateTensor(context, DataType::GetType<uint8_t>(),
                                         {dense.size() / 8 + 1}));
-  auto* const seen_bits = static_cast<uint8_t*>(seen.data());
-  std::memset(seen_bits, 0, seen.size());
+  std::memset(seen.data(), 0, seen.size());
 
-  RowMover mover(context, values, 1, dense.mutable_view(), nullptr);
-  mover.Fill(0, dense.size());
-  for (int64_t i = 0; i < values.size(); ++i) {
-    PLUCK_ASSIGN_OR_RETURN(const int64_t position,
-                           FlatPosition(shape, sparse.coordinates(), i));
-    if ((seen_bits[position / 8] >> position % 8 & 1) != 0) {
-      return Invalid("value ", i, " repeats a coordinate: flat position ",
-                     position, " of ", shape);
-    }
-    seen_bits[position / 8] |= 1 << position % 8;
-    const int64_t offset = i * UnitsPerElement(sparse.type());
-    mover.Move(0, &offset, 1, position, {});
-  }
-  mover.Flush();
-  PLUCK_RETURN_IF_ERROR(mover.Outcome());
+  // Rows of one element, which this thread places one at a time.
+  Addressing rows;
+  rows.kind = KindOf(sparse.type());
+  rows.width = UnitsPerElement(sparse.type());
+  CopyPlan plan;
+  plan.sink = ChooseSink(rows, TuningOf(context));
+  absl::Status placed;
+  PLUCK_RETURN_IF_ERROR(WithCopySink(
+      TargetOf(context), plan, rows, {values, dense.mutable_view()},
+      [&](const Sink& sink) {
+        placed = PlaceValues(sparse, sink, static_cast<uint8_t*>(seen.data()));
+      }));
+  if (!placed.ok()) return placed;
   return dense;
 }
 
@@ -97,12 +113,15 @@ absl::StatusOr<Tensor> ToDense(const Context& context,
 
 absl::StatusOr<SparseTensor> DenseToSparse(const Context& context,
                                            const TensorView& dense) {
-  return WithErrorPrefix("DenseToSparse", ToSparse(context, dense));
+  Call call(context, "DenseToSparse", &dense);
+  return call.Finish(ToSparse(call, dense));
 }
 
 absl::StatusOr<Tensor> SparseToDense(const Context& context,
                                      const SparseTensor& sparse) {
-  return WithErrorPrefix("SparseToDense", ToDense(context, sparse));
+  const Call call(context, "SparseToDense", &sparse.values().view(),
+                  &sparse.coordinates().view());
+  return call.Finish(ToDense(context, sparse));
 }
 
 }  // namespace pluck

@@ -1,18 +1,34 @@
 #include "pluck/kernels/where.h"
 
+#include "pluck/kernels/call.h"
 #include "pluck/kernels/hits.h"
-#include "pluck/kernels/plan/checks.h"
-#include "pluck/kernels/plan/keep_rows.h"
+#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/scan_state.h"
+#include "pluck/kernels/steps.h"
 
 namespace pluck {
+namespace {
 
-using internal::WithErrorPrefix;
+using namespace internal;  // NOLINT(google-build-using-namespace)
+
+absl::StatusOr<Tensor> KeepHits(Call& call, const TensorView& x,
+                                const Comparison& comparison) {
+  BitmapStorage storage;
+  PLUCK_RETURN_IF_ERROR(ScanHits(call, "x", x, &comparison, storage));
+  const Bitmap& bitmap = storage.bitmap();
+  return AllocateAndRun(
+      call.context, x.type(), TensorShape{bitmap.hits()}, [&](const auto& out) {
+        return CopyByBitmap(call, x, 0, x.shape().NumDimensions(), bitmap, out);
+      });
+}
+
+}  // namespace
 
 absl::StatusOr<Tensor> FindWhere(const Context& context, const TensorView& x,
                                  const Comparison& comparison,
                                  const NonZeroOptions& options) {
-  return WithErrorPrefix("FindWhere",
-                         internal::FindHits(context, x, &comparison, options));
+  Call call(context, "FindWhere", &x);
+  return call.Finish(FindHits(call, x, &comparison, options));
 }
 
 absl::StatusOr<int64_t> FindWhereInto(const Context& context,
@@ -20,37 +36,28 @@ absl::StatusOr<int64_t> FindWhereInto(const Context& context,
                                       const Comparison& comparison,
                                       const MutableTensorView& out,
                                       const NonZeroOptions& options) {
-  return WithErrorPrefix(
-      "FindWhere",
-      internal::FindHitsInto(context, x, &comparison, out, options));
+  Call call(context, "FindWhere", &x);
+  return call.Finish(FindHitsInto(call, x, &comparison, out, options));
 }
 
 absl::StatusOr<int64_t> CountWhere(const Context& context, const TensorView& x,
                                    const Comparison& comparison) {
-  return WithErrorPrefix("CountWhere",
-                         internal::CountHits(context, x, &comparison));
+  Call call(context, "CountWhere", &x);
+  return call.Finish(CountHits(call, x, &comparison));
 }
 
 absl::StatusOr<NonZeroScan> ScanWhere(const Context& context,
                                       const TensorView& x,
                                       const Comparison& comparison) {
-  return WithErrorPrefix("ScanWhere",
-                         internal::ScanState::Scan(context, x, &comparison));
+  Call call(context, "ScanWhere", &x);
+  return call.Finish(ScanState::Scan(call, x, &comparison));
 }
 
 absl::StatusOr<Tensor> CompressWhere(const Context& context,
                                      const TensorView& x,
                                      const Comparison& comparison) {
-  constexpr absl::string_view kName = "CompressWhere";
-  internal::Bitmap bitmap(context);
-  PLUCK_RETURN_IF_ERROR(
-      WithErrorPrefix(kName, bitmap.Scan("x", x, &comparison)));
-  const auto run = [&](const auto& out) {
-    return KeepRows(context, x, 0, x.shape().NumDimensions(), bitmap, out);
-  };
-  return WithErrorPrefix(
-      kName, internal::AllocateAndRun(context, x.type(),
-                                      TensorShape{bitmap.hits()}, run));
+  Call call(context, "CompressWhere", &x);
+  return call.Finish(KeepHits(call, x, comparison));
 }
 
 }  // namespace pluck

@@ -19,11 +19,13 @@
 #define PLUCK_KERNELS_SIMD_COMMON_INL_H_
 #endif
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
 #include "hwy/cache_control.h"
 #include "hwy/highway.h"
+#include "pluck/base/precondition.h"
 #include "pluck/kernels/simd/loops.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -31,9 +33,14 @@ namespace pluck::internal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+inline constexpr size_t kLine = kCacheLine;
+
+// Narrow rows are copied this many at a time, unrolled.
+inline constexpr size_t kGroup = 16;
+
 // At most a cache line, so that a vector's lanes fit the bits of one word.
 template <typename T>
-using LineTag = hn::CappedTag<T, kCacheLine / sizeof(T)>;
+using LineTag = hn::CappedTag<T, kLine / sizeof(T)>;
 
 // Loads and stores at any address.
 template <class D>
@@ -71,8 +78,27 @@ HWY_INLINE uintptr_t Address(const void* pointer) {
 
 // The bytes from `pointer` to the next start of a cache line, which may be 0.
 HWY_INLINE size_t BytesToLine(const void* pointer) {
-  return -Address(pointer) % kCacheLine;
+  return -Address(pointer) % kLine;
 }
+
+// Prefetches a range in order, an equal part at each of `steps` steps.
+class Prefetcher {
+ public:
+  Prefetcher(const PrefetchRange& range, size_t steps)
+      : next_(range.begin),
+        due_(range.begin),
+        step_(range.bytes == 0 ? 0 : range.bytes / std::max<size_t>(steps, 1)) {
+  }
+
+  HWY_INLINE void Step(size_t steps = 1) {
+    for (due_ += steps * step_; next_ < due_; next_ += kLine) PrefetchAt(next_);
+  }
+
+ private:
+  uintptr_t next_;
+  uintptr_t due_;
+  size_t step_;
+};
 
 }  // namespace pluck::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "pluck/kernels/simd/loops.h"
+#include "pluck/kernels/simd/decode_loops.h"
 #include "pluck/kernels/simd/set_bits.h"
 
 // clang-format off
@@ -22,7 +22,7 @@ namespace {
 using D16 = LineTag<uint16_t>;
 
 // A bit for each of up to 64 words that is not zero.
-HWY_INLINE uint64_t OccupiedWords(const uint64_t* words, size_t count) {
+HWY_INLINE uint64_t NonZeroWords(const uint64_t* words, size_t count) {
   const LineTag<uint64_t> d;
   uint64_t occupied = 0;
   size_t i = 0;
@@ -38,7 +38,18 @@ HWY_INLINE uint64_t OccupiedWords(const uint64_t* words, size_t count) {
   return occupied;
 }
 
-// Anything for 0, but with no branch.
+size_t FindOccupied(OccupiedWords& some) {
+  PLUCK_PRECONDITION(some.count <= kMaxDecodedWords);
+  size_t occupied = 0;
+  for (size_t w = 0; w < some.count; w += 64) {
+    some.occupied[w / 64] =
+        NonZeroWords(some.words + w, std::min<size_t>(64, some.count - w));
+    occupied += hwy::PopCount(some.occupied[w / 64]);
+  }
+  return occupied;
+}
+
+// The position of the lowest set bit, with no branch. For 0 it is 63.
 HWY_INLINE size_t LowestBit(uint64_t word) {
   return hwy::Num0BitsBelowLS1Bit_Nonzero64(word | uint64_t{1} << 63);
 }
@@ -109,53 +120,27 @@ struct ByCompress {
 };
 #endif
 
-template <class Decoder>
-HWY_NOINLINE size_t DecodeOccupied(const uint64_t* words, size_t groups,
-                                   const uint64_t* occupied,
-                                   uint16_t* positions) {
+template <class Method>
+size_t Decode(const OccupiedWords& some, uint16_t* positions) {
+  const uint64_t* const words = some.words;
   uint16_t* out = positions;
-  for (size_t group = 0; group < groups; ++group) {
-    for (uint64_t left = occupied[group]; left != 0; left &= left - 1) {
-      const size_t w = group * 64 + hwy::Num0BitsBelowLS1Bit_Nonzero64(left);
-      out = Decoder::Decode(words[w], w * 64, out);
+  for (size_t first = 0; first < some.count; first += 64) {
+    for (uint64_t left = some.occupied[first / 64]; left != 0;
+         left &= left - 1) {
+      const size_t w = first + hwy::Num0BitsBelowLS1Bit_Nonzero64(left);
+      out = Method::Decode(words[w], w * 64, out);
     }
   }
   return out - positions;
 }
 
-// Empty words are skipped. The decoder suits the density of the others, so that
-// a mask of long runs counts as dense however few they are.
-size_t Decode(const uint64_t* words, size_t count, const Decoding& how,
-              uint16_t* positions) {
-  const size_t hits = how.expected_hits;
-  if (hits == count * 64) {
-    const D16 d;
-    for (size_t i = 0; i < hits; i += hn::Lanes(d)) {
-      hn::StoreU(hn::Iota(d, static_cast<uint16_t>(i)), d, positions + i);
-    }
-    return hits;
+size_t DecodeAllSet(const OccupiedWords& some, uint16_t* positions) {
+  const D16 d;
+  const size_t hits = some.count * 64;
+  for (size_t i = 0; i < hits; i += hn::Lanes(d)) {
+    hn::StoreU(hn::Iota(d, static_cast<uint16_t>(i)), d, positions + i);
   }
-  uint64_t occupied[4];
-  size_t groups = 0;
-  size_t used = 0;
-  for (size_t w = 0; w < count; w += 64, ++groups) {
-    occupied[groups] =
-        OccupiedWords(words + w, std::min<size_t>(64, count - w));
-    used += hwy::PopCount(occupied[groups]);
-  }
-  auto* decode = DecodeOccupied<ByTable>;
-  if (hits <= used * how.sparse_word_bits) {
-    decode = hits * 4 <= used * 5   ? DecodeOccupied<ByTrailingZeros<2>>
-             : hits * 2 <= used * 5 ? DecodeOccupied<ByTrailingZeros<4>>
-                                    : DecodeOccupied<ByTrailingZeros<7>>;
-  }
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
-  if (how.by_compress) {
-    decode = hits <= used * 22 ? DecodeOccupied<ByCompress<false>>
-                               : DecodeOccupied<ByCompress<true>>;
-  }
-#endif
-  return decode(words, groups, occupied, positions);
+  return hits;
 }
 
 size_t Seek(const uint64_t* words, int64_t& bits) {
@@ -173,6 +158,7 @@ size_t Seek(const uint64_t* words, int64_t& bits) {
 // Multiplying by the rounded-up reciprocal is exact for 15-bit numerators.
 void Divide(const uint16_t* in, size_t count, uint16_t add, uint16_t divisor,
             uint16_t* quotients, uint16_t* remainders) {
+  PLUCK_PRECONDITION(divisor >= 2 && divisor < 1 << 15);
   const D16 d;
   const int shift =
       31 - static_cast<int>(hwy::Num0BitsAboveMS1Bit_Nonzero32(divisor - 1));
@@ -187,42 +173,52 @@ void Divide(const uint16_t* in, size_t count, uint16_t add, uint16_t divisor,
   }
 }
 
-void Interleave(const uint16_t* const* rows, size_t rank, size_t count,
+template <size_t kRank>
+void Interleave(const uint16_t* const* rows, size_t /*rank*/, size_t count,
                 uint16_t* out) {
   const D16 d;
-  if (rank > 4) {
-    for (size_t r = 0; r < rank; ++r) {
-      const uint16_t* const row = rows[r];
-      HWY_UNROLL(4)
-      for (size_t i = 0; i < count; ++i) out[i * rank + r] = row[i];
-    }
-    return;
-  }
   for (size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const auto v0 = hn::LoadU(d, rows[0] + i);
-    const auto v1 = hn::LoadU(d, rows[1] + i);
-    if (rank == 2) {
-      hn::StoreInterleaved2(v0, v1, d, out + i * 2);
-    } else if (rank == 3) {
-      hn::StoreInterleaved3(v0, v1, hn::LoadU(d, rows[2] + i), d, out + i * 3);
+    const auto row = [&](size_t r)
+                         HWY_ATTR { return hn::LoadU(d, rows[r] + i); };
+    if constexpr (kRank == 2) {
+      hn::StoreInterleaved2(row(0), row(1), d, out + i * 2);
+    } else if constexpr (kRank == 3) {
+      hn::StoreInterleaved3(row(0), row(1), row(2), d, out + i * 3);
     } else {
-      hn::StoreInterleaved4(v0, v1, hn::LoadU(d, rows[2] + i),
-                            hn::LoadU(d, rows[3] + i), d, out + i * 4);
+      hn::StoreInterleaved4(row(0), row(1), row(2), row(3), d, out + i * 4);
     }
   }
 }
 
-// Writes whole aligned lines where it can. `adds` repeats for a line beyond its
-// period. T is unsigned: an add may be negative, and sums wrap.
+void InterleaveAnyRank(const uint16_t* const* rows, size_t rank, size_t count,
+                       uint16_t* out) {
+  for (size_t r = 0; r < rank; ++r) {
+    const uint16_t* const row = rows[r];
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < count; ++i) out[i * rank + r] = row[i];
+  }
+}
+
+// Writes whole aligned cache lines where it can. T is unsigned: an add may be
+// negative, and sums wrap.
 template <typename T, bool kPeriodic, bool kStream>
-HWY_NOINLINE void WidenLines(const Widening& widening, const T* adds) {
+void Widen(const Widening& widening) {
+  PLUCK_PRECONDITION(widening.period <= (kPeriodic ? kMaxWideningPeriod : 1));
+  PLUCK_PRECONDITION(!kStream || Address(widening.out) % sizeof(T) == 0);
   const LineTag<T> d;
   const hn::Rebind<uint16_t, decltype(d)> narrow;
-  constexpr size_t kPerLine = kCacheLine / sizeof(T);
+  constexpr size_t kPerLine = kLine / sizeof(T);
   const uint16_t* const in = widening.in;
   const size_t count = widening.count;
   const size_t period = kPeriodic ? widening.period : 1;
   uint8_t* const out = widening.out;
+
+  // They repeat beyond their period, so that a vector can be loaded anywhere.
+  T adds[kPeriodic ? kMaxWideningPeriod + kPerLine : 1];
+  adds[0] = static_cast<T>(widening.adds[0]);
+  for (size_t i = 1; kPeriodic && i < period + kPerLine; ++i) {
+    adds[i] = i < period ? static_cast<T>(widening.adds[i]) : adds[i - period];
+  }
   const auto constant = hn::Set(d, adds[0]);
 
   const auto write_line = [&](size_t i, size_t phase, bool stream) HWY_ATTR {
@@ -259,23 +255,6 @@ HWY_NOINLINE void WidenLines(const Widening& widening, const T* adds) {
           : write_line(count - kPerLine, (count - kPerLine) % period, false);
 }
 
-template <typename T>
-void Widen(const Widening& widening) {
-  const bool stream = widening.stream && Address(widening.out) % sizeof(T) == 0;
-  const size_t period = widening.period;
-  T adds[64 + kCacheLine / sizeof(T)];
-  adds[0] = static_cast<T>(widening.adds[0]);
-  if (period == 1) {
-    return stream ? WidenLines<T, false, true>(widening, adds)
-                  : WidenLines<T, false, false>(widening, adds);
-  }
-  for (size_t i = 1; i < period + kCacheLine / sizeof(T); ++i) {
-    adds[i] = i < period ? static_cast<T>(widening.adds[i]) : adds[i - period];
-  }
-  stream ? WidenLines<T, true, true>(widening, adds)
-         : WidenLines<T, true, false>(widening, adds);
-}
-
 // Bytes go through 16-bit lanes, and those 8 at a time: only the newest targets
 // compress anything narrower or longer in one instruction.
 template <typename T>
@@ -304,13 +283,22 @@ uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
 }
 
 constexpr DecodeLoops kLoops = {
-
     Seek,
-    Decode,
+    FindOccupied,
+    {Decode<ByTrailingZeros<2>>, Decode<ByTrailingZeros<4>>,
+     Decode<ByTrailingZeros<7>>, Decode<ByTable>,
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+     Decode<ByCompress<false>>, Decode<ByCompress<true>>,
+#else
+     nullptr, nullptr,
+#endif
+     DecodeAllSet},
     Divide,
-    Interleave,
-    Widen<uint32_t>,
-    Widen<uint64_t>,
+    {Interleave<2>, Interleave<3>, Interleave<4>, InterleaveAnyRank},
+    {{{Widen<uint32_t, false, false>, Widen<uint32_t, false, true>},
+      {Widen<uint32_t, true, false>, Widen<uint32_t, true, true>}},
+     {{Widen<uint64_t, false, false>, Widen<uint64_t, false, true>},
+      {Widen<uint64_t, true, false>, Widen<uint64_t, true, true>}}},
     {Compress<uint8_t>, Compress<uint16_t>, Compress<uint32_t>,
      Compress<uint64_t>},
 };

@@ -3,9 +3,9 @@
 #include "pluck/dispatch/compiled_targets.h"
 
 #include <algorithm>
-#include <cstring>
+#include <type_traits>
 
-#include "pluck/kernels/simd/loops.h"
+#include "pluck/kernels/simd/index_loops.h"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
@@ -33,20 +33,35 @@ HWY_INLINE V64 Widen(V narrow) {
   }
 }
 
-// Sets the sign bit in `bad` for an index that is out of range. The check and
-// the offset come from one computed value, so they agree even if the memory
-// that it came from is changing.
+// Sets the sign bit in `bad` for an index that the rule leaves outside the
+// axis. The check and the offset come from one computed value, so they agree
+// even if the memory that it came from is changing.
+template <typename T, Outside kRule>
 HWY_INLINE V64 Offsets(V64 index, const IndexedAxis& axis, V64& bad) {
   const D64 d;
   const hn::Repartition<int32_t, D64> d32;
-  index = hn::Add(index,
-                  hn::And(hn::BroadcastSignBit(index), hn::Set(d, axis.wrap)));
-  bad = hn::Or3(bad, index, hn::Sub(hn::Set(d, axis.size - 1), index));
+  const V64 last = hn::Set(d, axis.size - 1);
+  if constexpr (kRule == Outside::kClip) {
+    // A uint64 that reads as negative is beyond the end.
+    index = std::is_signed_v<T> ? hn::ZeroIfNegative(index)
+                                : hn::IfNegativeThenElse(index, last, index);
+    index = hn::Min(index, last);
+  } else {
+    if constexpr (std::is_signed_v<T>) {
+      index = hn::Add(
+          index, hn::And(hn::BroadcastSignBit(index), hn::Set(d, axis.wrap)));
+    }
+    if constexpr (kRule == Outside::kWrap) {
+      index = hn::Sub(index, hn::IfThenElseZero(hn::Gt(index, last),
+                                                hn::Set(d, axis.size)));
+    }
+    bad = hn::Or3(bad, index, hn::Sub(last, index));
+  }
   return hn::MulEven(hn::BitCast(d32, index),
                      hn::Set(d32, static_cast<int32_t>(axis.stride)));
 }
 
-template <typename T, size_t kDepth>
+template <typename T, size_t kDepth, Outside kRule>
 HWY_INLINE V64 TupleOffsets(const T* from, const IndexedAxis* axes, V64& bad) {
   const hn::Rebind<T, D64> d;
   hn::Vec<decltype(d)> v0, v1, v2, v3;
@@ -54,57 +69,93 @@ HWY_INLINE V64 TupleOffsets(const T* from, const IndexedAxis* axes, V64& bad) {
   if constexpr (kDepth == 2) hn::LoadInterleaved2(d, from, v0, v1);
   if constexpr (kDepth == 3) hn::LoadInterleaved3(d, from, v0, v1, v2);
   if constexpr (kDepth == 4) hn::LoadInterleaved4(d, from, v0, v1, v2, v3);
-  V64 sum = Offsets(Widen(v0), axes[0], bad);
+  V64 sum = Offsets<T, kRule>(Widen(v0), axes[0], bad);
   if constexpr (kDepth > 1)
-    sum = hn::Add(sum, Offsets(Widen(v1), axes[1], bad));
+    sum = hn::Add(sum, Offsets<T, kRule>(Widen(v1), axes[1], bad));
   if constexpr (kDepth > 2)
-    sum = hn::Add(sum, Offsets(Widen(v2), axes[2], bad));
+    sum = hn::Add(sum, Offsets<T, kRule>(Widen(v2), axes[2], bad));
   if constexpr (kDepth > 3)
-    sum = hn::Add(sum, Offsets(Widen(v3), axes[3], bad));
+    sum = hn::Add(sum, Offsets<T, kRule>(Widen(v3), axes[3], bad));
   return sum;
 }
 
-template <typename T, size_t kDepth>
+template <typename T, size_t kDepth, Outside kRule = Outside::kStop>
 size_t Resolve(const void* indices, size_t count, const IndexedAxis* given,
-               int64_t* offsets) {
+               int64_t* offsets, [[maybe_unused]] uint64_t* marks) {
+  PLUCK_PRECONDITION(Address(indices) % sizeof(T) == 0);
   const D64 d;
   const size_t lanes = hn::Lanes(d);
   IndexedAxis axes[kDepth];  // A copy, which no store below can alias.
   std::copy_n(given, kDepth, axes);
   const auto* from = static_cast<const T*>(indices);
   const size_t whole = count - count % lanes;
-  V64 bad = hn::Zero(d);
-  HWY_UNROLL(2)
-  for (size_t i = 0; i < whole; i += lanes) {
-    hn::StoreU(TupleOffsets<T, kDepth>(from + i * kDepth, axes, bad), d,
-               offsets + i);
+  if constexpr (kRule == Outside::kMark) {
+    for (size_t first = 0; first < whole; first += 64) {
+      uint64_t word = 0;
+      for (size_t i = first; i < std::min(whole, first + 64); i += lanes) {
+        V64 bad = hn::Zero(d);
+        const V64 offset = TupleOffsets<T, 1, kRule>(from + i, axes, bad);
+        const auto outside = hn::IsNegative(bad);
+        hn::StoreU(hn::IfThenZeroElse(outside, offset), d, offsets + i);
+        word |= MaskBits(d, outside) << (i - first);
+      }
+      marks[first / 64] = word;
+    }
+    return whole;
+  } else {
+    V64 bad = hn::Zero(d);
+    HWY_UNROLL(2)
+    for (size_t i = 0; i < whole; i += lanes) {
+      hn::StoreU(TupleOffsets<T, kDepth, kRule>(from + i * kDepth, axes, bad),
+                 d, offsets + i);
+    }
+    return hn::AllFalse(d, hn::IsNegative(bad)) ? whole : 0;
   }
-  return hn::AllFalse(d, hn::IsNegative(bad)) ? whole : 0;
 }
 
-void AddRamp(int64_t start, int64_t step, size_t count, int64_t* offsets) {
+void Add(int64_t base, const int64_t* more, size_t count, int64_t* offsets) {
   const D64 d;
   const size_t lanes = hn::Lanes(d);
-  V64 ramp = hn::MulAdd(hn::Iota(d, 0), hn::Set(d, step), hn::Set(d, start));
-  const V64 stride = hn::Set(d, step * static_cast<int64_t>(lanes));
   size_t i = 0;
-  for (; i + lanes <= count; i += lanes, ramp = hn::Add(ramp, stride)) {
-    hn::StoreU(hn::Add(ramp, hn::LoadU(d, offsets + i)), d, offsets + i);
+  HWY_UNROLL(2)
+  for (; i + lanes <= count; i += lanes) {
+    const V64 sum = hn::Add(hn::LoadU(d, more + i), hn::LoadU(d, offsets + i));
+    hn::StoreU(hn::Add(sum, hn::Set(d, base)), d, offsets + i);
   }
-  for (; i < count; ++i) {
-    offsets[i] += start + static_cast<int64_t>(i) * step;
+  for (; i < count; ++i) offsets[i] += base + more[i];
+}
+
+void AddAllPairs(const int64_t* outer, size_t outer_count, const int64_t* inner,
+                 size_t inner_count, int64_t* sums) {
+  const D64 d;
+  for (size_t i = 0; i < outer_count; ++i, sums += inner_count) {
+    const V64 base = hn::Set(d, outer[i]);
+    for (size_t j = 0; j < inner_count; j += hn::Lanes(d)) {
+      hn::StoreU(hn::Add(base, hn::LoadU(d, inner + j)), d, sums + j);
+    }
   }
 }
 
+#define PLUCK_SINGLES(rule)                                    \
+  {                                                            \
+    {Resolve<uint8_t, 1, rule>, Resolve<uint16_t, 1, rule>,    \
+     Resolve<uint32_t, 1, rule>, Resolve<uint64_t, 1, rule>},  \
+    {                                                          \
+      Resolve<int8_t, 1, rule>, Resolve<int16_t, 1, rule>,     \
+          Resolve<int32_t, 1, rule>, Resolve<int64_t, 1, rule> \
+    }                                                          \
+  }
+
 constexpr IndexLoops kLoops = {
-    {{Resolve<uint8_t, 1>, Resolve<uint16_t, 1>, Resolve<uint32_t, 1>,
-      Resolve<uint64_t, 1>},
-     {Resolve<int8_t, 1>, Resolve<int16_t, 1>, Resolve<int32_t, 1>,
-      Resolve<int64_t, 1>}},
+    {PLUCK_SINGLES(Outside::kStop), PLUCK_SINGLES(Outside::kClip),
+     PLUCK_SINGLES(Outside::kWrap), PLUCK_SINGLES(Outside::kMark)},
     {{Resolve<int32_t, 2>, Resolve<int32_t, 3>, Resolve<int32_t, 4>},
      {Resolve<int64_t, 2>, Resolve<int64_t, 3>, Resolve<int64_t, 4>}},
-    AddRamp,
+    Add,
+    AddAllPairs,
 };
+
+#undef PLUCK_SINGLES
 
 }  // namespace
 }  // namespace pluck::internal::HWY_NAMESPACE

@@ -2,10 +2,7 @@
 
 #include "pluck/dispatch/compiled_targets.h"
 
-#include <algorithm>
-#include <cstring>
-
-#include "pluck/kernels/simd/loops.h"
+#include "pluck/kernels/simd/scan_loops.h"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
@@ -22,14 +19,13 @@ namespace {
 // element takes kBits of the input and one lane of D.
 template <size_t kBits, class D, class Misses>
 HWY_INLINE int64_t ScanWords(D d, const uint8_t* in, size_t words,
-                             const BitTest& test, uint64_t* out,
-                             const Misses& misses) {
-  const size_t lookahead = test.lookahead;
+                             const BitTest& test, size_t lookahead,
+                             uint64_t* out, const Misses& misses) {
   const uint64_t flip = test.invert ? 0 : ~uint64_t{0};
   int64_t hits = 0;
   for (size_t w = 0; w < words; ++w, in += 8 * kBits) {
     HWY_UNROLL(16)
-    for (size_t i = 0; lookahead != 0 && i < 8 * kBits; i += kCacheLine)
+    for (size_t i = 0; lookahead != 0 && i < 8 * kBits; i += kLine)
       PrefetchAt(Address(in) + lookahead + i);
     uint64_t word = 0;
     HWY_UNROLL(16)
@@ -45,22 +41,22 @@ HWY_INLINE int64_t ScanWords(D d, const uint8_t* in, size_t words,
 
 template <typename T>
 int64_t ScanMask(const uint8_t* in, size_t words, const BitTest& test,
-                 uint64_t* out) {
+                 size_t lookahead, uint64_t* out) {
   const LineTag<T> d;
   const auto mask = hn::Set(d, static_cast<T>(test.mask));
   return ScanWords<sizeof(T) * 8>(
-      d, in, words, test, out, [&](const uint8_t* from) HWY_ATTR {
+      d, in, words, test, lookahead, out, [&](const uint8_t* from) HWY_ATTR {
         return hn::Eq(hn::And(LoadBytes(d, from), mask), hn::Zero(d));
       });
 }
 
 // The mask applies to each half of an element.
 int64_t ScanMask128(const uint8_t* in, size_t words, const BitTest& test,
-                    uint64_t* out) {
+                    size_t lookahead, uint64_t* out) {
   const LineTag<uint64_t> d;
   const auto mask = hn::Set(d, test.mask);
   return ScanWords<128>(
-      d, in, words, test, out, [&](const uint8_t* from) HWY_ATTR {
+      d, in, words, test, lookahead, out, [&](const uint8_t* from) HWY_ATTR {
         const auto low = LoadBytes(d, from);
         const auto high = LoadBytes(d, from + hn::Lanes(d) * 8);
         const auto either =
@@ -72,13 +68,13 @@ int64_t ScanMask128(const uint8_t* in, size_t words, const BitTest& test,
 // Each input byte is spread over a lane of Wide, an element to a byte.
 template <size_t kBits, typename Wide>
 int64_t ScanPacked(const uint8_t* in, size_t words, const BitTest& test,
-                   uint64_t* out) {
+                   size_t lookahead, uint64_t* out) {
   const LineTag<uint8_t> d;
   const hn::Repartition<Wide, decltype(d)> wide;
   const hn::Rebind<uint8_t, decltype(wide)> packed;
   const auto mask = hn::Set(d, static_cast<uint8_t>(test.mask));
   return ScanWords<kBits>(
-      d, in, words, test, out, [&](const uint8_t* from) HWY_ATTR {
+      d, in, words, test, lookahead, out, [&](const uint8_t* from) HWY_ATTR {
         auto v = hn::PromoteTo(wide, hn::LoadU(packed, from));
         if constexpr (kBits == 2) v = hn::Or(v, hn::ShiftLeft<12>(v));
         v = hn::Or(v, hn::ShiftLeft<8 - kBits>(v));
@@ -88,22 +84,21 @@ int64_t ScanPacked(const uint8_t* in, size_t words, const BitTest& test,
 
 // T is signed, because not every target compares unsigned lanes: both sides of
 // the unsigned test are moved by the sign bit.
-template <typename T>
+template <typename T, bool kExcept0x80 = false>
 int64_t ScanRange(const uint8_t* in, size_t words, const BitTest& test,
-                  uint64_t* out) {
+                  size_t lookahead, uint64_t* out) {
   const LineTag<T> d;
   constexpr uint64_t kSign = uint64_t{1} << (sizeof(T) * 8 - 1);
   const auto flip = hn::Set(d, static_cast<T>(test.flip));
   const auto bias = hn::Set(d, static_cast<T>(kSign - test.least));
   const auto limit = hn::Set(d, static_cast<T>(kSign + test.span));
   const auto hole = hn::Set(d, static_cast<T>(kSign));
-  const bool has_hole = test.except_0x80;
   return ScanWords<sizeof(T) * 8>(
-      d, in, words, test, out, [&](const uint8_t* from) HWY_ATTR {
+      d, in, words, test, lookahead, out, [&](const uint8_t* from) HWY_ATTR {
         const auto v = LoadBytes(d, from);
         const auto key = hn::Xor(v, hn::And(hn::BroadcastSignBit(v), flip));
         const auto outside = hn::Gt(hn::Add(key, bias), limit);
-        if (sizeof(T) == 1 && has_hole) {
+        if (kExcept0x80) {
           // As vectors: GCC 12 miscompiles the Or of two masks on SVE_256.
           return hn::MaskFromVec(hn::Or(hn::VecFromMask(d, outside),
                                         hn::VecFromMask(d, hn::Eq(v, hole))));
@@ -114,9 +109,9 @@ int64_t ScanRange(const uint8_t* in, size_t words, const BitTest& test,
 
 constexpr ScanLoops kLoops = {
     {ScanPacked<2, uint32_t>, ScanPacked<4, uint16_t>, ScanMask<uint8_t>,
-     ScanMask<uint16_t>, ScanMask<uint32_t>, ScanMask<uint64_t>, ScanMask128},
-    {ScanRange<int8_t>, ScanRange<int16_t>, ScanRange<int32_t>,
-     ScanRange<int64_t>},
+     ScanMask<uint16_t>, ScanMask<uint32_t>, ScanMask<uint64_t>, ScanMask128,
+     ScanRange<int8_t>, ScanRange<int16_t>, ScanRange<int32_t>,
+     ScanRange<int64_t>, ScanRange<int8_t, true>},
 };
 
 }  // namespace

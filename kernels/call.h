@@ -1,0 +1,80 @@
+// One call of an operator, from its arguments to its result. Internal.
+//
+//   Call call(context, "Gather", &data, &indices);
+//   return call.Finish(Run(call, ...));
+//
+// The steps leave their plans here as they go. Only Finish asks whether there
+// is a trace, so a call that has none pays one branch.
+
+#ifndef PLUCK_KERNELS_CALL_H_
+#define PLUCK_KERNELS_CALL_H_
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "absl/base/optimization.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pluck/base/status.h"
+#include "pluck/dispatch/access.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/masks/coordinate_plan.h"
+#include "pluck/kernels/masks/scan_plan.h"
+#include "pluck/kernels/rows/copy_plan.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::internal {
+
+struct Call {
+  // The second input is the indices or the condition. All must outlive this.
+  Call(const Context& given, const char* operator_name,
+       const TensorView* first_input, const TensorView* second_input = nullptr,
+       std::optional<int64_t> given_axis = std::nullopt)
+      : context(given),
+        resources(ResourcesOf(given)),
+        name(operator_name),
+        data(first_input),
+        selector(second_input),
+        axis(given_axis) {}
+
+  // Traces the call, and puts its name before an error.
+  template <typename Result>
+  Result Finish(Result result) const {
+    if (ABSL_PREDICT_FALSE(Access::TraceOf(context) != nullptr)) {
+      Trace(StatusOf(result));
+    }
+    if (ABSL_PREDICT_TRUE(result.ok())) return result;
+    return WithErrorPrefix(name, StatusOf(result));
+  }
+
+  const Context& context;
+  Resources resources;
+
+  const char* const name;
+  const TensorView* const data;
+  const TensorView* const selector;
+  const std::optional<int64_t> axis;
+  const TensorShape* scanned_shape = nullptr;  // Where an input is a scan.
+
+  std::optional<ScanPlan> scan;
+  std::optional<int64_t> hits;
+  std::optional<CoordinatePlan> coordinates;
+  std::optional<CopyPlan> copy;
+
+ private:
+  static const absl::Status& StatusOf(const absl::Status& status) {
+    return status;
+  }
+  template <typename T>
+  static const absl::Status& StatusOf(const absl::StatusOr<T>& result) {
+    return result.status();
+  }
+
+  void Trace(const absl::Status& status) const;
+};
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_CALL_H_

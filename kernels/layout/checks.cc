@@ -1,0 +1,42 @@
+#include "pluck/kernels/layout/checks.h"
+
+namespace pluck::internal {
+
+absl::Status CheckDataAndIndices(const TensorView& data,
+                                 const TensorView& indices) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("data", data));
+  PLUCK_RETURN_IF_ERROR(CheckInput("indices", indices));
+  switch (indices.type()->element_type()) {
+    case ElementType::kInt8:
+    case ElementType::kInt16:
+    case ElementType::kInt32:
+    case ElementType::kInt64:
+    case ElementType::kUInt8:
+    case ElementType::kUInt16:
+    case ElementType::kUInt32:
+    case ElementType::kUInt64:
+      return absl::OkStatus();
+    default:
+      return Invalid("indices must be integers of 8 to 64 bits, not ",
+                     DataType::ToString(indices.type()));
+  }
+}
+
+absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
+                         const TensorShape& shape,
+                         std::initializer_list<const TensorView*> inputs) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("the output", out));
+  if (out.type() != type || out.shape() != shape) {
+    return Invalid("the output must be ", DataType::ToString(type), " ", shape,
+                   ", not ", DataType::ToString(out.type()), " ", out.shape());
+  }
+  for (const TensorView* input : inputs) {
+    if (input != nullptr && input->Overlaps(out)) {
+      return Invalid("the output overlaps the input ",
+                     DataType::ToString(input->type()), " ", input->shape());
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace pluck::internal

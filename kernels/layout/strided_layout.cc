@@ -1,0 +1,47 @@
+#include "pluck/kernels/layout/strided_layout.h"
+
+#include <cstdlib>
+#include <numeric>
+
+namespace pluck::internal {
+
+Strides::Strides(const TensorView& view) {
+  int64_t dense = view.size() == 0 ? 0 : UnitsPerElement(view.type());
+  for (size_t i = view.shape().NumDimensions(); i-- > 0;) {
+    strides_[i] = view.is_contiguous() ? dense : view.byte_strides()[i];
+    dense *= view.shape()[i];
+  }
+}
+
+StridedLayout StridedLayout::InMemoryOrder(const TensorView& view) {
+  const Strides strides(view);
+  const size_t rank = view.shape().NumDimensions();
+  size_t dims[kMaxRank];
+  std::iota(dims, dims + rank, 0);
+  std::sort(dims, dims + rank, [&](size_t a, size_t b) {
+    return std::abs(strides[a]) > std::abs(strides[b]);
+  });
+  StridedLayout layout;
+  for (size_t i = 0; i < rank && strides[dims[i]] != 0; ++i) {
+    layout.Push(view.shape()[dims[i]], strides[dims[i]]);
+  }
+  return layout;
+}
+
+StridedLayout& StridedLayout::operator=(const StridedLayout& other) {
+  if (this == &other) return *this;
+  rank_ = other.rank_;
+  size_ = other.size_;
+  std::copy_n(other.dims_, rank_, dims_);
+  return *this;
+}
+
+StridedLayout StridedLayout::Slice(size_t begin, size_t end) const {
+  PLUCK_PRECONDITION(begin <= end && end <= rank_);
+  StridedLayout slice;
+  for (size_t i = begin; i < end; ++i)
+    slice.Push(dims_[i].size, dims_[i].stride);
+  return slice;
+}
+
+}  // namespace pluck::internal

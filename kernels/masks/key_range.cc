@@ -1,0 +1,186 @@
+#include "pluck/kernels/masks/key_range.h"
+
+#include <optional>
+
+#include "absl/base/casts.h"
+#include "absl/numeric/int128.h"
+#include "pluck/base/status.h"
+
+namespace pluck::internal {
+
+struct ComparisonParts {
+  explicit ComparisonParts(const Comparison& c)
+      : op(c.op_), type(c.type_), bits(c.bits_) {}
+
+  CompareOp op;
+  ElementType type;
+  uint64_t bits;
+};
+
+namespace {
+
+using Key = absl::int128;
+
+// The numbers of a type in order. A key is an integer's value, or for a float
+// its magnitude bits, complemented if it is negative. NaNs are outside
+// [least, most], but for the one that the fnuz types have in place of -0.
+struct Order {
+  enum Kind { kInteger, kBool, kFloat, kFloatNoNegativeZero, kExponent };
+
+  Kind kind;
+  Key least;
+  Key most;
+  int mantissa_bits = 0;
+  int bias = 0;
+
+  bool has_sign_bit() const {
+    return kind == kFloat || kind == kFloatNoNegativeZero;
+  }
+};
+
+Order FloatOrder(int64_t most, int mantissa_bits, int bias,
+                 Order::Kind kind = Order::kFloat) {
+  return {kind, ~most, most, mantissa_bits, bias};
+}
+
+std::optional<Order> OrderOf(MLDataType type) {
+  using E = ElementType;
+  const auto power = [&](int less) {
+    return Key(1) << (static_cast<int>(type->BitWidth()) - less);
+  };
+  switch (type->element_type()) {
+    case E::kInt8:
+    case E::kInt16:
+    case E::kInt32:
+    case E::kInt64:
+      return Order{Order::kInteger, -power(1), power(1) - 1};
+    case E::kUInt8:
+    case E::kUInt16:
+    case E::kUInt32:
+    case E::kUInt64:
+      return Order{Order::kInteger, 0, power(0) - 1};
+    case E::kBool:
+      return Order{Order::kBool, 0, 255};
+    case E::kDouble:
+      return FloatOrder(0x7FF0'0000'0000'0000, 52, 1023);
+    case E::kFloat:
+      return FloatOrder(0x7F80'0000, 23, 127);
+    case E::kFloat16:
+      return FloatOrder(0x7C00, 10, 15);
+    case E::kBFloat16:
+      return FloatOrder(0x7F80, 7, 127);
+    case E::kFloat8E4M3FN:
+      return FloatOrder(0x7E, 3, 7);
+    case E::kFloat8E5M2:
+      return FloatOrder(0x7C, 2, 15);
+    case E::kFloat8E4M3FNUZ:
+      return FloatOrder(0x7F, 3, 8, Order::kFloatNoNegativeZero);
+    case E::kFloat8E5M2FNUZ:
+      return FloatOrder(0x7F, 2, 16, Order::kFloatNoNegativeZero);
+    case E::kFloat8E8M0:
+      return Order{Order::kExponent, 0, 254, 0, 127};
+    default:
+      return std::nullopt;
+  }
+}
+
+// The bits of the double that equals a float's magnitude. A narrower float is a
+// normal double, so flush-to-zero modes cannot touch it.
+int64_t DoubleMagnitude(const Order& order, int64_t bits) {
+  if (order.mantissa_bits == 52) return bits;
+  const int64_t one = int64_t{1} << order.mantissa_bits;
+  const int64_t exponent = bits >> order.mantissa_bits;
+  const int64_t fraction = bits & (one - 1);
+  if (order.kind == Order::kFloat && bits == order.most && fraction == 0) {
+    return int64_t{0x7FF} << 52;  // Infinity.
+  }
+  const bool denormal = exponent == 0 && order.kind != Order::kExponent;
+  if (denormal && fraction == 0) return 0;
+  const auto significand =
+      static_cast<double>(denormal ? 2 * fraction : one + fraction);
+  return absl::bit_cast<int64_t>(significand) +
+         (exponent - order.bias - order.mantissa_bits) * (int64_t{1} << 52);
+}
+
+// An integer that sorts as the key's number does, on a scale that types share:
+// the integers themselves if `exact`, and otherwise the doubles.
+Key Place(const Order& order, Key key, bool exact) {
+  if (order.kind == Order::kBool) key = key != 0 ? 1 : 0;
+  if (exact) return key;
+  const bool negative = key < 0;
+  const int64_t magnitude =
+      order.kind <= Order::kBool
+          ? absl::bit_cast<int64_t>(static_cast<double>(
+                static_cast<uint64_t>(negative ? -key : key)))
+          : DoubleMagnitude(order, static_cast<int64_t>(negative ? ~key : key));
+  return negative ? -magnitude : magnitude;
+}
+
+Key KeyOf(ElementType type, uint64_t bits) {
+  if (type == ElementType::kUInt64) return bits;
+  if (type == ElementType::kInt64) return static_cast<int64_t>(bits);
+  const uint64_t sign = uint64_t{1} << (type == ElementType::kFloat ? 31 : 63);
+  return (bits & sign) != 0 ? ~Key(bits ^ sign) : Key(bits);
+}
+
+// The first key whose place is at least `place`, or one past the last.
+Key LowerBound(const Order& order, Key place, bool exact) {
+  Key low = order.least;
+  for (Key high = order.most + 1; low < high;) {
+    const Key middle = low + ((high - low) >> 1);
+    if (Place(order, middle, exact) < place) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+}  // namespace
+
+absl::StatusOr<BitTest> KeyRange(MLDataType type,
+                                 const Comparison& comparison) {
+  const auto [op, value_type, value_bits] = ComparisonParts(comparison);
+  const std::optional<Order> order = OrderOf(type);
+  if (!order)
+    return Invalid("cannot compare ", DataType::ToString(type),
+                   " with a number");
+  if (op < CompareOp::kEqual || op > CompareOp::kGreaterEqual) {
+    return Invalid("comparison ", static_cast<int>(op), " is not known");
+  }
+  const Order value_order =
+      *OrderOf(&kPrimitiveTypes[static_cast<int>(value_type) - 1]);
+  const Key value = KeyOf(value_type, value_bits);
+
+  Key begin = 0;  // The keys [begin, end) pass. Against NaN, none does.
+  Key end = 0;
+  if (value_order.least <= value && value <= value_order.most) {
+    const bool exact =
+        order->kind <= Order::kBool && value_order.kind == Order::kInteger;
+    const Key place = Place(value_order, value, exact);
+    const auto first = [&](bool above) {
+      return LowerBound(*order, place + (above ? 1 : 0), exact);
+    };
+    const bool less = op == CompareOp::kLess || op == CompareOp::kLessEqual;
+    const bool greater =
+        op == CompareOp::kGreater || op == CompareOp::kGreaterEqual;
+    begin = less ? order->least : first(op == CompareOp::kGreater);
+    end = greater ? order->most + 1 : first(op != CompareOp::kLess);
+  }
+
+  BitTest test;
+  test.invert = op == CompareOp::kNotEqual;
+  if (begin == end) {
+    test.span = ~uint64_t{0};  // Nothing is the opposite of everything.
+    test.invert = !test.invert;
+    return test;
+  }
+  if (order->has_sign_bit())
+    test.flip = (uint64_t{1} << (type->BitWidth() - 1)) - 1;
+  test.least = absl::Int128Low64(begin);
+  test.span = absl::Int128Low64(end - 1 - begin);
+  return test;
+}
+
+}  // namespace pluck::internal

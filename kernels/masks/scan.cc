@@ -1,0 +1,147 @@
+#include "pluck/kernels/masks/scan.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <numeric>
+#include <optional>
+#include <string>
+
+#include "absl/numeric/bits.h"
+#include "pluck/base/precondition.h"
+#include "pluck/dispatch/tasks.h"
+
+namespace pluck::internal {
+namespace {
+
+// The bytes in the widest element that can be tested, a complex128.
+constexpr int64_t kWidestElement = 16;
+
+// Turns any range of words' worth of elements into bits. Tasks share one.
+class Scanner {
+ public:
+  Scanner(int64_t target, const ScanPlan& plan, const TensorView& x,
+          const StridedLayout& elements)
+      : plan_(plan),
+        data_(static_cast<const uint8_t*>(x.data())),
+        bits_(x.type()->BitWidth()),
+        elements_(elements) {
+    if (plan.rule.loop) {
+      PLUCK_PRECONDITION(bits_ <= 8 * kWidestElement);
+      loop_ = GetScanLoops(target).scan[static_cast<int>(*plan.rule.loop)];
+    }
+    if (plan.source == ScanSource::kCopied) {
+      reader_.emplace(target, plan.read, elements, bits_ / 8);
+    }
+  }
+
+  // Writes the words [begin, end) to `out`, and returns their hits.
+  int64_t Scan(int64_t begin, int64_t end, uint64_t* out) const {
+    const int64_t first = begin * 64;
+    const int64_t count = std::min(end * 64, elements_.size()) - first;
+    switch (plan_.source) {
+      case ScanSource::kInPlace:
+        return ScanInPlace(first, count, out);
+      case ScanSource::kCopied:
+        return ScanCopies(first, count, out);
+      case ScanSource::kStrings:
+        break;
+    }
+    return ScanStrings(first, count, out);
+  }
+
+ private:
+  int64_t ScanInPlace(int64_t first, int64_t count, uint64_t* out) const {
+    const uint8_t* const in = data_ + first / 8 * bits_;
+    const int64_t words = count / 64;
+    const int64_t hits =
+        loop_(in, words, plan_.rule.test, plan_.prefetch_bytes, out);
+    if (count % 64 == 0) return hits;
+    // The loop would read past the input, so it gets a copy of the last word.
+    alignas(kCacheLine) uint8_t copy[64 * kWidestElement];
+    std::memcpy(copy, in + words * 8 * bits_, DivideUp(count % 64 * bits_, 8));
+    return hits + ScanBuffer(copy, count % 64, out + words);
+  }
+
+  int64_t ScanCopies(int64_t first, int64_t count, uint64_t* out) const {
+    static_assert(kStageBytes % (64 * kWidestElement) == 0);
+    alignas(kCacheLine) uint8_t copy[kStageBytes];
+    const int64_t step = kStageBytes * 8 / bits_;
+    int64_t hits = 0;
+    for (int64_t done = 0; done < count; done += step) {
+      const int64_t part = std::min(step, count - done);
+      reader_->Read(data_, first + done, part, copy);
+      hits += ScanBuffer(copy, part, out + done / 64);
+    }
+    return hits;
+  }
+
+  // `buffer` has `count` elements, and room to fill up their last word.
+  int64_t ScanBuffer(uint8_t* buffer, int64_t count, uint64_t* out) const {
+    const int64_t words = DivideUp(count, 64);
+    const int64_t bytes = DivideUp(count * bits_, 8);
+    std::memset(buffer + bytes, 0, words * 8 * bits_ - bytes);
+    const int64_t hits = loop_(buffer, words, plan_.rule.test, 0, out);
+    if (count % 64 == 0) return hits;
+    const uint64_t padding = out[words - 1] & (~uint64_t{0} << count % 64);
+    out[words - 1] ^= padding;
+    return hits - absl::popcount(padding);
+  }
+
+  int64_t ScanStrings(int64_t first, int64_t count, uint64_t* out) const {
+    std::fill_n(out, DivideUp(count, 64), 0);
+    int64_t hits = 0;
+    for (int64_t i = 0; i < count; ++i) {
+      const auto* text = reinterpret_cast<const std::string*>(
+          data_ + elements_.Offset(first + i));
+      if (text->empty()) continue;
+      out[i / 64] |= uint64_t{1} << i % 64;
+      ++hits;
+    }
+    return hits;
+  }
+
+  const ScanPlan& plan_;
+  const uint8_t* const data_;
+  const int64_t bits_;  // In an element.
+  const StridedLayout& elements_;
+  ScanLoops::Scan loop_ = nullptr;
+  std::optional<StridedReader> reader_;
+};
+
+}  // namespace
+
+void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
+             const StridedLayout& elements, const Bitmap& bitmap) {
+  PLUCK_PRECONDITION(bitmap.size == elements.size());
+  const Scanner scanner(TargetOf(context), plan, x, elements);
+  int64_t* const counts = bitmap.hits_before;
+  ForEachRange(context, plan.tasks, bitmap.chunks, 1,
+               [&](int64_t begin, int64_t end) {
+                 for (int64_t chunk = begin; chunk < end; ++chunk) {
+                   const int64_t word = bitmap.FirstWord(chunk);
+                   counts[chunk + 1] = scanner.Scan(
+                       word, bitmap.FirstWord(chunk + 1), bitmap.words + word);
+                 }
+               });
+  std::partial_sum(counts, counts + bitmap.chunks + 1, counts);
+}
+
+int64_t RunCount(const Context& context, const ScanPlan& plan,
+                 const TensorView& x, const StridedLayout& elements) {
+  const Scanner scanner(TargetOf(context), plan, x, elements);
+  std::atomic<int64_t> total = 0;
+  ForEachRange(context, plan.tasks, DivideUp(elements.size(), 64), 1,
+               [&](int64_t begin, int64_t end) {
+                 uint64_t unused[kMaxChunkWords];
+                 int64_t hits = 0;
+                 for (; begin < end; begin += kMaxChunkWords) {
+                   hits += scanner.Scan(
+                       begin, std::min(end, begin + kMaxChunkWords), unused);
+                 }
+                 total.fetch_add(hits, std::memory_order_relaxed);
+               });
+  return total.load();
+}
+
+}  // namespace pluck::internal

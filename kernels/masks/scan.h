@@ -1,0 +1,27 @@
+// Carries out the plan of a scan.
+
+#ifndef PLUCK_KERNELS_MASKS_SCAN_H_
+#define PLUCK_KERNELS_MASKS_SCAN_H_
+
+#include <cstdint>
+
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/layout/strided_layout.h"
+#include "pluck/kernels/masks/bitmap.h"
+#include "pluck/kernels/masks/scan_plan.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::internal {
+
+// Sets the words and the counts of `bitmap`, which has a bit for each of the
+// `elements` of `x`.
+void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
+             const StridedLayout& elements, const Bitmap& bitmap);
+
+// Only counts the hits, and needs no bitmap.
+int64_t RunCount(const Context& context, const ScanPlan& plan,
+                 const TensorView& x, const StridedLayout& elements);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_MASKS_SCAN_H_

@@ -1,0 +1,50 @@
+#include "pluck/kernels/masks/scan_plan.h"
+
+#include "absl/strings/str_cat.h"
+#include "pluck/kernels/layout/plan_text.h"
+
+namespace pluck::internal {
+namespace {
+
+// Fetching a piece, or a string, costs about as much as moving this many bytes.
+constexpr double kBytesPerPiece = 16;
+
+}  // namespace
+
+ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
+                  const HitRule& rule, const Resources& resources) {
+  const Tuning& tuning = resources.tuning;
+  const int64_t width = UnitsPerElement(type);
+  const int64_t bytes = elements.size() * type->BitWidth() / 8;
+  ScanPlan plan;
+  plan.rule = rule;
+  auto traffic = static_cast<double>(bytes);
+  if (!rule.loop) {
+    plan.source = ScanSource::kStrings;
+  } else if (elements.IsLine(width)) {
+    if (bytes >= tuning.prefetch_min_bytes) {
+      plan.prefetch_bytes = tuning.prefetch_scan_bytes;
+    }
+  } else {
+    plan.source = ScanSource::kCopied;
+    plan.read = PlanRead(elements, width, tuning);
+    const int64_t pieces = elements.size() / PieceElements(elements, width);
+    traffic = 2 * traffic + static_cast<double>(pieces) * kBytesPerPiece;
+  }
+  plan.tasks = CountTasks(resources, traffic,
+                          DivideUp(elements.size(), 64 * tuning.chunk_words));
+  return plan;
+}
+
+std::string ToString(const ScanPlan& plan) {
+  std::string text = NameIn(kScanSourceNames, plan.source);
+  if (plan.rule.loop) {
+    absl::StrAppend(&text, ", ", NameIn(kScanLoopNames, *plan.rule.loop));
+  }
+  if (plan.prefetch_bytes != 0) {
+    absl::StrAppend(&text, ", prefetch ", Counted(plan.prefetch_bytes, "byte"));
+  }
+  return absl::StrCat(text, ", ", Counted(plan.tasks, "task"));
+}
+
+}  // namespace pluck::internal

@@ -1,0 +1,43 @@
+// The plan of a scan, which is the one pass over an input that is tested.
+
+#ifndef PLUCK_KERNELS_MASKS_SCAN_PLAN_H_
+#define PLUCK_KERNELS_MASKS_SCAN_PLAN_H_
+
+#include <cstdint>
+#include <string>
+
+#include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/layout/strided_layout.h"
+#include "pluck/kernels/layout/strided_reader.h"
+#include "pluck/kernels/masks/hit_rule.h"
+#include "pluck/types/data_type.h"
+
+namespace pluck::internal {
+
+enum class ScanSource : uint8_t {
+  kInPlace,  // The loop reads the input itself.
+  kCopied,   // Strided elements are first copied to a small buffer.
+  kStrings,  // One by one, with no vector loop.
+};
+
+inline constexpr const char* kScanSourceNames[] = {
+    "scan in place", "scan by copies", "scan of strings"};
+
+struct ScanPlan {
+  ScanSource source = ScanSource::kInPlace;
+  HitRule rule;
+  ReadPlan read;  // For kCopied.
+  int64_t prefetch_bytes = 0;
+  int64_t tasks = 1;
+};
+
+// `elements` is the input, of the given type, in the order that it is read.
+ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
+                  const HitRule& rule, const Resources& resources);
+
+// "scan in place, 8-bit zero test, prefetch 4096 bytes, 2 tasks".
+std::string ToString(const ScanPlan& plan);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_MASKS_SCAN_PLAN_H_

@@ -1,0 +1,23 @@
+// Keeps narrow rows by loading whole vectors and dropping those with no hit.
+
+#ifndef PLUCK_KERNELS_ROWS_COMPRESS_ROWS_H_
+#define PLUCK_KERNELS_ROWS_COMPRESS_ROWS_H_
+
+#include <cstdint>
+
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/layout/addressing.h"
+#include "pluck/kernels/masks/bitmap.h"
+#include "pluck/kernels/rows/copy_plan.h"
+#include "pluck/kernels/rows/copy_sinks.h"
+
+namespace pluck::internal {
+
+// The data is one slab of contiguous rows of 1, 2, 4 or 8 bytes.
+void CompressRows(const Context& context, const CopyPlan& plan,
+                  const MaskedRows& selection, const Bitmap& bitmap,
+                  const CopyBuffers& buffers);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_ROWS_COMPRESS_ROWS_H_

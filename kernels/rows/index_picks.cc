@@ -1,0 +1,289 @@
+#include "pluck/kernels/rows/index_picks.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+#include <vector>
+
+#include "absl/numeric/bits.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "pluck/base/precondition.h"
+#include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/rows/first_bad_index.h"
+
+namespace pluck::internal {
+namespace {
+
+// Strided or misaligned indices are copied this many at a time. Each copy of
+// single indices then starts at a word of Block::fills.
+constexpr int64_t kCopiedValues = 512;
+static_assert(kCopiedValues % 64 == 0 && kCopiedValues >= kMaxRank);
+
+// What clipping or wrapping makes of an index, on an axis that is not empty.
+template <typename T>
+int64_t Repair(T value, int64_t size, IndexMode mode) {
+  if (mode == IndexMode::kClip) {
+    return static_cast<int64_t>(
+        std::min<uint64_t>(std::max<T>(value, 0), size - 1));
+  }
+  if constexpr (std::is_signed_v<T>) {
+    const int64_t rest = value % size;
+    return rest < 0 ? rest + size : rest;
+  } else {
+    return static_cast<int64_t>(value % static_cast<uint64_t>(size));
+  }
+}
+
+Outside RuleOf(IndexMode mode) {
+  switch (mode) {
+    case IndexMode::kClip:
+      return Outside::kClip;
+    case IndexMode::kWrap:
+      return Outside::kWrap;
+    case IndexMode::kFill:
+      return Outside::kMark;
+    case IndexMode::kError:
+      break;
+  }
+  return Outside::kStop;
+}
+
+}  // namespace
+
+IndexPicks::IndexPicks(const Context& context, const TensorView& data,
+                       const TensorView& indices, const IndexLayout& layout,
+                       IndexMode mode)
+    : loops_(GetIndexLoops(TargetOf(context))),
+      data_(data),
+      indices_(indices),
+      layout_(layout),
+      depth_(static_cast<int64_t>(layout.depth)),
+      width_(UnitsPerElement(indices.type())),
+      mode_(mode) {
+  PLUCK_PRECONDITION(depth_ == 1 || mode == IndexMode::kError);
+  if (!layout.values.IsLine(width_) ||
+      (reinterpret_cast<uintptr_t>(indices.data()) & (width_ - 1)) != 0) {
+    reader_.emplace(TargetOf(context),
+                    PlanRead(layout.values, width_, TuningOf(context)),
+                    layout.values, width_);
+  }
+  if (!layout.bases.IsLine(0)) bases_.emplace(layout.bases);
+  switch (indices.type()->element_type()) {
+    case ElementType::kInt8:
+      ChooseLoops<int8_t>();
+      break;
+    case ElementType::kInt16:
+      ChooseLoops<int16_t>();
+      break;
+    case ElementType::kInt32:
+      ChooseLoops<int32_t>();
+      break;
+    case ElementType::kUInt8:
+      ChooseLoops<uint8_t>();
+      break;
+    case ElementType::kUInt16:
+      ChooseLoops<uint16_t>();
+      break;
+    case ElementType::kUInt32:
+      ChooseLoops<uint32_t>();
+      break;
+    case ElementType::kUInt64:
+      ChooseLoops<uint64_t>();
+      break;
+    default:
+      ChooseLoops<int64_t>();
+  }
+}
+
+template <typename T>
+void IndexPicks::ChooseLoops() {
+  constexpr int64_t kNarrow = std::numeric_limits<int32_t>::max();
+  is_signed_ = std::is_signed_v<T>;
+  const Strides strides(data_);
+  bool narrow = true;
+  for (int64_t k = 0; k < depth_; ++k) {
+    const int64_t size = data_.shape()[layout_.first_axis + k];
+    const int64_t stride = strides[layout_.first_axis + k];
+    axes_[k] = {size, stride,
+                is_signed_ && mode_ != IndexMode::kClip ? size : 0};
+    narrow &= size > 0 && size <= kNarrow && std::abs(stride) <= kNarrow;
+  }
+  scalar_loop_ = &IndexPicks::ResolveEach<T>;
+  if (narrow && depth_ == 1) {
+    vector_loop_ = loops_.singles[static_cast<int>(RuleOf(mode_))][is_signed_]
+                                 [absl::countr_zero(sizeof(T))];
+  } else if (narrow && depth_ <= 4 && is_signed_ && sizeof(T) >= 4) {
+    vector_loop_ = loops_.tuples[sizeof(T) == 8][depth_ - 2];
+  }
+}
+
+std::optional<BadIndex> IndexPicks::Resolve(int64_t first, int64_t count,
+                                            Block& block) const {
+  PLUCK_PRECONDITION(count <= Block::kCapacity &&
+                     (first + count) * depth_ <= layout_.values.size());
+  if (mode_ == IndexMode::kFill)
+    std::memset(block.fills, 0, sizeof(block.fills));
+  const std::optional<BadIndex> bad =
+      reader_ ? ResolveCopies(first, count, block)
+              : ResolveValues(values() + first * depth_ * width_, first, count,
+                              0, block);
+  if (bad || !bases_) return bad;
+  bases_->ForEachRun(
+      first, count,
+      [&](int64_t base, int64_t start, int64_t done, int64_t length) {
+        loops_.add(base, bases_->offsets() + start, length,
+                   block.offsets + done);
+      });
+  return std::nullopt;
+}
+
+std::optional<BadIndex> IndexPicks::ResolveCopies(int64_t first, int64_t count,
+                                                  Block& block) const {
+  alignas(kCacheLine) uint8_t copy[kCopiedValues * sizeof(int64_t)];
+  const int64_t step = kCopiedValues / depth_;
+  for (int64_t at = 0; at < count; at += step) {
+    const int64_t part = std::min(step, count - at);
+    reader_->Read(values(), (first + at) * depth_, part * depth_, copy);
+    if (auto bad = ResolveValues(copy, first + at, part, at, block)) return bad;
+  }
+  return std::nullopt;
+}
+
+std::optional<BadIndex> IndexPicks::ResolveValues(const uint8_t* values,
+                                                  int64_t first, int64_t count,
+                                                  int64_t at,
+                                                  Block& block) const {
+  int64_t done = 0;
+  if (vector_loop_ != nullptr) {
+    done = static_cast<int64_t>(vector_loop_(
+        values, count, axes_, block.offsets + at, block.fills + at / 64));
+  }
+  if (done == count) return std::nullopt;
+  return (this->*scalar_loop_)(values + done * depth_ * width_, first + done,
+                               count - done, at + done, block);
+}
+
+// The slow path: what does not fill a vector, blocks with a bad index or one
+// that wraps several times, and axes too long for 32-bit multiplication.
+template <typename T>
+std::optional<BadIndex> IndexPicks::ResolveEach(const uint8_t* values,
+                                                int64_t first, int64_t count,
+                                                int64_t at,
+                                                Block& block) const {
+  // Volatile, so that the value that is checked is the value that is used.
+  const auto* next = reinterpret_cast<const volatile T*>(values);
+  for (int64_t i = 0; i < count; ++i) {
+    int64_t offset = 0;
+    for (int64_t k = 0; k < depth_; ++k) {
+      const IndexedAxis& axis = axes_[k];
+      const T value = *next++;
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 is a number here.
+      auto index = static_cast<int64_t>(value);
+      index += axis.wrap & (index >> 63);
+      if (index < 0 || index >= axis.size) {
+        if (mode_ == IndexMode::kFill) {
+          block.fills[(at + i) / 64] |= uint64_t{1} << (at + i) % 64;
+          index = 0;
+        } else if (mode_ != IndexMode::kError && axis.size > 0) {
+          index = Repair(value, axis.size, mode_);
+        } else {
+          return BadIndex{(first + i) * depth_ + k, value};
+        }
+      }
+      offset += index * axis.stride;
+    }
+    block.offsets[at + i] = offset;
+  }
+  return std::nullopt;
+}
+
+PrefetchRange IndexPicks::MemoryOf(int64_t first, int64_t count) const {
+  if (reader_) return {};
+  const auto pick_bytes = static_cast<size_t>(depth_ * width_);
+  return {reinterpret_cast<uintptr_t>(values()) + first * pick_bytes,
+          count * pick_bytes};
+}
+
+PickTraits IndexPicks::Traits() const {
+  PickTraits traits;
+  traits.fills = mode_ == IndexMode::kFill;
+  const bool lines_share_a_base = !bases_ || layout_.bases.line().stride == 0;
+  if (mode_ == IndexMode::kError && depth_ == 1 && !reader_ &&
+      lines_share_a_base) {
+    traits.direct_run =
+        bases_ ? layout_.bases.line().size : layout_.values.size();
+    traits.direct_stride = axes_[0].stride;
+    traits.sorted = LooksSorted(traits.direct_run);
+  }
+  return traits;
+}
+
+// Samples a stretch at the start of the first run and one at its end.
+bool IndexPicks::LooksSorted(int64_t run) const {
+  constexpr int64_t kShortest = 64;
+  constexpr int64_t kLongest = 4096;
+  constexpr int64_t kSteps = 4;
+  if (run < kShortest || axes_[0].stride <= 0) return false;
+  const int64_t stretch = std::min(run, kLongest);
+  for (const int64_t first : {int64_t{0}, run - stretch}) {
+    uint64_t samples[kSteps + 1] = {};
+    for (int64_t i = 0; i <= kSteps; ++i) {
+      std::memcpy(&samples[i],
+                  values() + (first + (stretch - 1) * i / kSteps) * width_,
+                  width_);
+    }
+    // The hardware follows up to about a cache line for each pick.
+    if (!std::is_sorted(samples, samples + kSteps + 1) ||
+        samples[kSteps] - samples[0] >
+            static_cast<uint64_t>(stretch * kCacheLine / axes_[0].stride)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+absl::Status IndexPicks::StatusOf(const std::optional<BadIndex>& bad) const {
+  if (!bad) return absl::OkStatus();
+  std::vector<int64_t> coordinates(indices_.shape().NumDimensions());
+  int64_t position = layout_.PositionInIndices(bad->position);
+  for (size_t i = coordinates.size(); i-- > 0;) {
+    coordinates[i] = position % indices_.shape()[i];
+    position /= indices_.shape()[i];
+  }
+  const size_t axis = layout_.first_axis + bad->position % depth_;
+  const int64_t size = data_.shape()[axis];
+  return absl::OutOfRangeError(
+      absl::StrCat("index ", bad->value, " at position [",
+                   absl::StrJoin(coordinates, ","), "] is outside ",
+                   size == 0 ? "the empty range"
+                             : absl::StrCat("[", -size, ", ", size - 1, "]"),
+                   " (axis ", axis, " of ", data_.shape(), ")"));
+}
+
+absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
+                             size_t first_axis, size_t depth,
+                             const TensorView& indices, IndexMode mode) {
+  if (indices.size() == 0 || mode == IndexMode::kFill) return absl::OkStatus();
+  const IndexLayout layout = {first_axis, depth, StridedLayout(indices)};
+  const IndexPicks picks(context, data, indices, layout, mode);
+  const int64_t total = indices.size() / static_cast<int64_t>(depth);
+  const auto traffic =
+      static_cast<double>(indices.size() * picks.index_bytes());
+  FirstBadIndex first_bad;
+  ForEachRange(context, CountTasks(ResourcesOf(context), traffic, total), total,
+               1, [&](int64_t begin, int64_t end) {
+                 Block block;
+                 std::optional<BadIndex> bad;
+                 for (; begin < end && !bad; begin += kMaxBlockRows) {
+                   bad = picks.Resolve(
+                       begin, std::min(kMaxBlockRows, end - begin), block);
+                 }
+                 first_bad.Offer(bad);
+               });
+  return picks.StatusOf(first_bad.get());
+}
+
+}  // namespace pluck::internal

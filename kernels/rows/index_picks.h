@@ -1,0 +1,88 @@
+// Picks that come from a tensor of indices.
+
+#ifndef PLUCK_KERNELS_ROWS_INDEX_PICKS_H_
+#define PLUCK_KERNELS_ROWS_INDEX_PICKS_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/arguments/options.h"
+#include "pluck/kernels/layout/addressing.h"
+#include "pluck/kernels/layout/offset_pattern.h"
+#include "pluck/kernels/layout/strided_reader.h"
+#include "pluck/kernels/rows/picks.h"
+#include "pluck/kernels/simd/index_loops.h"
+
+namespace pluck::internal {
+
+class IndexPicks final : public Picks {
+ public:
+  // The views and the layout must outlive this.
+  IndexPicks(const Context& context, const TensorView& data,
+             const TensorView& indices, const IndexLayout& layout,
+             IndexMode mode = IndexMode::kError);
+
+  std::optional<BadIndex> Resolve(int64_t first, int64_t count,
+                                  Block& block) const override;
+  PrefetchRange MemoryOf(int64_t first, int64_t count) const override;
+
+  PickTraits Traits() const;
+
+  // The OutOfRange error that names `bad`, or OK if there is none.
+  absl::Status StatusOf(const std::optional<BadIndex>& bad) const;
+
+  // For direct lookups, which read the indices themselves.
+  const uint8_t* values() const {
+    return static_cast<const uint8_t*>(indices_.data());
+  }
+  int64_t index_bytes() const { return width_; }
+  bool is_signed() const { return is_signed_; }
+  int64_t table_rows() const { return axes_[0].size; }
+  const StridedLayout& bases() const { return layout_.bases; }
+
+ private:
+  // Each of these resolves `count` picks, whose indices are at `values`, into
+  // the block from its entry `at` on. `first` is the number of the first.
+  std::optional<BadIndex> ResolveValues(const uint8_t* values, int64_t first,
+                                        int64_t count, int64_t at,
+                                        Block& block) const;
+  template <typename T>
+  std::optional<BadIndex> ResolveEach(const uint8_t* values, int64_t first,
+                                      int64_t count, int64_t at,
+                                      Block& block) const;
+
+  std::optional<BadIndex> ResolveCopies(int64_t first, int64_t count,
+                                        Block& block) const;
+  template <typename T>
+  void ChooseLoops();
+  bool LooksSorted(int64_t run) const;
+
+  const IndexLoops& loops_;
+  const TensorView& data_;
+  const TensorView& indices_;
+  const IndexLayout& layout_;
+  const int64_t depth_;
+  const int64_t width_;
+  const IndexMode mode_;
+  bool is_signed_ = false;
+  IndexLoops::Resolve vector_loop_ = nullptr;  // Null if none suits.
+  decltype(&IndexPicks::ResolveValues) scalar_loop_ = nullptr;
+  // For indices that are strided or misaligned.
+  std::optional<StridedReader> reader_;
+  // Unless every base is 0.
+  std::optional<OffsetPattern> bases_;
+  IndexedAxis axes_[kMaxRank];
+};
+
+// With no data or no output there is nothing to copy, but a bad index is still
+// an error. Tuples of `depth` indices select on the axes from `first_axis` on.
+absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
+                             size_t first_axis, size_t depth,
+                             const TensorView& indices,
+                             IndexMode mode = IndexMode::kError);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_ROWS_INDEX_PICKS_H_

@@ -1,0 +1,91 @@
+#include "pluck/kernels/rows/look_up.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "absl/numeric/bits.h"
+#include "pluck/base/precondition.h"
+#include "pluck/kernels/rows/table_prefetch.h"
+#include "pluck/kernels/simd/lookup_loops.h"
+
+namespace pluck::internal {
+namespace {
+
+using LookupLoop = LookupEnd (*)(const Lookup&);
+
+LookupLoop LoopFor(int64_t target, int64_t index_bytes, int64_t row_bytes) {
+  const int64_t size = std::find(std::begin(kLookupRowBytes),
+                                 std::end(kLookupRowBytes), row_bytes) -
+                       kLookupRowBytes;
+  PLUCK_PRECONDITION(size < kLookupSizes);
+  return GetLookupLoops(target)
+      .look_up[absl::countr_zero(static_cast<uint64_t>(index_bytes))][size];
+}
+
+// The same as loop(whole), but the output is streamed from a small buffer.
+[[gnu::noinline]] LookupEnd LookUpByStage(const CopyLoops& copy_loops,
+                                          LookupLoop loop, const Lookup& whole,
+                                          size_t index_bytes,
+                                          size_t row_bytes) {
+  alignas(kCacheLine) uint8_t stage[kStageBytes];
+  const size_t step = kStageBytes / 4 / row_bytes;
+  Lookup part = whole;
+  part.out = stage;
+  part.next_table = {};
+  for (size_t done = 0; done < whole.count; done += step) {
+    part.indices =
+        static_cast<const uint8_t*>(whole.indices) + done * index_bytes;
+    part.count = std::min(step, whole.count - done);
+    const LookupEnd end = loop(part);
+    if (end.position < part.count) return {done + end.position, end.bad_index};
+    copy_loops.stream_bytes(stage, part.count * row_bytes,
+                            whole.out + done * row_bytes);
+  }
+  return {whole.count, 0};
+}
+
+}  // namespace
+
+std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
+                                     const Addressing& rows,
+                                     const IndexPicks& picks,
+                                     const CopyBuffers& buffers,
+                                     const Region& region) {
+  const int64_t row_bytes = rows.row_units();
+  const LookupLoop loop = LoopFor(target, picks.index_bytes(), row_bytes);
+  const TablePrefetch tables(plan, rows, buffers.data);
+  std::optional<BadIndex> bad;
+  for (int64_t slab = region.slab; slab < region.slab + region.slabs && !bad;
+       ++slab) {
+    const uint8_t* const data = buffers.data + rows.slabs.Offset(slab);
+    // The picks of a line of bases share a table.
+    const auto look_up_line = [&](int64_t base, int64_t done, int64_t length) {
+      const int64_t pick = region.first + done;
+      const int64_t out_row = slab * rows.picks + pick;
+      const Lookup lookup = {data + base,
+                             picks.table_rows(),
+                             picks.values() + pick * picks.index_bytes(),
+                             picks.is_signed(),
+                             static_cast<size_t>(length),
+                             buffers.out + out_row * row_bytes,
+                             static_cast<size_t>(plan.prefetch_lookup_bytes),
+                             tables.During(out_row, length)};
+      const LookupEnd end =
+          plan.row.stores == StoreMode::kPlain
+              ? loop(lookup)
+              : LookUpByStage(GetCopyLoops(target), loop, lookup,
+                              picks.index_bytes(), row_bytes);
+      if (end.position == lookup.count) return true;
+      bad = BadIndex{pick + static_cast<int64_t>(end.position),
+                     picks.is_signed()
+                         ? absl::int128(static_cast<int64_t>(end.bad_index))
+                         : absl::int128(end.bad_index)};
+      return false;
+    };
+    picks.bases().ForEachLine(region.first, region.last - region.first,
+                              look_up_line);
+  }
+  return bad;
+}
+
+}  // namespace pluck::internal

@@ -1,0 +1,75 @@
+// Which rows an operator selects, as offsets: from indices, or from a bitmap.
+
+#ifndef PLUCK_KERNELS_ROWS_PICKS_H_
+#define PLUCK_KERNELS_ROWS_PICKS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "absl/numeric/int128.h"
+#include "pluck/dispatch/tuning.h"
+#include "pluck/kernels/simd/loops.h"
+
+namespace pluck::internal {
+
+// Some picks, on a task's stack. Once here they cannot change, whatever another
+// thread does to the indices.
+struct Block {
+  // The picks that are copied, and those after them that are only prefetched.
+  static constexpr int64_t kCapacity = kMaxBlockRows + kMaxPrefetchRows;
+  static_assert(kCapacity % 64 == 0);
+
+  alignas(kCacheLine) int64_t offsets[kCapacity + kSpill / sizeof(int64_t)];
+
+  // In fill mode, a bit for each pick that takes the fill value. The offsets of
+  // those are harmless.
+  uint64_t fills[kCapacity / 64];
+};
+
+// An index that is outside its axis.
+struct BadIndex {
+  int64_t position;  // Among the indices, in the order of use.
+  absl::int128 value;
+};
+
+// Tasks share one.
+class Picks {
+ public:
+  virtual ~Picks() = default;
+
+  // Puts the picks [first, first + count) in `block`, or returns the first bad
+  // index among them. `count` is at most Block::kCapacity.
+  [[nodiscard]] virtual std::optional<BadIndex> Resolve(int64_t first,
+                                                        int64_t count,
+                                                        Block& block) const = 0;
+
+  // The memory that resolving them will read, if it is worth prefetching.
+  virtual PrefetchRange MemoryOf(int64_t /*first*/, int64_t /*count*/) const {
+    return {};
+  }
+};
+
+// What the planner knows of the picks, besides their number.
+struct PickTraits {
+  // Whether some may take a fill value.
+  bool fills = false;
+
+  // Where the picks are simply an aligned array of indices that no mode
+  // repairs: how many in a row choose from the same table, and the stride of
+  // its rows.
+  int64_t direct_run = 0;
+  int64_t direct_stride = 0;
+
+  // Whether samples of such indices rise, and so slowly that the hardware will
+  // follow them. It is only a guess: each is checked when it is used.
+  bool sorted = false;
+
+  // Where the picks are the hits of a mask: its size. Otherwise 0.
+  int64_t mask_size = 0;
+  bool can_compress_bytes = false;
+};
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_ROWS_PICKS_H_

@@ -1,0 +1,39 @@
+// What a NonZeroScan holds. Internal.
+
+#ifndef PLUCK_KERNELS_SCAN_STATE_H_
+#define PLUCK_KERNELS_SCAN_STATE_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "pluck/kernels/arguments/comparison.h"
+#include "pluck/kernels/call.h"
+#include "pluck/kernels/masks/bitmap.h"
+#include "pluck/kernels/nonzero.h"
+
+namespace pluck::internal {
+
+struct ScanState {
+  explicit ScanState(const Context& given) : context(given) {}
+
+  // Checks and scans `x`. Without a comparison, a hit is not zero.
+  static absl::StatusOr<NonZeroScan> Scan(Call& call, const TensorView& x,
+                                          const Comparison* comparison);
+
+  // An error if the scan was moved from.
+  static absl::StatusOr<const ScanState*> Of(const NonZeroScan& scan);
+
+  // Makes this scan an input of `call`, and returns its hits.
+  const Bitmap& UseIn(Call& call) const;
+
+  // It owns the allocator of the bitmap, and runs only WriteTo, which is given
+  // no other.
+  const Context context;
+  TensorShape shape;
+  BitmapStorage storage;
+  bool used_threads = false;
+};
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_SCAN_STATE_H_

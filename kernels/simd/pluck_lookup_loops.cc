@@ -1,0 +1,123 @@
+// Picks from small tables with no list of offsets.
+
+#include "pluck/dispatch/compiled_targets.h"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "pluck/kernels/simd/lookup_loops.h"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/simd/pluck_lookup_loops.cc"
+#include "hwy/foreach_target.h"
+#include "kernels/simd/pluck_common-inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace pluck::internal::HWY_NAMESPACE {
+namespace {
+
+// Copies rows from number `i` on, until an index is outside [0, limit). With a
+// signed Index, `wrap` is first added to those that are negative.
+template <typename Index, size_t kRow>
+HWY_INLINE LookupEnd LookUpFrom(const Lookup& l, size_t i, uint64_t limit,
+                                uint64_t wrap, Prefetcher& next_table) {
+  // Volatile, so that the index that is checked is the index that is used.
+  const auto* const indices = static_cast<const volatile Index*>(l.indices);
+  uint64_t value = 0;
+  const auto copy_row = [&](size_t at) HWY_ATTR {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 is a number here.
+    value = static_cast<uint64_t>(indices[at]);
+    uint64_t index = value;
+    if constexpr (std::is_signed_v<Index>) {
+      index += wrap & static_cast<uint64_t>(static_cast<int64_t>(value) >> 63);
+    }
+    if (HWY_UNLIKELY(index >= limit)) return false;
+    std::memcpy(l.out + at * kRow, l.table + index * kRow, kRow);
+    return true;
+  };
+  const uintptr_t next_indices = Address(l.indices) + l.prefetch_bytes;
+  const uintptr_t next_out = Address(l.out) + l.prefetch_bytes;
+  for (bool inside = true; i + kGroup <= l.count; i += kGroup) {
+    for (size_t at = 0; at < kGroup * sizeof(Index); at += kLine)
+      PrefetchAt(next_indices + i * sizeof(Index) + at);
+    for (size_t at = 0; at < kGroup * kRow; at += kLine)
+      PrefetchAt(next_out + i * kRow + at);
+    next_table.Step();
+    HWY_UNROLL(16)
+    for (size_t j = 0; j < kGroup; ++j) {
+      inside = copy_row(i + j);
+      if (!inside) break;
+    }
+    if (!inside) break;  // The loop below finds which.
+  }
+  while (i < l.count && copy_row(i)) ++i;
+  return {i, value};
+}
+
+// The fast path reads indices as unsigned, so one comparison checks each. From
+// the first negative one on, the slow path takes over.
+template <typename Signed, size_t kRow>
+LookupEnd LookUp(const Lookup& lookup) {
+  const Lookup l = lookup;  // No store below can alias this.
+  const auto rows = static_cast<uint64_t>(l.table_rows);
+  constexpr uint64_t kFirstNegative =
+      uint64_t{std::numeric_limits<Signed>::max()} + 1;
+  Prefetcher next_table(l.next_table, l.count / kGroup);
+  const LookupEnd end = LookUpFrom<std::make_unsigned_t<Signed>, kRow>(
+      l, 0, l.is_signed ? std::min(rows, kFirstNegative) : rows, 0, next_table);
+  if (end.position == l.count || !l.is_signed) return end;
+  return LookUpFrom<Signed, kRow>(l, end.position, rows, rows, next_table);
+}
+
+// With one vector to a step, the patterns stay in registers.
+template <size_t kWindows, bool kOneVector>
+void ShuffleSlabs(const Shuffle& given, const uint8_t* HWY_RESTRICT in,
+                  size_t steps, uint8_t* HWY_RESTRICT out) {
+  const hn::CappedTag<uint8_t, Shuffle::kBytes> d;
+  const size_t vectors = kOneVector ? 1 : given.vectors;
+  const Shuffle shuffle = given;  // No store below can alias this.
+  for (; steps != 0; --steps, in += shuffle.in_step, out += shuffle.out_step) {
+    for (size_t v = 0; v < vectors; ++v) {
+      auto bytes = hn::Zero(d);
+      HWY_UNROLL(4)
+      for (size_t w = 0; w < kWindows; ++w) {
+        bytes = hn::Or(bytes, hn::TableLookupBytesOr0(
+                                  hn::LoadU(d, in + shuffle.starts[v][w]),
+                                  hn::Load(d, shuffle.patterns[v][w])));
+      }
+      hn::StoreU(bytes, d, out + v * Shuffle::kBytes);
+    }
+  }
+}
+
+#define PLUCK_LOOK_UP(T)                                              \
+  {                                                                   \
+    LookUp<T, kLookupRowBytes[0]>, LookUp<T, kLookupRowBytes[1]>,     \
+        LookUp<T, kLookupRowBytes[2]>, LookUp<T, kLookupRowBytes[3]>, \
+        LookUp<T, kLookupRowBytes[4]>, LookUp<T, kLookupRowBytes[5]>  \
+  }
+
+constexpr LookupLoops kLoops = {
+    {PLUCK_LOOK_UP(int8_t), PLUCK_LOOK_UP(int16_t), PLUCK_LOOK_UP(int32_t),
+     PLUCK_LOOK_UP(int64_t)},
+    {{ShuffleSlabs<1, false>, ShuffleSlabs<1, true>},
+     {ShuffleSlabs<2, false>, ShuffleSlabs<2, true>},
+     {ShuffleSlabs<3, false>, ShuffleSlabs<3, true>},
+     {ShuffleSlabs<4, false>, ShuffleSlabs<4, true>}},
+};
+
+#undef PLUCK_LOOK_UP
+
+}  // namespace
+}  // namespace pluck::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pluck::internal {
+PLUCK_DEFINE_GETTER(LookupLoops)
+}  // namespace pluck::internal
+#endif
