@@ -150,6 +150,19 @@ TEST(Profile, Version1Loads) {
                   50, 128, 3, 0}));
 }
 
+TEST(Profile, ASplitKeySetsItsSuccessorsUnlessTheyAreGiven) {
+  const auto context =
+      ParseProfile(Context(),
+                   "version = 1\nprefetch_scan_bytes = 7\n"
+                   "prefetch_bytes = 100\nsparse_word_bits = 9\n");
+  const internal::Tuning& t = Access::TuningOf(*context);
+  EXPECT_EQ(Dims({t.prefetch_max_row_bytes, t.prefetch_slab_bytes,
+                  t.prefetch_scan_bytes, t.dense_word_bits}),
+            Dims({400, 100, 7, 9}));
+  EXPECT_EQ(t.staged_stream_min_bytes,
+            internal::DefaultTuning().staged_stream_min_bytes);
+}
+
 TEST(Profile, SurvivesEditingByHand) {
   const Target worst = Target::Supported().back();
   const auto context = ParseProfile(

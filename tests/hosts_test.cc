@@ -68,6 +68,37 @@ TEST(Hosts, ManyThreadsShareAContextAndAScan) {
   });
 }
 
+struct CountingExecutor final : Executor {
+  void ParallelFor(size_t count,
+                   absl::FunctionRef<void(size_t)> task) override {
+    ++uses;
+    for (size_t i = 0; i < count; ++i) task(i);
+  }
+  size_t Concurrency() const override { return 4; }
+
+  int uses = 0;
+};
+
+TEST(Hosts, ACallThatIsGivenAContextUsesThatOneAndNotTheScans) {
+  const Array x = Numbers();
+  for (const int64_t least : {0, 6600}) {  // A dense mask, and a sparse one.
+    CountingExecutor scanning, compressing;
+    const NonZeroScan scan =
+        *ScanWhere(Eager(Context().WithExecutor(&scanning)), x.view(),
+                   {CompareOp::kGreater, 2 * least});
+    const Placed out(Array(x.type, {scan.count()}));
+    for (const Context& context :
+         {Context(), Eager(Context().WithExecutor(&compressing))}) {
+      EXPECT_TRUE(CompressInto(context, x.view(), scan, std::nullopt,
+                               out.mutable_view())
+                      .ok());
+    }
+    EXPECT_EQ(Dims({scanning.uses, compressing.uses}), Dims({1, 1}));
+    EXPECT_TRUE(scan.WriteTo(out.mutable_view(), Layout::kFlat).ok());
+    EXPECT_EQ(scanning.uses, 2);
+  }
+}
+
 TEST(Hosts, InputsChangeDuringACall) {
 #ifdef __SANITIZE_THREAD__
   GTEST_SKIP() << "This is a data race on purpose.";

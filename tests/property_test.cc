@@ -14,24 +14,31 @@
 #include "pluck/tests/support/cases.h"
 #include "pluck/tests/support/draw.h"
 #include "pluck/tests/support/hosts.h"
+#include "pluck/tests/support/strategies.h"
 #include "rapidcheck/gtest.h"
 
 namespace pluck::testing {
 namespace {
 
+StrategyLog& Log() {
+  static auto& log = *new StrategyLog;
+  return log;
+}
+
 const std::vector<Context>& Contexts() {
   static const auto& contexts = *[] {
-    auto* all = new std::vector(EveryContext());
+    std::vector<Context> all = EveryContext();
     for (const Target target : Target::Supported())
-      all->push_back(TbbContext().WithTarget(target));
-    return all;
+      all.push_back(TbbContext().WithTarget(target));
+    return new std::vector(Log().Watch(all));
   }();
   return contexts;
 }
 
 std::vector<uint8_t> Bytes() {
   return *rc::gen::container<std::vector<uint8_t>>(
-      200, rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint8_t>()));
+      kCaseBytes,
+      rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint8_t>()));
 }
 
 void AgreesWithTheReference(Operator op) {
@@ -61,6 +68,11 @@ RC_GTEST_PROP(Law, SparseAndBackIsTheSame, ()) {
 }
 RC_GTEST_PROP(Law, TheInferredShapeIsTheRealOne, ()) {
   AgreesWithTheReference(Operator::kArbitraryArguments);
+}
+
+// The properties above reach most; the rarest take further cases.
+TEST(Reference, EveryStrategyIsReachedOnEveryTarget) {
+  EXPECT_EQ(Log().ReachTheRest(), "");
 }
 
 // Data and a mask of one shape, and every context with one random tuning.

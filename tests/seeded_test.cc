@@ -20,7 +20,7 @@ TEST_P(SeededTest, AgreesWithTheReference) {
   const std::vector<Context> contexts = EveryContext();
   std::mt19937 random(GetParam());
   for (int i = 0; i < cases; ++i) {
-    std::vector<uint8_t> bytes(256);
+    std::vector<uint8_t> bytes(kCaseBytes);
     for (uint8_t& byte : bytes) byte = random();
     // Every target, with the executors taking turns.
     std::vector<Context> some;

@@ -23,6 +23,9 @@ enum class Operator {
 };
 inline constexpr int kOperatorCount = 8;
 
+// Enough to draw a tuning and any case.
+inline constexpr int kCaseBytes = 320;
+
 // Draws inputs and a tuning from `bytes`, and makes the call with each context.
 // Returns what went wrong, or "".
 std::string CheckCase(Operator op, absl::Span<const uint8_t> bytes,

@@ -1,0 +1,102 @@
+#include "pluck/tests/support/strategies.h"
+
+#include <algorithm>
+#include <iterator>
+#include <random>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "pluck/dispatch/access.h"
+#include "pluck/kernels/layout/row_copier.h"
+#include "pluck/kernels/masks/coordinate_plan.h"
+#include "pluck/kernels/masks/scan_plan.h"
+#include "pluck/kernels/rows/copy_plan.h"
+#include "pluck/tests/support/cases.h"
+#include "pluck/tests/support/hosts.h"
+
+namespace pluck::testing {
+namespace {
+
+// The words that start a part of a plan. Most come from the planners' own
+// lists, so a new strategy is demanded as soon as it has a name.
+std::vector<std::string> StrategiesOf(Target target) {
+  std::vector<std::string> all = {
+      "sorted indices",         "merge runs", "fills",
+      "prefetch tables",        "padded",     "decode by bits",
+      "cut at a long dimension"};
+  const auto add = [&](const auto& names, size_t first = 0) {
+    all.insert(all.end(), std::begin(names) + first, std::end(names));
+  };
+  add(internal::kTraversalNames);
+  add(internal::kSinkNames, 1);  // The first goes without saying.
+  add(internal::kRowLoopNames);
+  add(internal::kStoreModeNames);
+  add(internal::kScanSourceNames);
+  add(internal::kScanLoopNames);
+  add(internal::kCoordinateOrderNames);
+  if (internal::CanCompressBytes(internal::Access::Bit(target))) {
+    all.emplace_back("decode by compress");
+  }
+  return all;
+}
+
+}  // namespace
+
+std::vector<Context> StrategyLog::Watch(absl::Span<const Context> contexts) {
+  std::vector<Context> watched;
+  for (const Context& context : contexts) {
+    std::set<std::string>& seen = seen_[context.target().name()];
+    watched.push_back(context.WithTrace([&seen](const std::string& line) {
+      if (absl::StrContains(line, "failed")) return;
+      for (const absl::string_view part : absl::StrSplit(
+               line.substr(line.find(": ")), absl::ByAnyChar(",;"))) {
+        seen.emplace(absl::StripAsciiWhitespace(part));
+      }
+    }));
+  }
+  return watched;
+}
+
+std::vector<std::string> StrategyLog::Missing() const {
+  std::vector<std::string> missing;
+  for (const Target target : Target::Supported()) {
+    const auto seen = seen_.find(target.name());
+    for (const std::string& strategy : StrategiesOf(target)) {
+      const auto is_it = [&](const std::string& part) {
+        return part == strategy || absl::StartsWith(part, strategy + " up to");
+      };
+      if (seen == seen_.end() ||
+          std::none_of(seen->second.begin(), seen->second.end(), is_it)) {
+        missing.push_back(absl::StrCat(target.name(), ": ", strategy));
+      }
+    }
+  }
+  return missing;
+}
+
+std::string StrategyLog::ReachTheRest() {
+  constexpr int kRounds = 60;
+  constexpr int kCasesInARound = 25 * kOperatorCount;
+  std::vector<Context> contexts;
+  for (const Target target : Target::Supported()) {
+    contexts.push_back(
+        Context().WithTarget(target).WithExecutor(BackwardsExecutor()));
+  }
+  contexts = Watch(contexts);
+  std::mt19937 random(kOperatorCount);
+  for (int round = 0; round < kRounds && !Missing().empty(); ++round) {
+    for (int i = 0; i < kCasesInARound; ++i) {
+      std::vector<uint8_t> bytes(kCaseBytes);
+      for (uint8_t& byte : bytes) byte = random();
+      std::string wrong =
+          CheckCase(static_cast<Operator>(i % kOperatorCount), bytes, contexts);
+      if (!wrong.empty()) return wrong;
+    }
+  }
+  return absl::StrJoin(Missing(), "\n");
+}
+
+}  // namespace pluck::testing
