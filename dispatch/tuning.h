@@ -81,7 +81,7 @@ struct Tuning {
   // Copying rows.
 
   // Up to this many rows are copied with no planning, which would cost more.
-  int64_t tiny_rows = 16;
+  int64_t tiny_rows = 256;
 
   // Indices are checked this many at a time: enough to repay the calls, and few
   // enough that their offsets stay in the first cache.

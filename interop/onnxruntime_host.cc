@@ -72,15 +72,14 @@ absl::StatusOr<TensorView> Host::Input(size_t i) const {
   return TensorView(type, data, shape);
 }
 
-absl::StatusOr<MutableTensorView> Host::Output(
-    MLDataType type, const absl::StatusOr<TensorShape>& shape) const {
-  if (!shape.ok()) return shape.status();
+absl::StatusOr<void*> Host::Provide(MLDataType type, const TensorShape& shape) {
   OrtValue* value = nullptr;
   void* data = nullptr;
   PLUCK_RETURN_IF_ERROR(FromOrt(api->KernelContext_GetOutput(
-      call_, 0, shape->GetDims().data(), shape->NumDimensions(), &value)));
+      call_, 0, shape.GetDims().data(), shape.NumDimensions(), &value)));
   PLUCK_RETURN_IF_ERROR(FromOrt(api->GetTensorMutableData(value, &data)));
-  return MutableTensorView(type, data, *shape);
+  PLUCK_RETURN_IF_ERROR(TensorView(type, data, shape).Validate());
+  return data;
 }
 
 void Host::ParallelFor(size_t count, absl::FunctionRef<void(size_t)> task) {

@@ -9,6 +9,7 @@
 #include "onnxruntime_c_api.h"
 #include "pluck/base/status.h"
 #include "pluck/dispatch/context.h"
+#include "pluck/kernels/output.h"
 
 namespace pluck::ort {
 
@@ -24,7 +25,7 @@ OrtStatus* ToOrt(const absl::Status& status);
 absl::StatusOr<TensorShape> ShapeOf(const OrtTensorTypeAndShapeInfo* info);
 
 // Lives for one call of a kernel.
-class Host final : public Executor, public Allocator {
+class Host final : public Executor, public Allocator, public internal::Output {
  public:
   explicit Host(OrtKernelContext* call) : call_(call) {}
   Host(const Host&) = delete;
@@ -34,8 +35,8 @@ class Host final : public Executor, public Allocator {
   Context context() { return Context().WithExecutor(this).WithAllocator(this); }
 
   absl::StatusOr<TensorView> Input(size_t i) const;
-  absl::StatusOr<MutableTensorView> Output(
-      MLDataType type, const absl::StatusOr<TensorShape>& shape) const;
+  absl::StatusOr<void*> Provide(MLDataType type,
+                                const TensorShape& shape) override;
 
   void ParallelFor(size_t count, absl::FunctionRef<void(size_t)> task) override;
   size_t Concurrency() const override;

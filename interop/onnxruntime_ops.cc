@@ -15,6 +15,7 @@
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
 #include "pluck/kernels/nonzero.h"
+#include "pluck/kernels/operators.h"
 
 namespace pluck::ort {
 namespace {
@@ -36,40 +37,33 @@ struct Definition {
                       const TensorView& last, Attribute attribute);
 };
 
-template <auto kInfer, auto kInto, typename... Options>
+template <auto kInfer, auto kRun, typename... Options>
 constexpr Definition WithIndices(const char* name, const char* attribute) {
   return {name, attribute, 2,
           [](const auto& data, const auto& indices, Attribute a) {
             return kInfer(data, indices, a.value_or(0), Options()...);
           },
           [](Host& host, const auto& data, const auto& indices, Attribute a) {
-            PLUCK_ASSIGN_OR_RETURN(
-                const auto out,
-                host.Output(data.type(), kInfer(data.shape(), indices.shape(),
-                                                a.value_or(0), Options()...)));
-            return kInto(host.context(), data, indices, a.value_or(0), out,
-                         Options()...);
+            return kRun(host.context(), data, indices, a.value_or(0),
+                        Options()..., host);
           }};
 }
 
 constexpr Definition kGather =
-    WithIndices<InferGatherShape, GatherInto, GatherOptions>("Gather", "axis");
+    WithIndices<InferGatherShape, internal::GatherTo, GatherOptions>("Gather",
+                                                                     "axis");
 constexpr Definition kGatherElements =
-    WithIndices<InferGatherElementsShape, GatherElementsInto>("GatherElements",
-                                                              "axis");
+    WithIndices<InferGatherElementsShape, internal::GatherElementsTo>(
+        "GatherElements", "axis");
 constexpr Definition kGatherND =
-    WithIndices<InferGatherNDShape, GatherNDInto>("GatherND", "batch_dims");
+    WithIndices<InferGatherNDShape, internal::GatherNDTo>("GatherND",
+                                                          "batch_dims");
 
 constexpr Definition kNonZero = {
     "NonZero", "", 1,
     [](const auto& x, const auto&, Attribute) { return InferNonZeroShape(x); },
     [](Host& host, const auto& x, const auto&, Attribute) {
-      PLUCK_ASSIGN_OR_RETURN(const NonZeroScan scan,
-                             ScanNonZero(host.context(), x));
-      PLUCK_ASSIGN_OR_RETURN(
-          const auto out,
-          host.Output(DataType::GetType<int64_t>(), scan.OutputShape()));
-      return scan.WriteTo(out);
+      return internal::FindTo(host.context(), x, nullptr, {}, host).status();
     }};
 
 constexpr Definition kCompress = {
@@ -78,13 +72,8 @@ constexpr Definition kCompress = {
       return InferCompressShape(data, condition, axis);
     },
     [](Host& host, const auto& data, const auto& condition, Attribute axis) {
-      PLUCK_ASSIGN_OR_RETURN(const NonZeroScan scan,
-                             ScanNonZero(host.context(), condition));
-      PLUCK_ASSIGN_OR_RETURN(
-          const auto out,
-          host.Output(data.type(),
-                      InferCompressShape(data.shape(), scan, axis)));
-      return CompressInto(host.context(), data, scan, axis, out);
+      return internal::CompressTo(host.context(), data, condition, nullptr,
+                                  axis, host);
     }};
 
 struct Kernel {

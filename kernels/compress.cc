@@ -2,6 +2,7 @@
 
 #include "pluck/kernels/call.h"
 #include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/operators.h"
 #include "pluck/kernels/scan_state.h"
 #include "pluck/kernels/steps.h"
 #include "pluck/shape/output_shape.h"
@@ -33,36 +34,35 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
   return shape;
 }
 
-absl::Status Run(Call& call, const TensorView& data, const Bitmap& bitmap,
-                 std::optional<int64_t> axis, const MutableTensorView& out) {
+// `condition` is the shape of what the bitmap was made from.
+absl::Status Run(Call& call, const TensorView& data,
+                 const TensorShape& condition, const Bitmap& bitmap,
+                 std::optional<int64_t> axis, Output& output) {
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
+                         Check(data, condition, bitmap, axis));
+  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
   const size_t begin = axis ? *ResolveAxis(data.shape(), *axis) : 0;
   const size_t end = axis ? begin + 1 : data.shape().NumDimensions();
   return CopyByBitmap(call, data, begin, end, bitmap, out);
 }
 
-absl::StatusOr<Tensor> ScanAndAllocate(Call& call, const TensorView& data,
-                                       const TensorView& condition,
-                                       std::optional<int64_t> axis) {
-  BitmapStorage storage;
-  PLUCK_RETURN_IF_ERROR(
-      ScanHits(call, "condition", condition, nullptr, storage));
-  const Bitmap& bitmap = storage.bitmap();
-  return AllocateAndRun(
-      call.context, data.type(), Check(data, condition.shape(), bitmap, axis),
-      [&](const auto& out) { return Run(call, data, bitmap, axis, out); });
-}
-
-absl::Status CheckAndRunInto(Call& call, const TensorView& data,
-                             const TensorShape& condition, const Bitmap& bitmap,
-                             std::optional<int64_t> axis,
-                             const MutableTensorView& out) {
-  return CheckAndRun(out, data.type(), Check(data, condition, bitmap, axis),
-                     {&data, call.selector}, [&](const auto& to) {
-                       return Run(call, data, bitmap, axis, to);
-                     });
-}
-
 }  // namespace
+
+absl::Status internal::CompressTo(const Context& context,
+                                  const TensorView& data,
+                                  const TensorView& condition,
+                                  const Comparison* comparison,
+                                  std::optional<int64_t> axis, Output& output) {
+  const bool compares = comparison != nullptr;
+  Call call(context, compares ? "CompressWhere" : kName, &data,
+            compares ? nullptr : &condition, axis);
+  BitmapStorage storage;
+  const absl::Status scanned = ScanHits(call, compares ? "x" : "condition",
+                                        condition, comparison, storage);
+  if (!scanned.ok()) return call.Finish(scanned);
+  return call.Finish(
+      Run(call, data, condition.shape(), storage.bitmap(), axis, output));
+}
 
 absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
                                                const TensorShape& condition,
@@ -83,21 +83,17 @@ absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
 absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
                                 const TensorView& condition,
                                 std::optional<int64_t> axis) {
-  Call call(context, kName, &data, &condition, axis);
-  return call.Finish(ScanAndAllocate(call, data, condition, axis));
+  NewTensor output(context);
+  return output.Take(
+      CompressTo(context, data, condition, nullptr, axis, output));
 }
 
 absl::Status CompressInto(const Context& context, const TensorView& data,
                           const TensorView& condition,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out) {
-  Call call(context, kName, &data, &condition, axis);
-  BitmapStorage storage;
-  const absl::Status scanned =
-      ScanHits(call, "condition", condition, nullptr, storage);
-  if (!scanned.ok()) return call.Finish(scanned);
-  return call.Finish(CheckAndRunInto(call, data, condition.shape(),
-                                     storage.bitmap(), axis, out));
+  GivenTensor output(out, {&data, &condition});
+  return CompressTo(context, data, condition, nullptr, axis, output);
 }
 
 absl::Status CompressInto(const Context& context, const TensorView& data,
@@ -107,8 +103,9 @@ absl::Status CompressInto(const Context& context, const TensorView& data,
   Call call(context, kName, &data, nullptr, axis);
   const absl::StatusOr<const ScanState*> scan = ScanState::Of(condition);
   if (!scan.ok()) return call.Finish(scan.status());
-  return call.Finish(CheckAndRunInto(call, data, (*scan)->shape,
-                                     (*scan)->UseIn(call), axis, out));
+  GivenTensor output(out, {&data});
+  return call.Finish(
+      Run(call, data, (*scan)->shape, (*scan)->UseIn(call), axis, output));
 }
 
 }  // namespace pluck

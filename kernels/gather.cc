@@ -1,9 +1,12 @@
 #include "pluck/kernels/gather.h"
 
+#include <utility>
+
 #include "absl/base/attributes.h"
 #include "pluck/kernels/call.h"
 #include "pluck/kernels/layout/addressing.h"
 #include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/operators.h"
 #include "pluck/kernels/rows/index_picks.h"
 #include "pluck/kernels/rows/tiny_gather.h"
 #include "pluck/kernels/steps.h"
@@ -38,13 +41,15 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
 }
 
 absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
-                 int64_t axis, const GatherOptions& options,
-                 const MutableTensorView& out) {
+                 int64_t axis, const GatherOptions& options, Output& output) {
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
+                         Check(data, indices, axis, options));
+  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
   const size_t dim = *ResolveAxis(data.shape(), axis);
-  if (data.size() == 0 || out.size() == 0) {
+  if (data.size() == 0 || indices.size() == 0) {
     PLUCK_RETURN_IF_ERROR(
         CheckEveryIndex(call.context, data, dim, 1, indices, options.mode));
-    if (out.size() == 0) return absl::OkStatus();
+    if (shape.Size() == 0) return absl::OkStatus();
   }
   return CopyByIndices(call,
                        DescribeGather(data, indices, dim, options.batch_dims),
@@ -52,43 +57,48 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
                        options.fill ? options.fill->data() : nullptr);
 }
 
-// Whether the call was tiny, and has been done.
-ABSL_ATTRIBUTE_ALWAYS_INLINE inline bool RunIfTiny(
-    const Context& context, const TensorView& data, const TensorView& indices,
-    int64_t axis, const GatherOptions& options, const MutableTensorView& out) {
-  if (options.batch_dims != 0 || options.mode != IndexMode::kError ||
-      options.fill) {
-    return false;
-  }
-  const std::optional<TinyGather> plan =
-      PlanTinyGather(TuningOf(context), data, indices, axis, out);
-  return plan && RunTinyGather(*plan, data, indices, out);
-}
-
 // These two are out of line, so that a tiny call does not set up their stack.
 
-ABSL_ATTRIBUTE_NOINLINE absl::Status TraceTiny(const Context& context,
-                                               const TensorView& data,
-                                               const TensorView& indices,
-                                               int64_t axis) {
+ABSL_ATTRIBUTE_NOINLINE absl::Status PlanAndRun(
+    const Context& context, const TensorView& data, const TensorView& indices,
+    int64_t axis, const GatherOptions& options, Output& output) {
   Call call(context, kName, &data, &indices, axis);
-  call.copy = CopyPlan{Traversal::kTiny};
-  return call.Finish(absl::OkStatus());
+  return call.Finish(Run(call, data, indices, axis, options, output));
 }
 
-ABSL_ATTRIBUTE_NOINLINE absl::Status PlanAndRunInto(
-    const Context& context, const TensorView& data, const TensorView& indices,
-    int64_t axis, const MutableTensorView& out, const GatherOptions& options) {
+ABSL_ATTRIBUTE_NOINLINE absl::Status FinishTiny(const Context& context,
+                                                const TensorView& data,
+                                                const TensorView& indices,
+                                                int64_t axis,
+                                                absl::Status status) {
   Call call(context, kName, &data, &indices, axis);
-  const auto run = [&](const auto& to) {
-    return Run(call, data, indices, axis, options, to);
-  };
-  return call.Finish(CheckAndRun(
-      out, data.type(), Check(data, indices, axis, options),
-      {&data, &indices, options.fill ? &*options.fill : nullptr}, run));
+  call.copy = CopyPlan{Traversal::kTiny};
+  return call.Finish(std::move(status));
+}
+
+ABSL_ATTRIBUTE_ALWAYS_INLINE inline absl::Status RunTiny(
+    const Context& context, const TinyGather& plan, const TensorView& data,
+    const TensorView& indices, int64_t axis, void* out) {
+  const std::optional<BadIndex> bad = RunTinyGather(plan, data, indices, out);
+  if (!bad && Access::TraceOf(context) == nullptr) return absl::OkStatus();
+  return FinishTiny(
+      context, data, indices, axis,
+      bad ? IndexError(data, indices, plan.axis, *bad) : absl::OkStatus());
 }
 
 }  // namespace
+
+absl::Status internal::GatherTo(const Context& context, const TensorView& data,
+                                const TensorView& indices, int64_t axis,
+                                const GatherOptions& options, Output& output) {
+  const std::optional<TinyGather> tiny =
+      PlanTinyGather(TuningOf(context), data, indices, axis, options);
+  if (!tiny) return PlanAndRun(context, data, indices, axis, options, output);
+  const absl::StatusOr<void*> out =
+      output.Provide(data.type(), ShapeOfTinyGather(*tiny, data, indices));
+  if (!out.ok()) return FinishTiny(context, data, indices, axis, out.status());
+  return RunTiny(context, *tiny, data, indices, axis, *out);
+}
 
 absl::StatusOr<TensorShape> InferGatherShape(const TensorShape& data,
                                              const TensorShape& indices,
@@ -101,28 +111,22 @@ absl::StatusOr<TensorShape> InferGatherShape(const TensorShape& data,
 absl::StatusOr<Tensor> Gather(const Context& context, const TensorView& data,
                               const TensorView& indices, int64_t axis,
                               const GatherOptions& options) {
-  Call call(context, kName, &data, &indices, axis);
-  const auto run = [&](const auto& out) {
-    if (!RunIfTiny(context, data, indices, axis, options, out)) {
-      return Run(call, data, indices, axis, options, out);
-    }
-    call.copy = CopyPlan{Traversal::kTiny};
-    return absl::OkStatus();
-  };
-  return call.Finish(AllocateAndRun(context, data.type(),
-                                    Check(data, indices, axis, options), run));
+  NewTensor output(context);
+  return output.Take(GatherTo(context, data, indices, axis, options, output));
 }
 
 absl::Status GatherInto(const Context& context, const TensorView& data,
                         const TensorView& indices, int64_t axis,
                         const MutableTensorView& out,
                         const GatherOptions& options) {
-  if (!RunIfTiny(context, data, indices, axis, options, out)) {
-    return PlanAndRunInto(context, data, indices, axis, out, options);
+  const std::optional<TinyGather> tiny =
+      PlanTinyGather(TuningOf(context), data, indices, axis, options);
+  if (tiny && FitsTinyGather(*tiny, data, indices, out)) {
+    return RunTiny(context, *tiny, data, indices, axis, out.data());
   }
-  return Access::TraceOf(context) == nullptr
-             ? absl::OkStatus()
-             : TraceTiny(context, data, indices, axis);
+  GivenTensor output(
+      out, {&data, &indices, options.fill ? &*options.fill : nullptr});
+  return PlanAndRun(context, data, indices, axis, options, output);
 }
 
 }  // namespace pluck

@@ -3,6 +3,7 @@
 #include "pluck/kernels/call.h"
 #include "pluck/kernels/layout/addressing.h"
 #include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/operators.h"
 #include "pluck/kernels/rows/index_picks.h"
 #include "pluck/kernels/steps.h"
 #include "pluck/shape/output_shape.h"
@@ -14,16 +15,15 @@ using namespace internal;  // NOLINT(google-build-using-namespace)
 
 constexpr char kName[] = "GatherElements";
 
-absl::StatusOr<TensorShape> Check(const TensorView& data,
-                                  const TensorView& indices, int64_t axis) {
-  PLUCK_RETURN_IF_ERROR(CheckDataAndIndices(data, indices));
-  return GatherElementsShape(data.shape(), indices.shape(), axis);
-}
-
 absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
-                 int64_t axis, const MutableTensorView& out) {
+                 int64_t axis, Output& output) {
+  PLUCK_RETURN_IF_ERROR(CheckDataAndIndices(data, indices));
+  PLUCK_ASSIGN_OR_RETURN(
+      const TensorShape shape,
+      GatherElementsShape(data.shape(), indices.shape(), axis));
+  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
   const size_t dim = *ResolveAxis(data.shape(), axis);
-  if (data.size() == 0 || out.size() == 0) {
+  if (data.size() == 0 || indices.size() == 0) {
     return CheckEveryIndex(call.context, data, dim, 1, indices);
   }
   return CopyByIndices(call, DescribeGatherElements(data, indices, dim), data,
@@ -31,6 +31,14 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
 }
 
 }  // namespace
+
+absl::Status internal::GatherElementsTo(const Context& context,
+                                        const TensorView& data,
+                                        const TensorView& indices, int64_t axis,
+                                        Output& output) {
+  Call call(context, kName, &data, &indices, axis);
+  return call.Finish(Run(call, data, indices, axis, output));
+}
 
 absl::StatusOr<TensorShape> InferGatherElementsShape(const TensorShape& data,
                                                      const TensorShape& indices,
@@ -41,23 +49,15 @@ absl::StatusOr<TensorShape> InferGatherElementsShape(const TensorShape& data,
 absl::StatusOr<Tensor> GatherElements(const Context& context,
                                       const TensorView& data,
                                       const TensorView& indices, int64_t axis) {
-  Call call(context, kName, &data, &indices, axis);
-  const auto run = [&](const auto& out) {
-    return Run(call, data, indices, axis, out);
-  };
-  return call.Finish(
-      AllocateAndRun(context, data.type(), Check(data, indices, axis), run));
+  NewTensor output(context);
+  return output.Take(GatherElementsTo(context, data, indices, axis, output));
 }
 
 absl::Status GatherElementsInto(const Context& context, const TensorView& data,
                                 const TensorView& indices, int64_t axis,
                                 const MutableTensorView& out) {
-  Call call(context, kName, &data, &indices, axis);
-  const auto run = [&](const auto& to) {
-    return Run(call, data, indices, axis, to);
-  };
-  return call.Finish(CheckAndRun(out, data.type(), Check(data, indices, axis),
-                                 {&data, &indices}, run));
+  GivenTensor output(out, {&data, &indices});
+  return GatherElementsTo(context, data, indices, axis, output);
 }
 
 }  // namespace pluck

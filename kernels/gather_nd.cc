@@ -3,6 +3,7 @@
 #include "pluck/kernels/call.h"
 #include "pluck/kernels/layout/addressing.h"
 #include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/operators.h"
 #include "pluck/kernels/rows/index_picks.h"
 #include "pluck/kernels/steps.h"
 #include "pluck/shape/output_shape.h"
@@ -14,16 +15,14 @@ using namespace internal;  // NOLINT(google-build-using-namespace)
 
 constexpr char kName[] = "GatherND";
 
-absl::StatusOr<TensorShape> Check(const TensorView& data,
-                                  const TensorView& indices,
-                                  int64_t batch_dims) {
-  PLUCK_RETURN_IF_ERROR(CheckDataAndIndices(data, indices));
-  return GatherNDShape(data.shape(), indices.shape(), batch_dims);
-}
-
 absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
-                 int64_t batch_dims, const MutableTensorView& out) {
-  if (data.size() == 0 || out.size() == 0) {
+                 int64_t batch_dims, Output& output) {
+  PLUCK_RETURN_IF_ERROR(CheckDataAndIndices(data, indices));
+  PLUCK_ASSIGN_OR_RETURN(
+      const TensorShape shape,
+      GatherNDShape(data.shape(), indices.shape(), batch_dims));
+  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
+  if (data.size() == 0 || indices.size() == 0) {
     return CheckEveryIndex(call.context, data, batch_dims,
                            indices.shape().GetDims().back(), indices);
   }
@@ -33,6 +32,14 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
 
 }  // namespace
 
+absl::Status internal::GatherNDTo(const Context& context,
+                                  const TensorView& data,
+                                  const TensorView& indices, int64_t batch_dims,
+                                  Output& output) {
+  Call call(context, kName, &data, &indices);
+  return call.Finish(Run(call, data, indices, batch_dims, output));
+}
+
 absl::StatusOr<TensorShape> InferGatherNDShape(const TensorShape& data,
                                                const TensorShape& indices,
                                                int64_t batch_dims) {
@@ -41,24 +48,15 @@ absl::StatusOr<TensorShape> InferGatherNDShape(const TensorShape& data,
 
 absl::StatusOr<Tensor> GatherND(const Context& context, const TensorView& data,
                                 const TensorView& indices, int64_t batch_dims) {
-  Call call(context, kName, &data, &indices);
-  const auto run = [&](const auto& out) {
-    return Run(call, data, indices, batch_dims, out);
-  };
-  return call.Finish(AllocateAndRun(context, data.type(),
-                                    Check(data, indices, batch_dims), run));
+  NewTensor output(context);
+  return output.Take(GatherNDTo(context, data, indices, batch_dims, output));
 }
 
 absl::Status GatherNDInto(const Context& context, const TensorView& data,
                           const TensorView& indices, int64_t batch_dims,
                           const MutableTensorView& out) {
-  Call call(context, kName, &data, &indices);
-  const auto run = [&](const auto& to) {
-    return Run(call, data, indices, batch_dims, to);
-  };
-  return call.Finish(CheckAndRun(out, data.type(),
-                                 Check(data, indices, batch_dims),
-                                 {&data, &indices}, run));
+  GivenTensor output(out, {&data, &indices});
+  return GatherNDTo(context, data, indices, batch_dims, output);
 }
 
 }  // namespace pluck

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "pluck/kernels/layout/checks.h"
-#include "pluck/kernels/steps.h"
+#include "pluck/base/status.h"
+#include "pluck/kernels/masks/coordinates.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck::internal {
@@ -31,20 +31,10 @@ absl::Status CheckFitsInt32(const TensorShape& x,
   return absl::OkStatus();
 }
 
-// Bad options are refused before the input is read.
-absl::Status CheckAndScan(Call& call, const TensorView& x,
-                          const Comparison* comparison,
-                          const NonZeroOptions& options,
-                          BitmapStorage& storage) {
-  PLUCK_RETURN_IF_ERROR(CheckInput("x", x));
-  PLUCK_RETURN_IF_ERROR(CoordinatesShape(x.shape(), 0, options).status());
-  return ScanHits(call, "x", x, comparison, storage);
-}
-
 }  // namespace
 
-absl::StatusOr<TensorShape> CoordinatesShape(const TensorShape& x, int64_t hits,
-                                             const NonZeroOptions& options) {
+absl::Status CheckCoordinates(const TensorShape& x,
+                              const NonZeroOptions& options) {
   PLUCK_RETURN_IF_ERROR(CheckRank(x.NumDimensions()));
   if (options.coordinate_type == ElementType::kInt32) {
     PLUCK_RETURN_IF_ERROR(CheckFitsInt32(x, options));
@@ -54,59 +44,36 @@ absl::StatusOr<TensorShape> CoordinatesShape(const TensorShape& x, int64_t hits,
   }
   if (options.capacity.value_or(0) < 0)
     return Invalid("the capacity ", *options.capacity, " is negative");
+  if (options.layout < Layout::kRankByCount || options.layout > Layout::kFlat) {
+    return Invalid("layout ", static_cast<int>(options.layout),
+                   " is not known");
+  }
+  return absl::OkStatus();
+}
+
+TensorShape CoordinatesShape(const TensorShape& x, int64_t hits,
+                             const NonZeroOptions& options) {
   const int64_t count = options.capacity.value_or(hits);
   const auto rank = static_cast<int64_t>(x.NumDimensions());
-  switch (options.layout) {
-    case Layout::kRankByCount:
-      return TensorShape{rank, count};
-    case Layout::kCountByRank:
-      return TensorShape{count, rank};
-    case Layout::kFlat:
-      return TensorShape{count};
-  }
-  return Invalid("layout ", static_cast<int>(options.layout), " is not known");
+  if (options.layout == Layout::kRankByCount) return {rank, count};
+  if (options.layout == Layout::kCountByRank) return {count, rank};
+  return {count};
 }
 
-absl::StatusOr<Tensor> AllocateAndWriteHits(Call& call, const Bitmap& bitmap,
-                                            const TensorShape& shape,
-                                            const NonZeroOptions& options) {
-  return AllocateAndRun(call.context, CoordinateType(options),
-                        CoordinatesShape(shape, bitmap.hits(), options),
-                        [&](const auto& out) {
-                          WriteCoordinates(call, bitmap, shape, options, out);
-                          return absl::OkStatus();
-                        });
-}
-
-absl::Status CheckAndWriteHits(Call& call, const Bitmap& bitmap,
-                               const TensorShape& shape,
-                               const MutableTensorView& out,
-                               const NonZeroOptions& options) {
-  return CheckAndRun(out, CoordinateType(options),
-                     CoordinatesShape(shape, bitmap.hits(), options),
-                     {call.data}, [&](const auto& to) {
-                       WriteCoordinates(call, bitmap, shape, options, to);
-                       return absl::OkStatus();
-                     });
-}
-
-absl::StatusOr<Tensor> FindHits(Call& call, const TensorView& x,
-                                const Comparison* comparison,
-                                const NonZeroOptions& options) {
-  BitmapStorage storage;
-  PLUCK_RETURN_IF_ERROR(CheckAndScan(call, x, comparison, options, storage));
-  return AllocateAndWriteHits(call, storage.bitmap(), x.shape(), options);
-}
-
-absl::StatusOr<int64_t> FindHitsInto(Call& call, const TensorView& x,
-                                     const Comparison* comparison,
-                                     const MutableTensorView& out,
-                                     const NonZeroOptions& options) {
-  BitmapStorage storage;
-  PLUCK_RETURN_IF_ERROR(CheckAndScan(call, x, comparison, options, storage));
-  PLUCK_RETURN_IF_ERROR(
-      CheckAndWriteHits(call, storage.bitmap(), x.shape(), out, options));
-  return storage.bitmap().hits();
+absl::Status WriteCoordinates(Call& call, const Bitmap& bitmap,
+                              const TensorShape& x,
+                              const NonZeroOptions& options, Output& output) {
+  const MLDataType type = CoordinateType(options);
+  const TensorShape shape = CoordinatesShape(x, bitmap.hits(), options);
+  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(type, shape));
+  if (shape.Size() == 0) return absl::OkStatus();
+  const CoordinateTraits traits = {
+      bitmap.hits(),
+      (reinterpret_cast<uintptr_t>(out) & (type->Size() - 1)) == 0,
+      CanCompressBytes(TargetOf(call.context))};
+  call.coordinates = PlanCoordinates(x, options, traits, call.resources);
+  RunCoordinates(call.context, *call.coordinates, bitmap, x, options.fill, out);
+  return absl::OkStatus();
 }
 
 }  // namespace pluck::internal

@@ -5,6 +5,8 @@
 #include "pluck/base/status.h"
 #include "pluck/kernels/call.h"
 #include "pluck/kernels/hits.h"
+#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/operators.h"
 #include "pluck/kernels/scan_state.h"
 #include "pluck/kernels/steps.h"
 
@@ -15,24 +17,52 @@ using namespace internal;  // NOLINT(google-build-using-namespace)
 
 constexpr char kName[] = "NonZero";
 
+absl::StatusOr<int64_t> Run(Call& call, const TensorView& x,
+                            const Comparison* comparison,
+                            const NonZeroOptions& options, Output& output) {
+  // Bad options are refused before the input is read.
+  PLUCK_RETURN_IF_ERROR(CheckInput("x", x));
+  PLUCK_RETURN_IF_ERROR(CheckCoordinates(x.shape(), options));
+  BitmapStorage storage;
+  PLUCK_RETURN_IF_ERROR(ScanHits(call, "x", x, comparison, storage));
+  PLUCK_RETURN_IF_ERROR(
+      WriteCoordinates(call, storage.bitmap(), x.shape(), options, output));
+  return storage.bitmap().hits();
+}
+
+absl::StatusOr<TensorShape> CheckedShape(const TensorShape& x, int64_t hits,
+                                         const NonZeroOptions& options) {
+  PLUCK_RETURN_IF_ERROR(WithErrorPrefix(kName, CheckCoordinates(x, options)));
+  return CoordinatesShape(x, hits, options);
+}
+
 }  // namespace
+
+absl::StatusOr<int64_t> internal::FindTo(const Context& context,
+                                         const TensorView& x,
+                                         const Comparison* comparison,
+                                         const NonZeroOptions& options,
+                                         Output& output) {
+  Call call(context, comparison != nullptr ? "FindWhere" : kName, &x);
+  return call.Finish(Run(call, x, comparison, options, output));
+}
 
 absl::StatusOr<TensorShape> InferNonZeroShape(const TensorShape& x,
                                               const NonZeroOptions& options) {
-  return WithErrorPrefix(kName, CoordinatesShape(x, kUnknownDim, options));
+  return CheckedShape(x, kUnknownDim, options);
 }
 
 absl::StatusOr<Tensor> NonZero(const Context& context, const TensorView& x,
                                const NonZeroOptions& options) {
-  Call call(context, kName, &x);
-  return call.Finish(FindHits(call, x, nullptr, options));
+  NewTensor output(context);
+  return output.Take(FindTo(context, x, nullptr, options, output).status());
 }
 
 absl::StatusOr<int64_t> NonZeroInto(const Context& context, const TensorView& x,
                                     const MutableTensorView& out,
                                     const NonZeroOptions& options) {
-  Call call(context, kName, &x);
-  return call.Finish(FindHitsInto(call, x, nullptr, out, options));
+  GivenTensor output(out, {&x});
+  return FindTo(context, x, nullptr, options, output);
 }
 
 absl::StatusOr<int64_t> CountNonZero(const Context& context,
@@ -61,8 +91,7 @@ absl::StatusOr<TensorShape> NonZeroScan::OutputShape(
     const NonZeroOptions& options) const {
   PLUCK_ASSIGN_OR_RETURN(const ScanState* state,
                          WithErrorPrefix(kName, ScanState::Of(*this)));
-  return WithErrorPrefix(kName,
-                         CoordinatesShape(state->shape, count(), options));
+  return CheckedShape(state->shape, count(), options);
 }
 
 absl::Status NonZeroScan::WriteTo(const MutableTensorView& out,
@@ -70,8 +99,12 @@ absl::Status NonZeroScan::WriteTo(const MutableTensorView& out,
   PLUCK_ASSIGN_OR_RETURN(const ScanState* state,
                          WithErrorPrefix(kName, ScanState::Of(*this)));
   Call call(state->context, "NonZeroScan::WriteTo", nullptr);
+  const Bitmap& bitmap = state->UseIn(call);
+  const absl::Status checked = CheckCoordinates(state->shape, options);
+  if (!checked.ok()) return call.Finish(checked);
+  GivenTensor output(out, {});
   return call.Finish(
-      CheckAndWriteHits(call, state->UseIn(call), state->shape, out, options));
+      WriteCoordinates(call, bitmap, state->shape, options, output));
 }
 
 }  // namespace pluck

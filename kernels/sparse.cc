@@ -19,15 +19,16 @@ absl::StatusOr<SparseTensor> ToSparse(Call& call, const TensorView& dense) {
   BitmapStorage storage;
   PLUCK_RETURN_IF_ERROR(ScanHits(call, "dense", dense, nullptr, storage));
   const Bitmap& bitmap = storage.bitmap();
-  PLUCK_ASSIGN_OR_RETURN(Tensor coordinates,
-                         AllocateAndWriteHits(call, bitmap, dense.shape(),
-                                              {Layout::kCountByRank}));
+  NewTensor output(call.context);
+  PLUCK_ASSIGN_OR_RETURN(
+      Tensor coordinates,
+      output.Take(WriteCoordinates(call, bitmap, dense.shape(),
+                                   {Layout::kCountByRank}, output)));
   PLUCK_ASSIGN_OR_RETURN(
       Tensor values,
       AllocateTensor(call.context, dense.type(), {bitmap.hits()}));
-  PLUCK_RETURN_IF_ERROR(CopyByBitmap(call, dense, 0,
-                                     dense.shape().NumDimensions(), bitmap,
-                                     values.mutable_view()));
+  PLUCK_RETURN_IF_ERROR(CopyByBitmap(
+      call, dense, 0, dense.shape().NumDimensions(), bitmap, values.data()));
   return SparseTensor::Create(dense.shape(), std::move(coordinates),
                               std::move(values));
 }
@@ -97,11 +98,12 @@ absl::StatusOr<Tensor> ToDense(const Context& context,
   Addressing rows;
   rows.kind = KindOf(sparse.type());
   rows.width = UnitsPerElement(sparse.type());
+  rows.picks = dense.size();
   CopyPlan plan;
   plan.sink = ChooseSink(rows, TuningOf(context));
   absl::Status placed;
   PLUCK_RETURN_IF_ERROR(WithCopySink(
-      TargetOf(context), plan, rows, {values, dense.mutable_view()},
+      TargetOf(context), plan, rows, {values, dense.data()},
       [&](const Sink& sink) {
         placed = PlaceValues(sparse, sink, static_cast<uint8_t*>(seen.data()));
       }));

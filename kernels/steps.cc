@@ -2,7 +2,6 @@
 
 #include "pluck/base/status.h"
 #include "pluck/kernels/layout/checks.h"
-#include "pluck/kernels/masks/coordinates.h"
 #include "pluck/kernels/masks/scan.h"
 #include "pluck/kernels/rows/bitmap_picks.h"
 #include "pluck/kernels/rows/index_picks.h"
@@ -12,19 +11,19 @@ namespace pluck::internal {
 
 absl::Status CopyByIndices(Call& call, const IndexedRows& selection,
                            const TensorView& data, const TensorView& indices,
-                           const MutableTensorView& out, IndexMode mode,
-                           const void* fill) {
+                           void* out, IndexMode mode, const void* fill) {
   const IndexPicks picks(call.context, data, indices, selection.indices, mode);
   const CopyBuffers buffers(data, out, fill);
-  call.copy = PlanCopy(selection.rows, picks.Traits(), buffers.alignment(),
-                       call.resources);
+  const bool is_large =
+      selection.rows.data_bytes >= call.resources.tuning.prefetch_min_bytes;
+  call.copy = PlanCopy(selection.rows, picks.Traits(is_large),
+                       buffers.alignment(), call.resources);
   return RunCopy(call.context, *call.copy, selection.rows, picks, buffers);
 }
 
 absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
-                          size_t end, const Bitmap& bitmap,
-                          const MutableTensorView& out) {
-  if (out.size() == 0) return absl::OkStatus();
+                          size_t end, const Bitmap& bitmap, void* out) {
+  if (data.size() == 0 || bitmap.hits() == 0) return absl::OkStatus();
   const MaskedRows selection =
       DescribeCompress(data, begin, end, bitmap.hits());
   const CopyBuffers buffers(data, out);
@@ -64,19 +63,6 @@ absl::StatusOr<int64_t> CountHits(Call& call, const TensorView& x,
   call.hits = RunCount(call.context, *call.scan, x, elements) *
               (x.size() / elements.size());
   return *call.hits;
-}
-
-void WriteCoordinates(Call& call, const Bitmap& bitmap,
-                      const TensorShape& shape, const NonZeroOptions& options,
-                      const MutableTensorView& out) {
-  if (out.size() == 0) return;
-  const CoordinateTraits traits = {
-      bitmap.hits(),
-      (reinterpret_cast<uintptr_t>(out.data()) & (out.type()->Size() - 1)) == 0,
-      CanCompressBytes(TargetOf(call.context))};
-  call.coordinates = PlanCoordinates(shape, options, traits, call.resources);
-  RunCoordinates(call.context, *call.coordinates, bitmap, shape, options.fill,
-                 out.data());
 }
 
 }  // namespace pluck::internal

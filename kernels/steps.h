@@ -21,15 +21,13 @@ namespace pluck::internal {
 // Copies the rows that indices pick to `out`, which is not empty.
 absl::Status CopyByIndices(Call& call, const IndexedRows& selection,
                            const TensorView& data, const TensorView& indices,
-                           const MutableTensorView& out,
-                           IndexMode mode = IndexMode::kError,
+                           void* out, IndexMode mode = IndexMode::kError,
                            const void* fill = nullptr);
 
 // Copies the rows that a bitmap picks. It covers the dimensions [begin, end) of
 // the data, flattened, and has no hit beyond them.
 absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
-                          size_t end, const Bitmap& bitmap,
-                          const MutableTensorView& out);
+                          size_t end, const Bitmap& bitmap, void* out);
 
 // Checks `x`, which errors call `name`, and finds its hits: the elements that
 // pass `comparison`, or if that is null, those that are not zero.
@@ -39,11 +37,6 @@ absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
 // Checks `x`, and counts the same hits with no bitmap.
 absl::StatusOr<int64_t> CountHits(Call& call, const TensorView& x,
                                   const Comparison* comparison);
-
-// Writes the coordinates of the hits of an input of this shape.
-void WriteCoordinates(Call& call, const Bitmap& bitmap,
-                      const TensorShape& shape, const NonZeroOptions& options,
-                      const MutableTensorView& out);
 
 }  // namespace pluck::internal
 

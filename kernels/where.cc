@@ -1,34 +1,19 @@
 #include "pluck/kernels/where.h"
 
 #include "pluck/kernels/call.h"
-#include "pluck/kernels/hits.h"
-#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/operators.h"
 #include "pluck/kernels/scan_state.h"
 #include "pluck/kernels/steps.h"
 
 namespace pluck {
-namespace {
 
 using namespace internal;  // NOLINT(google-build-using-namespace)
-
-absl::StatusOr<Tensor> KeepHits(Call& call, const TensorView& x,
-                                const Comparison& comparison) {
-  BitmapStorage storage;
-  PLUCK_RETURN_IF_ERROR(ScanHits(call, "x", x, &comparison, storage));
-  const Bitmap& bitmap = storage.bitmap();
-  return AllocateAndRun(
-      call.context, x.type(), TensorShape{bitmap.hits()}, [&](const auto& out) {
-        return CopyByBitmap(call, x, 0, x.shape().NumDimensions(), bitmap, out);
-      });
-}
-
-}  // namespace
 
 absl::StatusOr<Tensor> FindWhere(const Context& context, const TensorView& x,
                                  const Comparison& comparison,
                                  const NonZeroOptions& options) {
-  Call call(context, "FindWhere", &x);
-  return call.Finish(FindHits(call, x, &comparison, options));
+  NewTensor output(context);
+  return output.Take(FindTo(context, x, &comparison, options, output).status());
 }
 
 absl::StatusOr<int64_t> FindWhereInto(const Context& context,
@@ -36,8 +21,8 @@ absl::StatusOr<int64_t> FindWhereInto(const Context& context,
                                       const Comparison& comparison,
                                       const MutableTensorView& out,
                                       const NonZeroOptions& options) {
-  Call call(context, "FindWhere", &x);
-  return call.Finish(FindHitsInto(call, x, &comparison, out, options));
+  GivenTensor output(out, {&x});
+  return FindTo(context, x, &comparison, options, output);
 }
 
 absl::StatusOr<int64_t> CountWhere(const Context& context, const TensorView& x,
@@ -56,8 +41,9 @@ absl::StatusOr<NonZeroScan> ScanWhere(const Context& context,
 absl::StatusOr<Tensor> CompressWhere(const Context& context,
                                      const TensorView& x,
                                      const Comparison& comparison) {
-  Call call(context, "CompressWhere", &x);
-  return call.Finish(KeepHits(call, x, comparison));
+  NewTensor output(context);
+  return output.Take(
+      CompressTo(context, x, x, &comparison, std::nullopt, output));
 }
 
 }  // namespace pluck

@@ -42,6 +42,7 @@ struct Addressing {
   bool data_is_contiguous = false;
 
   int64_t out_rows() const { return slabs.size() * picks; }
+  int64_t out_elements() const { return out_rows() * row.size(); }
   int64_t row_units() const { return row.size() * width; }
   int64_t BytesOf(int64_t elements) const {
     return kind == ElementKind::kPacked ? elements * width / 8

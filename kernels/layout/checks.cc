@@ -24,7 +24,7 @@ absl::Status CheckDataAndIndices(const TensorView& data,
 
 absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
                          const TensorShape& shape,
-                         std::initializer_list<const TensorView*> inputs) {
+                         absl::Span<const TensorView* const> inputs) {
   PLUCK_RETURN_IF_ERROR(CheckInput("the output", out));
   if (out.type() != type || out.shape() != shape) {
     return Invalid("the output must be ", DataType::ToString(type), " ", shape,

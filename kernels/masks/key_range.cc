@@ -1,5 +1,6 @@
 #include "pluck/kernels/masks/key_range.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "absl/base/casts.h"
@@ -20,6 +21,8 @@ struct ComparisonParts {
 namespace {
 
 using Key = absl::int128;
+
+constexpr int64_t kInfinityBits = int64_t{0x7FF} << 52;  // Of a double.
 
 // The numbers of a type in order. A key is an integer's value, or for a float
 // its magnitude bits, complemented if it is negative. NaNs are outside
@@ -92,7 +95,7 @@ int64_t DoubleMagnitude(const Order& order, int64_t bits) {
   const int64_t exponent = bits >> order.mantissa_bits;
   const int64_t fraction = bits & (one - 1);
   if (order.kind == Order::kFloat && bits == order.most && fraction == 0) {
-    return int64_t{0x7FF} << 52;  // Infinity.
+    return kInfinityBits;
   }
   const bool denormal = exponent == 0 && order.kind != Order::kExponent;
   if (denormal && fraction == 0) return 0;
@@ -123,10 +126,33 @@ Key KeyOf(ElementType type, uint64_t bits) {
   return (bits & sign) != 0 ? ~Key(bits ^ sign) : Key(bits);
 }
 
+// A key that is usually within one of the number at `place`.
+Key GuessKey(const Order& order, Key place, bool exact) {
+  if (exact) return place;
+  const auto magnitude = static_cast<int64_t>(place < 0 ? -place : place);
+  if (order.kind <= Order::kBool) {
+    const auto whole = static_cast<int64_t>(std::min(
+        absl::bit_cast<double>(std::min(magnitude, kInfinityBits)), 1e18));
+    return place < 0 ? -whole : whole;
+  }
+  const int64_t bits = std::max<int64_t>(
+      0, (magnitude >> (52 - order.mantissa_bits)) -
+             (int64_t{1023 - order.bias} << order.mantissa_bits));
+  return place < 0 ? ~bits : bits;
+}
+
 // The first key whose place is at least `place`, or one past the last.
 Key LowerBound(const Order& order, Key place, bool exact) {
+  // A good guess leaves two steps of the search, and a bad one does no harm.
+  const Key guess =
+      std::clamp(GuessKey(order, place, exact), order.least, order.most);
   Key low = order.least;
-  for (Key high = order.most + 1; low < high;) {
+  Key high = order.most + 1;
+  if (guess - 2 >= low && Place(order, guess - 2, exact) < place)
+    low = guess - 1;
+  if (guess + 2 < high && Place(order, guess + 2, exact) >= place)
+    high = guess + 2;
+  while (low < high) {
     const Key middle = low + ((high - low) >> 1);
     if (Place(order, middle, exact) < place) {
       low = middle + 1;

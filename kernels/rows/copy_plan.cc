@@ -61,7 +61,7 @@ class Planner {
         resources_(resources),
         tuning_(resources.tuning),
         row_bytes_(rows.BytesOf(rows.row.size())),
-        out_bytes_(rows.BytesOf(rows.out_rows() * rows.row.size())) {}
+        out_bytes_(rows.BytesOf(rows.out_elements())) {}
 
   CopyPlan Plan() {
     plan_.fills = picks_.fills;
@@ -129,8 +129,7 @@ class Planner {
   }
 
   void ChooseTasksAndTraversal() {
-    plan_.tasks =
-        CountTasks(resources_, Traffic(), rows_.out_rows() * rows_.row.size());
+    plan_.tasks = CountTasks(resources_, Traffic(), rows_.out_elements());
     plan_.grain = kGrain;
     plan_.block_rows = tuning_.block_rows;
     const bool few_rows = rows_.out_rows() < plan_.tasks * kGrain;

@@ -40,6 +40,7 @@ class CopySink : public Sink {
         plan_(plan),
         row_(rows.row),
         width_(rows.width),
+        out_elements_(rows.out_elements()),
         buffers_(buffers) {}
 
   void FillRows(const uint64_t* bits, int64_t count,
@@ -54,6 +55,7 @@ class CopySink : public Sink {
   const CopyPlan& plan_;
   const StridedLayout& row_;
   const int64_t width_;
+  const int64_t out_elements_;
   const CopyBuffers& buffers_;
 };
 
@@ -204,7 +206,7 @@ class PackedSink final : public CopySink {
              const CopyBuffers& buffers)
       : CopySink(target, plan, rows, buffers) {
     // The bits after the last element are zero.
-    buffers.out[(buffers.out_elements * width_ - 1) / 8] = 0;
+    buffers.out[(out_elements_ * width_ - 1) / 8] = 0;
   }
 
   void TakeRows(const RowBatch& batch) const override {
@@ -280,8 +282,7 @@ class StringSink final : public CopySink {
     if (!out_of_memory_.load(std::memory_order_relaxed))
       return absl::OkStatus();
     // The strings that were copied hold the memory that a message needs.
-    for (int64_t i = 0; i < buffers_.out_elements; ++i)
-      std::string().swap(out()[i]);
+    for (int64_t i = 0; i < out_elements_; ++i) std::string().swap(out()[i]);
     return absl::ResourceExhaustedError(
         "cannot allocate the characters of the output's strings");
   }

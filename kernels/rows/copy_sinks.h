@@ -15,18 +15,16 @@ namespace pluck::internal {
 
 // The memory of one copy.
 struct CopyBuffers {
-  CopyBuffers(const TensorView& from, const MutableTensorView& to,
+  CopyBuffers(const TensorView& from, void* to,
               const void* fill_value = nullptr)
       : data(static_cast<const uint8_t*>(from.data())),
-        out(static_cast<uint8_t*>(to.data())),
-        out_elements(to.size()),
+        out(static_cast<uint8_t*>(to)),
         fill(static_cast<const uint8_t*>(fill_value)) {}
 
   Alignment alignment() const { return AlignmentOf(data, out); }
 
   const uint8_t* data;
   uint8_t* out;
-  int64_t out_elements;
   const uint8_t* fill;  // One element, or null for zero.
 };
 

@@ -13,6 +13,7 @@
 #include "pluck/base/precondition.h"
 #include "pluck/dispatch/tasks.h"
 #include "pluck/kernels/rows/first_bad_index.h"
+#include "pluck/kernels/rows/repair_index.h"
 
 namespace pluck::internal {
 namespace {
@@ -21,21 +22,6 @@ namespace {
 // single indices then starts at a word of Block::fills.
 constexpr int64_t kCopiedValues = 512;
 static_assert(kCopiedValues % 64 == 0 && kCopiedValues >= kMaxRank);
-
-// What clipping or wrapping makes of an index, on an axis that is not empty.
-template <typename T>
-int64_t Repair(T value, int64_t size, IndexMode mode) {
-  if (mode == IndexMode::kClip) {
-    return static_cast<int64_t>(
-        std::min<uint64_t>(std::max<T>(value, 0), size - 1));
-  }
-  if constexpr (std::is_signed_v<T>) {
-    const int64_t rest = value % size;
-    return rest < 0 ? rest + size : rest;
-  } else {
-    return static_cast<int64_t>(value % static_cast<uint64_t>(size));
-  }
-}
 
 Outside RuleOf(IndexMode mode) {
   switch (mode) {
@@ -188,7 +174,7 @@ std::optional<BadIndex> IndexPicks::ResolveEach(const uint8_t* values,
           block.fills[(at + i) / 64] |= uint64_t{1} << (at + i) % 64;
           index = 0;
         } else if (mode_ != IndexMode::kError && axis.size > 0) {
-          index = Repair(value, axis.size, mode_);
+          index = RepairIndex(value, axis.size, mode_);
         } else {
           return BadIndex{(first + i) * depth_ + k, value};
         }
@@ -207,7 +193,7 @@ PrefetchRange IndexPicks::MemoryOf(int64_t first, int64_t count) const {
           count * pick_bytes};
 }
 
-PickTraits IndexPicks::Traits() const {
+PickTraits IndexPicks::Traits(bool sample) const {
   PickTraits traits;
   traits.fills = mode_ == IndexMode::kFill;
   const bool lines_share_a_base = !bases_ || layout_.bases.line().stride == 0;
@@ -216,7 +202,7 @@ PickTraits IndexPicks::Traits() const {
     traits.direct_run =
         bases_ ? layout_.bases.line().size : layout_.values.size();
     traits.direct_stride = axes_[0].stride;
-    traits.sorted = LooksSorted(traits.direct_run);
+    traits.sorted = sample && LooksSorted(traits.direct_run);
   }
   return traits;
 }
@@ -247,20 +233,26 @@ bool IndexPicks::LooksSorted(int64_t run) const {
 
 absl::Status IndexPicks::StatusOf(const std::optional<BadIndex>& bad) const {
   if (!bad) return absl::OkStatus();
-  std::vector<int64_t> coordinates(indices_.shape().NumDimensions());
-  int64_t position = layout_.PositionInIndices(bad->position);
+  return IndexError(data_, indices_,
+                    layout_.first_axis + bad->position % depth_,
+                    {layout_.PositionInIndices(bad->position), bad->value});
+}
+
+absl::Status IndexError(const TensorView& data, const TensorView& indices,
+                        size_t axis, const BadIndex& bad) {
+  std::vector<int64_t> coordinates(indices.shape().NumDimensions());
+  int64_t position = bad.position;
   for (size_t i = coordinates.size(); i-- > 0;) {
-    coordinates[i] = position % indices_.shape()[i];
-    position /= indices_.shape()[i];
+    coordinates[i] = position % indices.shape()[i];
+    position /= indices.shape()[i];
   }
-  const size_t axis = layout_.first_axis + bad->position % depth_;
-  const int64_t size = data_.shape()[axis];
+  const int64_t size = data.shape()[axis];
   return absl::OutOfRangeError(
-      absl::StrCat("index ", bad->value, " at position [",
+      absl::StrCat("index ", bad.value, " at position [",
                    absl::StrJoin(coordinates, ","), "] is outside ",
                    size == 0 ? "the empty range"
                              : absl::StrCat("[", -size, ", ", size - 1, "]"),
-                   " (axis ", axis, " of ", data_.shape(), ")"));
+                   " (axis ", axis, " of ", data.shape(), ")"));
 }
 
 absl::Status CheckEveryIndex(const Context& context, const TensorView& data,

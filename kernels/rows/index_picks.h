@@ -28,7 +28,8 @@ class IndexPicks final : public Picks {
                                   Block& block) const override;
   PrefetchRange MemoryOf(int64_t first, int64_t count) const override;
 
-  PickTraits Traits() const;
+  // Reading a `sample` of the indices is wasted on data that the cache holds.
+  PickTraits Traits(bool sample = true) const;
 
   // The OutOfRange error that names `bad`, or OK if there is none.
   absl::Status StatusOf(const std::optional<BadIndex>& bad) const;
@@ -75,6 +76,11 @@ class IndexPicks final : public Picks {
   std::optional<OffsetPattern> bases_;
   IndexedAxis axes_[kMaxRank];
 };
+
+// The OutOfRange error for an index on this axis of the data. Its position is
+// the row-major one in the indices.
+absl::Status IndexError(const TensorView& data, const TensorView& indices,
+                        size_t axis, const BadIndex& bad);
 
 // With no data or no output there is nothing to copy, but a bad index is still
 // an error. Tuples of `depth` indices select on the axes from `first_axis` on.

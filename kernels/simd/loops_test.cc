@@ -95,6 +95,19 @@ TEST_P(Loops, EachRuleTreatsIndicesOutsideTheAxis) {
   EXPECT_EQ(marks, 0b110000U);
 }
 
+TEST_P(Loops, ClippingLooksAtTheSignOfTheWholeIndex) {
+  const Offsets indices = {128, 255, 0x8080, -1, -128, INT64_MIN, INT64_MAX, 7};
+  const IndexedAxis axis = {40000, 1, 0};
+  Offsets offsets(8);
+  const auto& clip =
+      GetIndexLoops(target()).singles[static_cast<int>(Outside::kClip)];
+  clip[1][3](indices.data(), 8, &axis, offsets.data(), nullptr);
+  EXPECT_EQ(offsets, Offsets({128, 255, 0x8080, 0, 0, 0, 39999, 7}));
+  clip[0][3](indices.data(), 8, &axis, offsets.data(), nullptr);
+  EXPECT_EQ(offsets,
+            Offsets({128, 255, 0x8080, 39999, 39999, 39999, 39999, 7}));
+}
+
 TEST_P(Loops, ALookupTakesNegativeIndicesAndStopsAtABadOne) {
   const Bytes table = RandomBytes(200);
   std::vector<int8_t> indices(70, 100);

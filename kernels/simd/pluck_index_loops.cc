@@ -42,9 +42,13 @@ HWY_INLINE V64 Offsets(V64 index, const IndexedAxis& axis, V64& bad) {
   const hn::Repartition<int32_t, D64> d32;
   const V64 last = hn::Set(d, axis.size - 1);
   if constexpr (kRule == Outside::kClip) {
-    // A uint64 that reads as negative is beyond the end.
-    index = std::is_signed_v<T> ? hn::ZeroIfNegative(index)
-                                : hn::IfNegativeThenElse(index, last, index);
+    // Not by IfNegativeThenElse, which GCC 12 miscompiles to a blend of bytes
+    // on AVX2. A uint64 that reads as negative is beyond the end.
+    const V64 negative = hn::BroadcastSignBit(index);
+    index = hn::AndNot(negative, index);
+    if constexpr (std::is_same_v<T, uint64_t>) {
+      index = hn::Or(index, hn::And(negative, last));
+    }
     index = hn::Min(index, last);
   } else {
     if constexpr (std::is_signed_v<T>) {

@@ -1,4 +1,4 @@
-// Python objects as the inputs and outputs of operators.
+// Python objects as the inputs of operators.
 
 #ifndef PLUCK_PYTHON_NATIVE_ARRAYS_H_
 #define PLUCK_PYTHON_NATIVE_ARRAYS_H_
@@ -35,27 +35,6 @@ struct Input {
 
 // `array`, or a copy of it in the machine's byte order.
 nb::object InNativeOrder(nb::object array);
-
-struct Output {
-  // A new array, or `out` if it is not None, which must have just that shape.
-  static Output Exact(nb::handle out, PyArray_Descr* dtype, MLDataType type,
-                      const TensorShape& shape);
-
-  // For a size that depends on the data: `out` is a flat buffer with enough
-  // room that overlaps no input, and the result views its start.
-  static Output InBuffer(nb::handle out, PyArray_Descr* dtype, MLDataType type,
-                         const TensorShape& shape, const Input& input);
-
-  int64_t bytes() const {
-    return view.size() * static_cast<int64_t>(view.type()->Size());
-  }
-
-  nb::object array;
-  MutableTensorView view;
-};
-
-// The rows of a contiguous matrix, as views.
-nb::object RowsOf(const Output& matrix);
 
 }  // namespace pluck::python
 

@@ -3,10 +3,13 @@
 #ifndef PLUCK_PYTHON_NATIVE_BINDING_H_
 #define PLUCK_PYTHON_NATIVE_BINDING_H_
 
+#include <cstdint>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "nanobind/nanobind.h"
 
 #define NPY_NO_DEPRECATED_API NPY_1_23_API_VERSION
@@ -26,12 +29,15 @@ namespace nb = nanobind;
   throw nb::python_error();
 }
 
-inline void Check(const absl::Status& status) {
-  if (status.ok()) return;
+[[noreturn]] inline void RaiseStatus(const absl::Status& status) {
   Raise(absl::IsOutOfRange(status)          ? PyExc_IndexError
         : absl::IsResourceExhausted(status) ? PyExc_MemoryError
                                             : PyExc_ValueError,
         std::string(status.message()));
+}
+
+inline void Check(const absl::Status& status) {
+  if (!status.ok()) RaiseStatus(status);
 }
 
 template <typename T>
@@ -48,6 +54,25 @@ inline nb::object Own(void* object) {
 
 inline PyArrayObject* AsArray(nb::handle array) {
   return reinterpret_cast<PyArrayObject*>(array.ptr());
+}
+
+static_assert(std::is_same_v<npy_intp, int64_t>);
+
+// An array over `data`, which `base` keeps alive; with no data, a new one.
+inline nb::object MakeArray(PyArray_Descr* dtype,
+                            absl::Span<const int64_t> dims,
+                            const void* data = nullptr, nb::handle base = {},
+                            const int64_t* strides = nullptr,
+                            bool writable = true) {
+  Py_INCREF(dtype);
+  nb::object array = Own(PyArray_NewFromDescr(
+      &PyArray_Type, dtype, static_cast<int>(dims.size()), dims.data(), strides,
+      const_cast<void*>(data),
+      data != nullptr && writable ? NPY_ARRAY_WRITEABLE : 0, nullptr));
+  if (data != nullptr &&
+      PyArray_SetBaseObject(AsArray(array), base.inc_ref().ptr()) != 0)
+    throw nb::python_error();
+  return array;
 }
 
 inline std::string Text(nb::handle object) { return nb::str(object).c_str(); }

@@ -42,6 +42,22 @@ bool IsIntegral(const nb::object& array) {
   return PyArray_ISINTEGER(AsArray(array)) || PyArray_ISBOOL(AsArray(array));
 }
 
+// A Python number takes the type of a float array beside it, and a Python float
+// stays a double beside integers. For the common types this is that value,
+// found several times faster than by asking the ufunc.
+std::optional<double> RoundedBeside(const nb::object& x, PyObject* number) {
+  const int type = PyArray_TYPE(AsArray(x));
+  if (IsIntegral(x)) return PyFloat_AS_DOUBLE(number);
+  if (type != NPY_FLOAT16 && type != NPY_FLOAT32 && type != NPY_FLOAT64) {
+    return std::nullopt;
+  }
+  const nb::object rounded = MakeArray(PyArray_DESCR(AsArray(x)), {});
+  PyArrayObject* const raw = AsArray(rounded);
+  if (PyArray_SETITEM(raw, PyArray_BYTES(raw), number) != 0)
+    throw nb::python_error();
+  return PyFloat_AS_DOUBLE(Own(PyArray_GETITEM(raw, PyArray_BYTES(raw))).ptr());
+}
+
 // Nothing where NumPy compares in a type that pluck lacks.
 std::optional<Comparison> WithNumber(const Operator& op, const nb::object& x,
                                      nb::handle value) {
@@ -52,6 +68,11 @@ std::optional<Comparison> WithNumber(const Operator& op, const nb::object& x,
   if (PyLong_Check(raw) && IsIntegral(x))
     return WithInteger(op.op, nb::int_(value));
   const bool is_weak = PyFloat_CheckExact(raw) || PyLong_CheckExact(raw);
+  if (is_weak) {
+    if (const std::optional<double> rounded = RoundedBeside(x, raw)) {
+      return Comparison(op.op, *rounded);
+    }
+  }
   const nb::object number = is_weak ? nb::borrow(value) : ToArray(value);
   if (!is_weak && IsIntegral(x) && IsIntegral(number))
     return WithInteger(op.op, nb::int_(number));

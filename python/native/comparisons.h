@@ -13,6 +13,10 @@ namespace pluck::python {
 
 // Without a comparison, the hits are the elements of `x` that are not zero.
 struct Test {
+  const Comparison* comparison_or_null() const {
+    return comparison ? &*comparison : nullptr;
+  }
+
   Input x;
   std::optional<Comparison> comparison = std::nullopt;
 };

@@ -42,7 +42,7 @@ constexpr std::pair<const char*, E> kExtended[] = {
 };
 
 MLDataType Primitive(E element) {
-  return *DataType::PrimitiveTypeFromONNXEnum(static_cast<int>(element));
+  return &internal::kPrimitiveTypes[static_cast<int>(element) - 1];
 }
 
 }  // namespace

@@ -5,11 +5,10 @@
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
 #include "pluck/kernels/gather.h"
-#include "pluck/kernels/gather_elements.h"
-#include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/operators.h"
-#include "pluck/python/native/settings.h"
+#include "pluck/python/native/results.h"
 
 namespace pluck::python {
 namespace {
@@ -34,45 +33,42 @@ Input FillValue(nb::handle fill, const Input& data) {
   }
 }
 
-// `attribute` is the axis, or for GatherND batch_dims.
-template <typename Infer, typename Into, typename... Options>
-nb::object Select(const Input& data, nb::handle indices_object,
-                  int64_t attribute, nb::handle out, Infer infer, Into into,
-                  const Options&... options) {
-  const Input indices = Input::Indices(indices_object);
-  const Output result =
-      Output::Exact(out, data.dtype(), data.view.type(),
-                    Checked(infer(data.view.shape(), indices.view.shape(),
-                                  attribute, options...)));
-  Check(Run(result.bytes() + indices.bytes(), [&](const Context& context) {
-    return into(context, data.view, indices.view, attribute, result.view,
-                options...);
-  }));
-  return result.array;
-}
-
-nb::object PyGather(nb::handle data_object, nb::handle indices, int64_t axis,
-                    nb::handle out, int64_t batch_dims, std::string_view mode,
-                    nb::handle fill) {
+nb::object PyGather(nb::handle data_object, nb::handle indices_object,
+                    int64_t axis, nb::handle out, int64_t batch_dims,
+                    std::string_view mode, nb::handle fill) {
   const Input data = Input::Data(data_object);
   GatherOptions options = {batch_dims, ModeNamed(mode)};
-  std::optional<Input> fill_value;
-  if (!fill.is_none())
-    options.fill = fill_value.emplace(FillValue(fill, data)).view;
-  return Select(data, indices, axis, out, InferGatherShape, GatherInto,
-                options);
+  nb::object fill_array;
+  if (!fill.is_none()) {
+    Input value = FillValue(fill, data);
+    options.fill = value.view;
+    fill_array = std::move(value.array);
+  }
+  const Input indices = Input::Indices(indices_object);
+  OperatorCall call(indices.bytes());
+  Result result(call, data.dtype(), out, Result::kExact,
+                {&data.view, &indices.view});
+  Check(call.Run([&] {
+    return internal::GatherTo(call.context(), data.view, indices.view, axis,
+                              options, result);
+  }));
+  return result.Take();
 }
 
-nb::object PyGatherElements(nb::handle data, nb::handle indices, int64_t axis,
-                            nb::handle out) {
-  return Select(Input::Data(data), indices, axis, out, InferGatherElementsShape,
-                GatherElementsInto);
-}
-
-nb::object PyGatherND(nb::handle data, nb::handle indices, int64_t batch_dims,
-                      nb::handle out) {
-  return Select(Input::Data(data), indices, batch_dims, out, InferGatherNDShape,
-                GatherNDInto);
+// `attribute` is the axis, or for GatherND batch_dims.
+template <auto kOperator>
+nb::object PyGatherWith(nb::handle data_object, nb::handle indices_object,
+                        int64_t attribute, nb::handle out) {
+  const Input data = Input::Data(data_object);
+  const Input indices = Input::Indices(indices_object);
+  OperatorCall call(indices.bytes());
+  Result result(call, data.dtype(), out, Result::kExact,
+                {&data.view, &indices.view});
+  Check(call.Run([&] {
+    return kOperator(call.context(), data.view, indices.view, attribute,
+                     result);
+  }));
+  return result.Take();
 }
 
 std::vector<int64_t> InferShape(const std::vector<int64_t>& data,
@@ -95,11 +91,13 @@ An index out of range raises IndexError, unless `mode` is "clip", "wrap" or
 "fill" (with `fill`, or zero). With `batch_dims`, that many leading dimensions
 are shared and each batch has its own indices. `out` must be C-contiguous, with
 the result's dtype and shape.)");
-  m.def("gather_elements", PyGatherElements, arg("data"), arg("indices"),
-        arg("axis") = 0, nb::kw_only(), arg("out") = nb::none(),
+  m.def("gather_elements", PyGatherWith<internal::GatherElementsTo>,
+        arg("data"), arg("indices"), arg("axis") = 0, nb::kw_only(),
+        arg("out") = nb::none(),
         "One element of `data` for each index, as torch.gather.");
-  m.def("gather_nd", PyGatherND, arg("data"), arg("indices"),
-        arg("batch_dims") = 0, nb::kw_only(), arg("out") = nb::none(),
+  m.def("gather_nd", PyGatherWith<internal::GatherNDTo>, arg("data"),
+        arg("indices"), arg("batch_dims") = 0, nb::kw_only(),
+        arg("out") = nb::none(),
         "The parts of `data` at the coordinates in the last dimension of "
         "`indices`, as ONNX's GatherND.");
   m.def("InferShapeGather", InferShape, arg("data_shape"), arg("indices_shape"),

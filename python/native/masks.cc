@@ -3,14 +3,14 @@
 #include "absl/strings/str_cat.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/string_view.h"
-#include "pluck/kernels/compress.h"
 #include "pluck/kernels/nonzero.h"
+#include "pluck/kernels/operators.h"
 #include "pluck/kernels/where.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/comparisons.h"
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/operators.h"
-#include "pluck/python/native/settings.h"
+#include "pluck/python/native/results.h"
 
 namespace pluck::python {
 namespace {
@@ -35,65 +35,68 @@ MLDataType CoordinateType(nb::handle dtype) {
         absl::StrCat("coordinates are int64 or int32, not ", Text(given)));
 }
 
-NonZeroScan Scan(const Test& test) {
-  return Checked(Run(test.x.bytes(), [&](const Context& context) {
-    return test.comparison ? ScanWhere(context, test.x.view, *test.comparison)
-                           : ScanNonZero(context, test.x.view);
-  }));
-}
-
 int64_t Count(const Test& test) {
-  return Checked(Run(test.x.bytes(), [&](const Context& context) {
-    return test.comparison ? CountWhere(context, test.x.view, *test.comparison)
-                           : CountNonZero(context, test.x.view);
+  OperatorCall call(test.x.bytes());
+  return Checked(call.RunScan([&] {
+    return test.comparison
+               ? CountWhere(call.context(), test.x.view, *test.comparison)
+               : CountNonZero(call.context(), test.x.view);
   }));
 }
 
-nb::object Write(const NonZeroScan& scan, const Input& x,
-                 std::string_view layout, nb::handle dtype, nb::handle out,
-                 NonZeroOptions options = {}) {
+// Returns the coordinates, and sets `count` to the number of hits.
+nb::object FindAndCount(const Test& test, std::string_view layout,
+                        nb::handle dtype, nb::handle out,
+                        NonZeroOptions options, int64_t& count) {
+  const TensorView& x = test.x.view;
   const MLDataType type = CoordinateType(dtype);
+  const bool as_tuple = layout == "numpy";
   // The one row of a vector's coordinates needs no matrix behind it.
-  const bool one_row = layout == "numpy" && x.view.shape().NumDimensions() == 1;
+  const bool one_row = as_tuple && x.shape().NumDimensions() == 1;
   options.layout = one_row ? Layout::kFlat : LayoutNamed(layout);
   options.coordinate_type = type->element_type();
-  const Output result = Output::InBuffer(
-      out, reinterpret_cast<PyArray_Descr*>(DtypeOf(type).ptr()), type,
-      Checked(scan.OutputShape(options)), x);
-  Check(Run(result.bytes(), [&](const Context& /*the scan has its own*/) {
-    return scan.WriteTo(result.view, options);
+  const nb::object coordinates = DtypeOf(type);
+  OperatorCall call(test.x.bytes());
+  Result result(call, reinterpret_cast<PyArray_Descr*>(coordinates.ptr()), out,
+                Result::kBuffer, {&x});
+  count = Checked(call.RunScan([&] {
+    return internal::FindTo(call.context(), x, test.comparison_or_null(),
+                            options, result);
   }));
-  if (one_row) return Own(PyTuple_Pack(1, result.array.ptr()));
-  return layout == "numpy" ? RowsOf(result) : result.array;
+  if (!as_tuple) return result.Take();
+  if (!one_row) return RowsOf(result.Take());
+  nb::object tuple = Own(PyTuple_New(1));
+  PyTuple_SET_ITEM(tuple.ptr(), 0, result.Take().release().ptr());
+  return tuple;
 }
 
 nb::object Find(const Test& test, std::string_view layout, nb::handle dtype,
                 nb::handle out) {
-  return Write(Scan(test), test.x, layout, dtype, out);
+  int64_t count = 0;
+  return FindAndCount(test, layout, dtype, out, {}, count);
 }
 
-nb::object Padded(nb::handle object, int64_t capacity, int64_t fill,
+nb::object Padded(nb::handle x, int64_t capacity, int64_t fill,
                   std::string_view layout, nb::handle dtype, nb::handle out) {
-  const Test test = {Input::Mask(object)};
-  const NonZeroScan scan = Scan(test);
   NonZeroOptions options;
   options.capacity = capacity;
   options.fill = fill;
-  return nb::make_tuple(Write(scan, test.x, layout, dtype, out, options),
-                        scan.count());
+  int64_t count = 0;
+  const nb::object coordinates =
+      FindAndCount({Input::Mask(x)}, layout, dtype, out, options, count);
+  return nb::make_tuple(coordinates, count);
 }
 
 nb::object Keep(const Input& data, const Test& test,
                 std::optional<int64_t> axis, nb::handle out) {
-  const NonZeroScan scan = Scan(test);
-  const TensorShape shape =
-      Checked(InferCompressShape(data.view.shape(), scan, axis));
-  const Output result =
-      Output::InBuffer(out, data.dtype(), data.view.type(), shape, test.x);
-  Check(Run(result.bytes(), [&](const Context& context) {
-    return CompressInto(context, data.view, scan, axis, result.view);
+  OperatorCall call(test.x.bytes());
+  Result result(call, data.dtype(), out, Result::kBuffer,
+                {&test.x.view, &data.view});
+  Check(call.RunScan([&] {
+    return internal::CompressTo(call.context(), data.view, test.x.view,
+                                test.comparison_or_null(), axis, result);
   }));
-  return result.array;
+  return result.Take();
 }
 
 }  // namespace

@@ -11,6 +11,20 @@
 namespace pluck::python {
 namespace {
 
+Settings Holding(const Context& context) {
+  const auto* const held = new Context(context);
+  return {nb::capsule(
+              held, [](void* p) noexcept { delete static_cast<Context*>(p); }),
+          held};
+}
+
+Settings& Current() {
+  static Settings& settings = *new Settings(Holding(TbbContext(0)));
+  return settings;
+}
+
+const Context& CurrentContext() { return *Current().context; }
+
 nb::typed<nb::list, nb::str> Targets() {
   nb::list names;
   for (const Target target : Target::Supported()) names.append(target.name());
@@ -18,26 +32,26 @@ nb::typed<nb::list, nb::str> Targets() {
 }
 
 void SetTarget(const std::string& name) {
-  CurrentContext() =
-      CurrentContext().WithTarget(Checked(Target::FromName(name)));
+  Current() =
+      Holding(CurrentContext().WithTarget(Checked(Target::FromName(name))));
 }
 
 void SetThreads(int64_t n) {
   if (n < 1)
     Raise(PyExc_ValueError,
           absl::StrCat("the number of threads must be at least 1, not ", n));
-  Context& context = CurrentContext();
-  context =
+  const Context& context = CurrentContext();
+  Current() = Holding(
       internal::Access::WithTuning(TbbContext(n).WithTarget(context.target()),
-                                   internal::Access::TuningOf(context));
+                                   internal::Access::TuningOf(context)));
 }
 
 void Load(nb::handle path) {
   const auto name =
       nb::cast<nb::bytes>(nb::module_::import_("os").attr("fsencode")(path));
   std::vector<std::string> warnings;
-  CurrentContext() =
-      Checked(LoadProfile(CurrentContext(), name.c_str(), &warnings));
+  Current() =
+      Holding(Checked(LoadProfile(CurrentContext(), name.c_str(), &warnings)));
   for (const std::string& warning : warnings) {
     if (PyErr_WarnFormat(PyExc_UserWarning, 1, "%s: %s", name.c_str(),
                          warning.c_str()) != 0)
@@ -47,10 +61,7 @@ void Load(nb::handle path) {
 
 }  // namespace
 
-Context& CurrentContext() {
-  static Context& context = *new Context(TbbContext(0));
-  return context;
-}
+const Settings& CurrentSettings() { return Current(); }
 
 void BindSettings(nb::module_& m) {
   m.def(

@@ -16,26 +16,27 @@ ROOT = Path(__file__).resolve().parents[2]
 # A file in kernels/, some of its code, and what that becomes.
 BREAKS = [
     ("simd/pluck_index_loops.cc", "axis.size - 1", "axis.size"),
-    ("simd/pluck_scan_loops.cc", "sizeof(T) == 1 && has_hole", "false && has_hole"),
+    ("simd/pluck_scan_loops.cc", "if (kExcept0x80)", "if (false)"),
     ("simd/pluck_decode_loops.cc", "+ divisor - 1) / divisor", ") / divisor"),
     ("simd/pluck_decode_loops.cc", "phase >= period", "phase > 8 * period"),
-    ("simd/pluck_copy_loops.cc", "CopyFixed<kCacheLine>(from + last, to + last);", ""),
-    ("simd/pluck_copy_loops.cc", "index >= l.table_rows", "index > l.table_rows"),
-    ("plan/index_picks.cc", "line - first % line", "line"),
-    ("plan/index_picks.cc", "position < bad_->position", "position > bad_->position"),
-    ("plan/index_picks.cc", "rest < 0 ? rest + size : rest", "rest < 0 ? -rest : rest"),
-    ("plan/index_picks.cc", "size <= kNarrow && std::abs(stride) <= kNarrow", "kNarrow != 0"),
-    ("plan/tiny_gather.h", "index >= size", "index > size"),
-    ("plan/select_rows.cc", "kGrain = 64", "kGrain = 63"),
-    ("plan/select_rows.cc", "block.fills[i] < count", "block.fills[i] + 1 < count"),
-    ("plan/shuffle_plan.cc", "slabs - spare", "slabs - spare / 2"),
-    ("plan/row_mover.cc", "/ 8] = 0;", "/ 8] |= 0;"),
-    ("plan/keep_rows.cc", "limit - to >= static_cast<int64_t>(sizeof(stage))", "limit > to"),
-    ("plan/coordinates.cc", "coordinate + span < dim", "coordinate + span <= dim"),
-    ("plan/coordinates.cc", "kShortDim = kMaxChunkWords * 64", "kShortDim = kMaxChunkWords * 256"),
-    ("plan/bitmap.cc", "out[words - 1] ^= padding;", ""),
-    ("plan/hit_test.cc", "0x7FFF'FFFF'7FFF'FFFF", "0x7FFF'FFFF'FFFF'FFFF"),
-    ("plan/key_range.cc", "FloatOrder(0x7E, 3, 7)", "FloatOrder(0x7F, 3, 7)"),
+    ("simd/pluck_copy_loops.cc", "CopyFixed<kLine>(from + last, to + last);", ""),
+    ("simd/pluck_lookup_loops.cc", "index >= limit", "index > limit"),
+    ("layout/strided_layout.h", "size - column, count - done", "size, count - done"),
+    ("layout/offset_pattern.h", "step += steps_", "step += 1"),
+    ("rows/first_bad_index.h", "position < first_->position", "position > first_->position"),
+    ("rows/repair_index.h", "rest < 0 ? rest + size : rest", "rest < 0 ? -rest : rest"),
+    ("rows/index_picks.cc", "size <= kNarrow && std::abs(stride) <= kNarrow", "kNarrow != 0"),
+    ("rows/tiny_gather.cc", "static_cast<uint64_t>(index) >=", "static_cast<uint64_t>(index) >"),
+    ("rows/copy_plan.cc", "kGrain = 64", "kGrain = 63"),
+    ("rows/copy_sinks.cc", "if (i >= count) return;", "if (i + 1 >= count) return;"),
+    ("rows/shuffle.cc", "region.slabs - spare", "region.slabs - spare / 2"),
+    ("rows/copy_sinks.cc", "/ 8] = 0;", "/ 8] |= 0;"),
+    ("rows/compress_rows.cc", "limit - to >= static_cast<int64_t>(sizeof(stage))", "limit > to"),
+    ("masks/coordinates.cc", "coordinate + span < dim", "coordinate + span <= dim"),
+    ("masks/coordinate_plan.cc", "shape[k] > kShortDim", "shape[k] > 4 * kShortDim"),
+    ("masks/scan.cc", "out[words - 1] ^= padding;", ""),
+    ("masks/hit_rule.cc", "0x7FFF'FFFF'7FFF'FFFF", "0x7FFF'FFFF'FFFF'FFFF"),
+    ("masks/key_range.cc", "FloatOrder(0x7E, 3, 7)", "FloatOrder(0x7F, 3, 7)"),
     ("compress.cc", "bitmap.LastHit() >= size", "bitmap.LastHit() > size"),
 ]
 
@@ -47,7 +48,9 @@ def bazel(tree, *words):
 
 
 def run_tests(tree):
-    return bazel(tree, "test", "//tests:all", "--notest_keep_going", "--test_timeout=120")
+    return bazel(
+        tree, "test", "//kernels/...", "//tests:all", "--notest_keep_going", "--test_timeout=120"
+    )
 
 
 def try_break(tree, name, code, broken):
@@ -60,7 +63,7 @@ def try_break(tree, name, code, broken):
     path.write_text(changed)
     done = run_tests(tree)
     path.write_text(original)
-    failed = re.findall(r"^//tests:(\w+) +(?:FAILED in|TIMEOUT)", done.stdout, re.MULTILINE)
+    failed = re.findall(r"^//[\w/]+:(\w+) +(?:FAILED in|TIMEOUT)", done.stdout, re.MULTILINE)
     if failed:
         return f"caught by {', '.join(failed)}"
     return "SURVIVED" if done.returncode == 0 else "DID NOT BUILD"

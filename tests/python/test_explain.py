@@ -28,9 +28,9 @@ def test_a_line_for_each_call(x):
     assert f": {pluck.get_target()}" in text
 
 
-def test_a_scan_and_its_use_give_a_line_each():
-    assert operators(pluck.explain(pluck.nonzero, SMALL)) == ["ScanNonZero", "WriteTo"]
-    assert operators(pluck.explain(pluck.compress, SMALL, SMALL)) == ["ScanNonZero", "Compress"]
+def test_a_scan_and_its_use_are_one_line():
+    assert operators(pluck.explain(pluck.nonzero, SMALL)) == ["NonZero"]
+    assert operators(pluck.explain(pluck.compress, SMALL, SMALL)) == ["Compress"]
 
 
 def test_every_keyword_goes_to_the_function():

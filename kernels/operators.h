@@ -1,0 +1,46 @@
+// The operators, for any kind of Output. Each checks all its arguments, and is
+// one call in the trace. Internal: the public headers have their rules.
+
+#ifndef PLUCK_KERNELS_OPERATORS_H_
+#define PLUCK_KERNELS_OPERATORS_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/arguments/comparison.h"
+#include "pluck/kernels/arguments/options.h"
+#include "pluck/kernels/output.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::internal {
+
+absl::Status GatherTo(const Context& context, const TensorView& data,
+                      const TensorView& indices, int64_t axis,
+                      const GatherOptions& options, Output& output);
+
+absl::Status GatherElementsTo(const Context& context, const TensorView& data,
+                              const TensorView& indices, int64_t axis,
+                              Output& output);
+
+absl::Status GatherNDTo(const Context& context, const TensorView& data,
+                        const TensorView& indices, int64_t batch_dims,
+                        Output& output);
+
+// FindWhere, or with no comparison NonZero. Returns the number of hits.
+absl::StatusOr<int64_t> FindTo(const Context& context, const TensorView& x,
+                               const Comparison* comparison,
+                               const NonZeroOptions& options, Output& output);
+
+// Compress. With a comparison it is CompressWhere, and keeps the rows where the
+// condition passes that.
+absl::Status CompressTo(const Context& context, const TensorView& data,
+                        const TensorView& condition,
+                        const Comparison* comparison,
+                        std::optional<int64_t> axis, Output& output);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_OPERATORS_H_

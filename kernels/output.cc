@@ -1,0 +1,28 @@
+#include "pluck/kernels/output.h"
+
+#include <utility>
+
+#include "pluck/base/status.h"
+#include "pluck/kernels/layout/checks.h"
+
+namespace pluck::internal {
+
+absl::StatusOr<void*> NewTensor::Provide(MLDataType type,
+                                         const TensorShape& shape) {
+  tensor_ = AllocateTensor(context_, type, shape);
+  if (!tensor_.ok()) return tensor_.status();
+  return tensor_->data();
+}
+
+absl::StatusOr<Tensor> NewTensor::Take(absl::Status outcome) {
+  if (!outcome.ok()) return outcome;
+  return std::move(tensor_);
+}
+
+absl::StatusOr<void*> GivenTensor::Provide(MLDataType type,
+                                           const TensorShape& shape) {
+  PLUCK_RETURN_IF_ERROR(CheckOutput(out_, type, shape, inputs_));
+  return out_.data();
+}
+
+}  // namespace pluck::internal

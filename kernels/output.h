@@ -1,0 +1,66 @@
+// Where an operator's result goes. Internal.
+//
+// An operator asks for its output once it knows the shape, which for some is
+// only after a scan. So the allocating form, the Into form and a host that
+// makes arrays of its own all run the same function: see operators.h.
+
+#ifndef PLUCK_KERNELS_OUTPUT_H_
+#define PLUCK_KERNELS_OUTPUT_H_
+
+#include <array>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/tensor.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::internal {
+
+class Output {
+ public:
+  // The memory of a valid, contiguous tensor of this type and shape that
+  // overlaps no input, or an error. The shape's size may not fit in 63 bits.
+  virtual absl::StatusOr<void*> Provide(MLDataType type,
+                                        const TensorShape& shape) = 0;
+
+ protected:
+  ~Output() = default;
+};
+
+// A tensor from the context's allocator.
+class NewTensor final : public Output {
+ public:
+  explicit NewTensor(const Context& context) : context_(context) {}
+
+  absl::StatusOr<void*> Provide(MLDataType type,
+                                const TensorShape& shape) override;
+
+  // The tensor, or if the operator failed, its error.
+  absl::StatusOr<Tensor> Take(absl::Status outcome);
+
+ private:
+  const Context& context_;
+  absl::StatusOr<Tensor> tensor_;
+};
+
+// The caller's own tensor, which is checked.
+class GivenTensor final : public Output {
+ public:
+  // Inputs may be null. All must outlive this.
+  GivenTensor(const MutableTensorView& out,
+              const std::array<const TensorView*, 3>& inputs)
+      : out_(out), inputs_(inputs) {}
+
+  absl::StatusOr<void*> Provide(MLDataType type,
+                                const TensorShape& shape) override;
+
+ private:
+  const MutableTensorView& out_;
+  const std::array<const TensorView*, 3> inputs_;
+};
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_OUTPUT_H_

@@ -1,0 +1,118 @@
+#include "pluck/python/native/dlpack_arrays.h"
+
+#include "absl/strings/str_cat.h"
+#include "pluck/interop/dlpack.h"
+#include "pluck/python/native/dtypes.h"
+
+namespace pluck::python {
+namespace {
+
+nb::object ArrayOver(const TensorView& view, nb::handle owner, bool writable) {
+  return MakeArray(reinterpret_cast<PyArray_Descr*>(DtypeOf(view.type()).ptr()),
+                   view.shape().GetDims(), view.data(), owner,
+                   view.is_contiguous() ? nullptr : view.byte_strides().data(),
+                   writable);
+}
+
+nb::object ExportDLPack(nb::handle object) {
+  // PyTorch leaves a pending negation out of what it exports.
+  const nb::object source = nb::hasattr(object, "resolve_neg")
+                                ? object.attr("resolve_neg")()
+                                : nb::borrow(object);
+  try {
+    return source.attr("__dlpack__")(
+        nb::arg("max_version") =
+            nb::make_tuple(DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION));
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_TypeError)) throw;
+  }
+  return source.attr("__dlpack__")();
+}
+
+// The capsule is not consumed, so its own destructor releases the tensor.
+nb::object FromCapsule(const nb::object& capsule) {
+  const DLTensor* tensor = nullptr;
+  uint64_t flags = 0;
+  if (PyCapsule_IsValid(capsule.ptr(), "dltensor") != 0) {
+    tensor = &static_cast<DLManagedTensor*>(
+                  PyCapsule_GetPointer(capsule.ptr(), "dltensor"))
+                  ->dl_tensor;
+  } else {
+    const auto* managed = static_cast<DLManagedTensorVersioned*>(
+        PyCapsule_GetPointer(capsule.ptr(), "dltensor_versioned"));
+    if (managed == nullptr || managed->version.major != DLPACK_MAJOR_VERSION) {
+      Raise(PyExc_TypeError,
+            "__dlpack__ did not return a capsule of DLPack 0 or 1");
+    }
+    tensor = &managed->dl_tensor;
+    flags = managed->flags;
+  }
+  const absl::StatusOr<TensorView> view = ViewFromDLPack(*tensor);
+  if (!view.ok()) Raise(PyExc_TypeError, std::string(view.status().message()));
+  return ArrayOver(*view, capsule,
+                   (flags & (DLPACK_FLAG_BITMASK_READ_ONLY |
+                             DLPACK_FLAG_BITMASK_IS_COPIED)) == 0);
+}
+
+// Not that of a base class: a subclass may keep its elements elsewhere, or
+// refuse to export them.
+const DLPackExchangeAPI* OwnExchangeApi(PyTypeObject* type) {
+  static PyObject* const name =
+      PyUnicode_InternFromString("__dlpack_c_exchange_api__");
+  PyObject* const capsule =
+      type->tp_dict == nullptr ? nullptr : PyDict_GetItem(type->tp_dict, name);
+  if (capsule == nullptr ||
+      PyCapsule_IsValid(capsule, "dlpack_exchange_api") == 0) {
+    return nullptr;
+  }
+  const auto* const api = static_cast<const DLPackExchangeAPI*>(
+      PyCapsule_GetPointer(capsule, "dlpack_exchange_api"));
+  return api->header.version.major == DLPACK_MAJOR_VERSION ? api : nullptr;
+}
+
+// PyTorch leaves a pending negation out of what it exports.
+bool IsNegated(nb::handle object) {
+  static PyObject* const name = PyUnicode_InternFromString("is_neg");
+  return PyObject_HasAttr(object.ptr(), name) != 0 &&
+         !Own(PyObject_CallMethodNoArgs(object.ptr(), name)).is(Py_False);
+}
+
+}  // namespace
+
+nb::object FromDLPack(nb::handle object) {
+  nb::object capsule;
+  try {
+    capsule = ExportDLPack(object);
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_Exception)) throw;
+    // Some objects that cannot share their memory can still be converted.
+    if (PyObject* array = PyArray_FROM_O(object.ptr())) {
+      if (PyArray_TYPE(AsArray(array)) != NPY_OBJECT) return Own(array);
+      Py_DECREF(array);
+    }
+    PyErr_Clear();
+    Raise(PyExc_TypeError,
+          absl::StrCat("cannot read the tensor: ", Text(error.value())));
+  }
+  return FromCapsule(capsule);
+}
+
+nb::object FromExchangeApi(nb::handle object) {
+  const DLPackExchangeAPI* const api = OwnExchangeApi(Py_TYPE(object.ptr()));
+  if (api == nullptr || IsNegated(object)) return {};
+  DLManagedTensorVersioned* managed = nullptr;
+  if (api->managed_tensor_from_py_object_no_sync(object.ptr(), &managed) != 0) {
+    PyErr_Clear();  // __dlpack__ will say why.
+    return {};
+  }
+  const nb::capsule owner(managed, [](void* held) noexcept {
+    auto* const tensor = static_cast<DLManagedTensorVersioned*>(held);
+    if (tensor->deleter != nullptr) tensor->deleter(tensor);
+  });
+  // A pending conjugation is left out too, and only __dlpack__ refuses it.
+  if (managed->dl_tensor.dtype.code == kDLComplex) return {};
+  const absl::StatusOr<TensorView> view = ViewFromDLPack(managed->dl_tensor);
+  return view.ok() ? ArrayOver(*view, owner, /*writable=*/false) : nb::object();
+}
+
+}  // namespace pluck::python

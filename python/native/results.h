@@ -1,0 +1,52 @@
+// NumPy arrays as the outputs of operators.
+
+#ifndef PLUCK_PYTHON_NATIVE_RESULTS_H_
+#define PLUCK_PYTHON_NATIVE_RESULTS_H_
+
+#include <array>
+
+#include "pluck/kernels/output.h"
+#include "pluck/python/native/binding.h"
+#include "pluck/python/native/operator_call.h"
+
+namespace pluck::python {
+
+// Provides a new array, or the caller's `out`. It raises Python's exceptions,
+// which pass through the operator.
+class Result final : public internal::Output {
+ public:
+  enum OutIs {
+    kExact,  // It has just the result's shape.
+    // For a size that depends on the data: it is flat and has enough room, and
+    // the result views its start.
+    kBuffer,
+  };
+
+  // `out` may be None, and inputs null. All must outlive this.
+  Result(OperatorCall& call, PyArray_Descr* dtype, nb::handle out, OutIs kind,
+         const std::array<const TensorView*, 3>& inputs)
+      : call_(call), dtype_(dtype), out_(out), kind_(kind), inputs_(inputs) {}
+
+  absl::StatusOr<void*> Provide(MLDataType type,
+                                const TensorShape& shape) override;
+
+  // Once the operator has succeeded.
+  nb::object Take() { return std::move(array_); }
+
+ private:
+  absl::Status UseOut(MLDataType type, const TensorShape& shape);
+
+  OperatorCall& call_;
+  PyArray_Descr* const dtype_;
+  const nb::handle out_;
+  const OutIs kind_;
+  const std::array<const TensorView*, 3> inputs_;
+  nb::object array_;
+};
+
+// The rows of a contiguous matrix, as a tuple of views.
+nb::object RowsOf(const nb::object& matrix);
+
+}  // namespace pluck::python
+
+#endif  // PLUCK_PYTHON_NATIVE_RESULTS_H_
