@@ -93,6 +93,7 @@ Array Draw::Indices(const Dims& dims, const Dims& sizes, bool often_bad) {
       array.width == 8 ? INT64_MAX : int64_t{1} << (array.width * 8 - 1);
   const bool negatives = is_signed && OneIn(2);
   const auto run = OneOf<int64_t>({1, 1, 17, 200});
+  const bool sorted = OneIn(6);
   const int64_t count = array.size();
   int64_t index = 0;
   for (int64_t i = 0; i < count; ++i) {
@@ -101,6 +102,7 @@ Array Draw::Indices(const Dims& dims, const Dims& sizes, bool often_bad) {
     index = (i % run == 0 || Bulk(100) == 0 ? static_cast<int64_t>(Bulk(bound))
                                             : index + 1) %
             bound;
+    if (sorted) index = i * bound / count;
     const int64_t value =
         negatives && size <= most && Bulk(2) == 0 ? index - size : index;
     std::memcpy(array.at(i), &value, array.width);
