@@ -1,6 +1,8 @@
 #include "pluck/benchmarks/job.h"
 
 #include <algorithm>
+#include <cstring>
+#include <vector>
 
 #include "pluck/benchmarks/memory_limit.h"
 #include "pluck/kernels/compress.h"
@@ -24,6 +26,26 @@ Tensor Copy(const Array& array) {
   return tensor;
 }
 
+// Sees `stored` as having `dims`: if they differ, its last one is broadcast.
+TensorView Broadcast(const Tensor& stored, const Array& array,
+                     const testing::Dims& dims) {
+  if (dims == array.dims) return stored.view();
+  testing::Dims strides(dims.size(), 0);
+  for (size_t k = 0; k + 1 < dims.size(); ++k)
+    strides[k] = testing::Product(array.dims, k + 1) * array.width;
+  return {array.type, stored.data(), dims, strides};
+}
+
+Array WholeSelector(const Inputs& inputs) {
+  if (inputs.selector_dims == inputs.selector.dims) return inputs.selector;
+  Array whole(inputs.selector.type, inputs.selector_dims);
+  for (int64_t i = 0, size = whole.size(); i < size; ++i) {
+    std::memcpy(whole.at(i), inputs.selector.at(i / whole.dims.back()),
+                whole.width);
+  }
+  return whole;
+}
+
 }  // namespace
 
 Job::Job(const Workload& workload, int64_t scale)
@@ -31,33 +53,72 @@ Job::Job(const Workload& workload, int64_t scale)
       inputs_(MakeInputs(workload, scale)),
       options_{workload.count_by_rank ? Layout::kCountByRank
                                       : Layout::kRankByCount},
+      whole_selector_(WholeSelector(inputs_)),
       expected_(RunReference()),
       data_(Copy(inputs_.data)),
-      selector_(Copy(inputs_.selector)),
+      stored_selector_(Copy(inputs_.selector)),
+      selector_(
+          Broadcast(stored_selector_, inputs_.selector, inputs_.selector_dims)),
       out_(Copy(expected_)),
       touched_(
-          Copy(Array(DataType::GetType<uint8_t>(), {inputs_.touched_bytes}))) {}
+          Copy(Array(DataType::GetType<uint8_t>(), {CountTouchedBytes()}))) {}
 
 bool Job::Agrees(const Context& context) const {
   const absl::StatusOr<Tensor> result = RunAllocating(context);
   return result.ok() && Array::Read(*result) == expected_;
 }
 
-Array Job::RunReference() const {
+uint32_t Job::Checksum() const {
+  uint32_t low = 1;
+  uint32_t high = 0;
+  for (const Array* array : {&inputs_.data, &inputs_.selector}) {
+    for (const uint8_t byte : array->bytes) {
+      low = (low + byte) % 65521;
+      high = (high + low) % 65521;
+    }
+  }
+  return high << 16 | low;
+}
+
+int64_t Job::CountTouchedBytes() const {
+  const Array& data = inputs_.data;
+  const auto data_bytes = static_cast<int64_t>(data.bytes.size());
+  if (inputs_.selector.type == nullptr) return data_bytes;
+  // Selects from a tensor in which each element is the number of its line.
+  Array lines(DataType::GetType<uint32_t>(), data.dims);
+  for (int64_t i = 0, size = data.size(); i < size; ++i) {
+    const auto line = static_cast<uint32_t>(i * data.width / 64);
+    std::memcpy(lines.at(i), &line, sizeof(line));
+  }
+  const Array picked = Select(lines);
+  std::vector<bool> touched(data_bytes / 64 + 1);
+  for (int64_t i = 0, size = picked.size(); i < size; ++i) {
+    uint32_t line = 0;
+    std::memcpy(&line, picked.at(i), sizeof(line));
+    touched[line] = true;
+  }
+  const int64_t count = std::count(touched.begin(), touched.end(), true);
+  return std::min(data_bytes, 64 * count) +
+         static_cast<int64_t>(inputs_.selector.bytes.size());
+}
+
+Array Job::RunReference() const { return Select(inputs_.data); }
+
+Array Job::Select(const Array& data) const {
   namespace reference = testing::reference;
   const std::string& op = workload_.op;
-  const Array& data = inputs_.data;
   const auto axis = static_cast<size_t>(workload_.axis);
-  if (op == "gather") return *reference::Gather(data, inputs_.selector, axis);
+  if (op == "gather") return *reference::Gather(data, whole_selector_, axis);
   if (op == "nonzero") return reference::NonZero(data, options_);
   if (op == "compress")
-    return *reference::Compress(data, inputs_.selector, axis);
+    return *reference::Compress(data, whole_selector_, axis);
   if (op == "gather_nd")
-    return *reference::GatherND(data, inputs_.selector, axis);
+    return *reference::GatherND(data, whole_selector_, axis);
   if (op == "gather_elements")
-    return *reference::GatherElements(data, inputs_.selector, axis);
+    return *reference::GatherElements(data, whole_selector_, axis);
   return reference::NonZero(
-      reference::Compare(data, CompareOp::kGreater, Array::Of<float>({}, {0})),
+      reference::Compare(data, CompareOp::kGreater,
+                         Array::Of<float>({}, {inputs_.threshold})),
       options_);
 }
 
@@ -70,7 +131,8 @@ absl::StatusOr<Tensor> Job::RunAllocating(const Context& context) const {
   if (op == "gather_nd") return GatherND(context, data_, selector_, axis);
   if (op == "gather_elements")
     return GatherElements(context, data_, selector_, axis);
-  return FindWhere(context, data_, {CompareOp::kGreater, 0.0F}, options_);
+  return FindWhere(context, data_, {CompareOp::kGreater, inputs_.threshold},
+                   options_);
 }
 
 absl::Status Job::RunInto(const Context& context) {
@@ -81,13 +143,13 @@ absl::Status Job::RunInto(const Context& context) {
   if (op == "nonzero")
     return NonZeroInto(context, data_, out, options_).status();
   if (op == "compress")
-    return CompressInto(context, data_, selector_.view(), axis, out);
+    return CompressInto(context, data_, selector_, axis, out);
   if (op == "gather_nd")
     return GatherNDInto(context, data_, selector_, axis, out);
   if (op == "gather_elements")
     return GatherElementsInto(context, data_, selector_, axis, out);
-  return FindWhereInto(context, data_, {CompareOp::kGreater, 0.0F}, out,
-                       options_)
+  return FindWhereInto(context, data_, {CompareOp::kGreater, inputs_.threshold},
+                       out, options_)
       .status();
 }
 

@@ -26,18 +26,29 @@ class Job {
 
   // Read and written.
   int64_t bytes() const {
-    return inputs_.touched_bytes + static_cast<int64_t>(expected_.bytes.size());
+    return touched_bytes() + static_cast<int64_t>(expected_.bytes.size());
   }
+  // What any method must read: the selector, and whole lines of the data.
+  int64_t touched_bytes() const { return touched_.size(); }
+  // The Adler-32 of the data and then the stored selector, by which to tell
+  // that another program has the same inputs.
+  uint32_t Checksum() const;
 
  private:
+  // The reference's answer, were `data` the data.
+  testing::Array Select(const testing::Array& data) const;
+  int64_t CountTouchedBytes() const;
+
   const Workload workload_;
   const Inputs inputs_;
   const NonZeroOptions options_;
+  const testing::Array whole_selector_;  // With any broadcast written out.
   const testing::Array expected_;
   // From pluck's allocator, as a host's tensors would be: aligned, in huge
   // pages.
   const Tensor data_;
-  const Tensor selector_;
+  const Tensor stored_selector_;
+  const TensorView selector_;
   Tensor out_;
   Tensor touched_;
 };

@@ -137,6 +137,8 @@ void MemoryLimit(benchmark::State& state, Job& job, int threads) {
 void AddAll(const Workload& workload, const std::vector<Context>& contexts) {
   Add(workload, "reference", [](benchmark::State& state, Job& job) {
     for (auto _ : state) benchmark::DoNotOptimize(job.RunReference());
+    state.counters["checksum"] = job.Checksum();
+    state.counters["touched_bytes"] = static_cast<double>(job.touched_bytes());
   })->UseRealTime();
   for (const Context& context : contexts) {
     const auto threads = static_cast<int>(context.Concurrency());

@@ -50,6 +50,57 @@ namespace pluck::benchmarks {
 
 HWY_EXPORT(MoveLines);
 
+namespace {
+
+// Calls `visit` with one address in each cache line of the row.
+template <typename Visit>
+void ForEachLine(const uint8_t* row, size_t bytes, const Visit& visit) {
+  visit(row);
+  const size_t second = 64 - reinterpret_cast<uintptr_t>(row) % 64;
+  for (size_t at = second; at < bytes; at += 64) visit(row + at);
+}
+
+// The first and last byte of a row of up to 64 bytes are in all of its lines.
+// Visiting both costs less than a branch that cannot be predicted.
+template <typename Visit>
+void ForBothEnds(const uint8_t* row, size_t bytes, const Visit& visit) {
+  visit(row);
+  visit(row + bytes - 1);
+}
+
+template <bool kNarrow>
+void ReadSomeRows(const uint8_t* table, const int64_t* offsets, size_t rows,
+                  size_t row_bytes, size_t ahead) {
+  const auto visit_row = [&](size_t i, const auto& visit) {
+    kNarrow ? ForBothEnds(table + offsets[i], row_bytes, visit)
+            : ForEachLine(table + offsets[i], row_bytes, visit);
+  };
+  uint32_t sum = 0;
+  for (size_t i = 0; i < rows; ++i) {
+    if (ahead != 0 && i + ahead < rows) {
+      visit_row(i + ahead,
+                [](const uint8_t* at) { __builtin_prefetch(at, 0, 2); });
+    }
+    visit_row(i, [&](const uint8_t* at) { sum += *at; });
+  }
+  hwy::PreventElision(sum);
+}
+
+}  // namespace
+
+extern "C" void ReadRows(const uint8_t* table, const int64_t* offsets,
+                         size_t rows, size_t row_bytes, int ahead,
+                         int threads) {
+  const auto loop = row_bytes <= 64 ? ReadSomeRows<true> : ReadSomeRows<false>;
+  const auto read = [&](int i) {
+    const size_t begin = rows * i / threads;
+    const size_t end = rows * (i + 1) / threads;
+    loop(table, offsets + begin, end - begin, row_bytes, ahead);
+  };
+  threads == 1 ? read(0)
+               : tbb::parallel_for(0, threads, read, tbb::static_partitioner());
+}
+
 extern "C" void MoveMemory(const uint8_t* in, size_t in_bytes, uint8_t* out,
                            size_t out_bytes, int way, int threads) {
   const size_t in_lines = in_bytes / 64 / threads;

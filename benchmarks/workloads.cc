@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
-#include <random>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -29,58 +29,68 @@ bool ParseDims(const std::string& text, Dims& dims) {
   return true;
 }
 
+uint64_t Bits(uint64_t stream, uint64_t i) {
+  uint64_t z = ((stream << 40) + i + 1) * 0x9e3779b97f4a7c15;
+  z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+  z = (z ^ z >> 27) * 0x94d049bb133111eb;
+  return z ^ z >> 31;
+}
+
+double Unit(int64_t i) {
+  return static_cast<double>(Bits(0, i) >> 40) / (1 << 24);
+}
+
+Dims Shuffled(int64_t size) {
+  Dims order(size);
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+            [](int64_t a, int64_t b) { return Bits(1, a) < Bits(1, b); });
+  return order;
+}
+
+// Writes the low bytes of `value`, which come first in memory.
+void Set(Array& array, int64_t i, uint64_t value) {
+  std::memcpy(array.at(i), &value, std::min<size_t>(array.width, 8));
+}
+
+uint64_t BitsOfOne(MLDataType type) {
+  if (type == TypeNamed("float16")) return 0x3c00;
+  if (type == TypeNamed("float32")) return 0x3f800000;
+  if (type == TypeNamed("double") || type == TypeNamed("complex128"))
+    return 0x3ff0000000000000;
+  return 1;
+}
+
 Array DrawMask(const Workload& workload, MLDataType type, const Dims& dims) {
-  std::mt19937_64 random(1);
-  std::bernoulli_distribution coin(workload.density);
+  const int64_t run = workload.draw == "runs" ? 100 : 1;
+  const uint64_t one = BitsOfOne(type);
   Array mask(type, dims);
-  bool hit = false;
-  for (int64_t i = 0, size = mask.size(); i < size; ++i) {
-    if (workload.draw != "runs" || i % 100 == 0) hit = coin(random);
-    mask.at(i)[mask.width - 1] = hit ? 1 : 0;
-  }
+  for (int64_t i = 0, size = mask.size(); i < size; ++i)
+    Set(mask, i, Unit(i / run) < workload.density ? one : 0);
   return mask;
 }
 
 // Index i is on an axis of size sizes[i % sizes.size()].
 Dims DrawIndices(const std::string& draw, const Dims& dims, const Dims& sizes) {
-  std::mt19937_64 random(1);
   const int64_t size = sizes[0];
   const int64_t line = dims.empty() ? 1 : dims.back();
-  Dims ranks(draw == "zipf" || draw == "permutation" ? size : 0);
-  std::iota(ranks.begin(), ranks.end(), 0);
-  std::shuffle(ranks.begin(), ranks.end(), random);
+  const Dims shuffled =
+      Shuffled(draw == "zipf" || draw == "permutation" ? size : 0);
   Dims indices(Product(dims));
   const auto count = static_cast<int64_t>(indices.size());
   for (int64_t i = 0; i < count; ++i) {
     int64_t& index = indices[i];
-    index = static_cast<int64_t>(random() % sizes[i % sizes.size()]);
+    index = static_cast<int64_t>(Bits(0, i) % sizes[i % sizes.size()]);
     if (draw == "zipf")
-      index = ranks[static_cast<int64_t>(std::pow(
-                        size, std::uniform_real_distribution<>()(random))) -
-                    1];
-    if (draw == "permutation") index = ranks[i % size];
+      index = shuffled[static_cast<int64_t>(std::pow(size, Unit(i))) - 1];
+    if (draw == "permutation") index = shuffled[i % size];
     if (draw == "reversed") index = size - 1 - i % size;
     if (draw == "consecutive") index = i % size;
     if (draw == "windows")
       index = i / line * ((size - line) / (count / line)) + i % line;
-    if (draw == "repeated") index = indices[i - i % line];
   }
   if (draw == "sorted") std::sort(indices.begin(), indices.end());
   return indices;
-}
-
-// The lines that Gather reads from one slab, times the slabs.
-int64_t GatheredBytes(const Array& data, int64_t axis, const Dims& indices) {
-  const int64_t row = Product(data.dims, axis + 1) * data.width;
-  const int64_t slab = row * data.dims[axis];
-  std::vector<bool> lines(slab / 64 + 1);
-  for (const int64_t index : indices) {
-    std::fill(lines.begin() + index * row / 64,
-              lines.begin() + (index * row + row - 1) / 64 + 1, true);
-  }
-  return std::min<int64_t>(slab,
-                           64 * std::count(lines.begin(), lines.end(), true)) *
-         Product(data.dims, 0, axis);
 }
 
 }  // namespace
@@ -115,45 +125,41 @@ absl::StatusOr<std::vector<Workload>> ReadWorkloads(std::istream& in) {
 Inputs MakeInputs(const Workload& workload, int64_t scale) {
   Dims dims = workload.data;
   dims[0] *= scale;
-  if (workload.op == "nonzero" || workload.op == "where") {
-    return {DrawMask(workload, workload.type, dims),
-            {},
-            Product(dims) * workload.type->BitWidth() / 8};
+  Inputs inputs;
+  if (workload.op == "nonzero") {
+    inputs.data = DrawMask(workload, workload.type, dims);
+    return inputs;
   }
-  Inputs inputs = {Array(workload.type, dims), {}, 0};
+  if (workload.op == "where") {
+    std::vector<float> values(Product(dims));
+    for (int64_t i = 0, size = Product(dims); i < size; ++i)
+      values[i] = static_cast<float>(Unit(i));
+    inputs.data = Array::Of(dims, values);
+    inputs.threshold = static_cast<float>(1 - workload.density);
+    return inputs;
+  }
+  inputs.data = Array(workload.type, dims);
   for (size_t i = 0; i < inputs.data.bytes.size(); ++i)
-    inputs.data.bytes[i] = i % 251;
-
-  Dims indices;
-  Dims shape = workload.indices;
+    inputs.data.bytes[i] = i % 113;
   if (workload.op == "compress") {
-    inputs.selector = DrawMask(workload, DataType::GetType<bool>(), {dims[0]});
-    for (int64_t i = 0; i < dims[0]; ++i) {
-      if (inputs.selector.bytes[i] != 0) indices.push_back(i);
-    }
-  } else {
-    if (!shape.empty() && (workload.axis == 0 || workload.op != "gather"))
-      shape[0] *= scale;
-    const auto first = dims.begin() + workload.axis;
-    indices = DrawIndices(
-        workload.draw, shape,
-        Dims(first, first + (workload.op == "gather_nd" ? shape.back() : 1)));
+    inputs.selector_dims = {dims[workload.axis]};
     inputs.selector =
-        workload.index_type->BitWidth() == 64
-            ? Array::Of(shape, indices)
-            : Array::Of(shape,
-                        std::vector<int32_t>(indices.begin(), indices.end()));
+        DrawMask(workload, DataType::GetType<bool>(), inputs.selector_dims);
+    return inputs;
   }
-  const bool by_rows = workload.op == "gather" || workload.op == "compress";
-  const int64_t picks =
-      workload.op == "gather_nd" || workload.draw == "repeated"
-          ? Product(shape, 0, shape.size() - 1)
-          : Product(shape);
-  inputs.touched_bytes =
-      static_cast<int64_t>(inputs.selector.bytes.size()) +
-      (by_rows ? GatheredBytes(inputs.data, workload.axis, indices)
-               : std::min<int64_t>(inputs.data.size() * inputs.data.width,
-                                   picks * 64));
+
+  Dims shape = workload.indices;
+  if (!shape.empty() && (workload.axis == 0 || workload.op != "gather"))
+    shape[0] *= scale;
+  inputs.selector_dims = shape;
+  if (workload.draw == "repeated") shape.back() = 1;
+  const auto first = dims.begin() + workload.axis;
+  const Dims indices = DrawIndices(
+      workload.draw, shape,
+      Dims(first, first + (workload.op == "gather_nd" ? shape.back() : 1)));
+  inputs.selector = Array(workload.index_type, shape);
+  for (int64_t i = 0, size = Product(shape); i < size; ++i)
+    Set(inputs.selector, i, indices[i]);
   return inputs;
 }
 

@@ -30,11 +30,15 @@ struct Workload {
 absl::StatusOr<std::vector<Workload>> ReadWorkloads(std::istream& in);
 
 struct Inputs {
-  testing::Array data;      // For "where", the hits are the elements above 0.
-  testing::Array selector;  // The indices, or Compress's condition.
-  int64_t touched_bytes;    // In whole lines, of both.
+  testing::Array data;
+  // The indices, or Compress's condition. Indices that are broadcast have a
+  // last dimension of 1 here.
+  testing::Array selector;
+  testing::Dims selector_dims;  // As the operator sees them.
+  float threshold = 0;          // For "where", the hits are above it.
 };
 
+// Follows the rules at the top of workloads.txt, as the race does.
 // With `scale`, ten say, the first dimensions are that much larger.
 Inputs MakeInputs(const Workload& workload, int64_t scale);
 

@@ -1,4 +1,4 @@
-"""pluck and the memory limit as contenders."""
+"""pluck and the memory limits as contenders."""
 
 import ctypes
 import functools
@@ -10,7 +10,7 @@ import numpy as np
 
 import pluck
 from pluck_race.idiom import Idiom
-from pluck_race.workloads import Array, Inputs
+from pluck_race.workloads import LINE, Array, Inputs
 
 
 def aligned(size: int) -> Array:
@@ -29,6 +29,9 @@ def pluck_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idio
     flat = out.reshape(-1)
     layout: Any = inputs.layout
     to_numpy: Callable[[Any], Array] = np.asarray if layout == "onnx" else np.transpose
+    if layout == "tensors":
+        yield from _idioms_on_tensors(inputs, out)
+        return
     calls: tuple[Callable[[], Any], Callable[[], Any]]
     match inputs.operator:
         case "nonzero":
@@ -53,6 +56,34 @@ def pluck_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idio
             )
     yield Idiom("allocating", calls[0], to_numpy=to_numpy)
     yield Idiom("out=", calls[1], reuses_output=True, to_numpy=to_numpy)
+
+
+def _idioms_on_tensors(inputs: Inputs, out: Array) -> Iterator[Idiom]:
+    import torch
+
+    data, selector, to = map(torch.from_numpy, (inputs.data, inputs.selector, out))
+    function, axis = getattr(pluck, inputs.operator), inputs.axis
+    yield Idiom("allocating", lambda: function(data, selector, axis))
+    yield Idiom("out=", lambda: function(data, selector, axis, out=to), reuses_output=True)
+
+
+def row_limit_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idiom]:
+    rows = inputs.random_rows()
+    if rows is None:
+        return
+    offsets, row_bytes = rows
+    read = ctypes.CDLL(os.environ["PLUCK_MEMORY_LIMIT"]).ReadRows
+    pointers = [a.ctypes.data_as(ctypes.c_void_p) for a in (inputs.data, offsets)]
+    sizes = [ctypes.c_size_t(n) for n in (offsets.size, row_bytes)]
+    # No prefetching, and then about 16 and 64 cache lines ahead.
+    distances = {0, *(max(1, lines * LINE // max(LINE, row_bytes)) for lines in (16, 64))}
+    for count in sorted({1, threads}):
+        for ahead in sorted(distances):
+            yield Idiom(
+                f"{ahead} rows ahead on {count}",
+                functools.partial(read, *pointers, *sizes, ahead, count),
+                reuses_output=True,
+            )
 
 
 def memory_limit_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idiom]:

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pluck_race import generator
+
 Array = NDArray[Any]
 LINE = 64
 
@@ -20,7 +22,7 @@ class Inputs:
     data: Array
     selector: Array  # The indices or the condition; otherwise the data again.
     axis: int = 0
-    layout: str = "onnx"
+    layout: str = "onnx"  # Of coordinates; or "tensors", to give pluck PyTorch tensors.
     threshold: float = 0.0
 
     def expected(self) -> Array:
@@ -45,6 +47,26 @@ class Inputs:
         """GatherND's indices as one array for each dimension."""
         batches = np.indices(self.selector.shape[:-1], sparse=True)[: self.axis]
         return (*batches, *np.moveaxis(self.selector, -1, 0))
+
+    def random_rows(self) -> tuple[Array, int] | None:
+        """The byte offset of each row picked, and a row's bytes.
+
+        None unless the call jumps about in one table that is too large for the first cache.
+        """
+        shape = self.data.shape
+        if self.operator == "gather" and math.prod(shape[: self.axis]) == 1:
+            rows, depth = self.selector.astype(np.int64) % shape[self.axis], self.axis + 1
+        elif self.operator == "gather_nd":
+            depth = self.axis + self.selector.shape[-1]
+            rows = np.asarray(np.ravel_multi_index(self.coordinates(), shape[:depth]))
+        else:
+            return None
+        steps = np.diff(rows.reshape(-1))
+        in_order = np.all(steps >= 0) or np.mean(steps == 1) > 0.5
+        if in_order or rows.size < 64 or self.data.nbytes < 1 << 16:
+            return None
+        row_bytes = math.prod(shape[depth:]) * self.data.itemsize
+        return rows.reshape(-1) * row_bytes, row_bytes
 
     def touched_bytes(self) -> int:
         """What any method must read: the selector, and whole lines of the data."""
@@ -80,62 +102,55 @@ class Workload:
     def make_inputs(self) -> list[Inputs]:
         """Several where a branch predictor could learn a single small mask."""
         small_mask = self.operator == "nonzero" and math.prod(_dims(self.data)) <= 1 << 16
-        return [self._draw(np.random.default_rng(seed)) for seed in range(16 if small_mask else 1)]
+        return [self._draw(stream) for stream in range(16 if small_mask else 1)]
 
-    def _draw(self, rng: np.random.Generator) -> Inputs:
+    def _draw(self, stream: int) -> Inputs:
+        """Follows the rules at the top of workloads.txt, as workloads.cc does."""
         shape = _dims(self.data)
         if self.operator == "nonzero":
-            mask = self._mask(rng, shape).astype(self.dtype)
+            mask = self._mask(stream, shape).astype(self.dtype)
             return Inputs("nonzero", mask, mask, layout=self.layout)
         if self.operator == "where":
-            x = rng.random(shape, np.float32)
-            return Inputs(
-                "where",
-                x,
-                x,
-                layout=self.layout,
-                threshold=float(np.float32(1 - float(self.density))),
-            )
+            x = generator.units(stream, math.prod(shape)).astype(np.float32).reshape(shape)
+            threshold = float(np.float32(1 - float(self.density)))
+            return Inputs("where", x, x, layout=self.layout, threshold=threshold)
         axis = int(self.axis)
         data = np.empty(shape, self.dtype)
-        data.reshape(-1)[:] = np.resize(rng.integers(0, 251, 100_003).astype(self.dtype), data.size)
+        pattern = np.tile(np.arange(113, dtype=np.uint8), data.nbytes // 113 + 1)
+        data.reshape(-1).view(np.uint8)[:] = pattern[: data.nbytes]
         if self.operator == "compress":
-            return Inputs("compress", data, self._mask(rng, (shape[axis],)), axis)
+            return Inputs("compress", data, self._mask(stream, (shape[axis],)), axis)
         dims = _dims(self.indices)
-        if self.operator == "gather_nd":
-            return Inputs(
-                "gather_nd", data, rng.integers(0, shape[axis : axis + dims[-1]], dims), axis
-            )
-        indices = self._indices(rng, dims, shape[axis])
-        return Inputs(self.operator, data, indices.astype(self.index_type, copy=False), axis)
+        stored = (*dims[:-1], 1) if self.draw == "repeated" else dims
+        sizes = shape[axis : axis + (dims[-1] if self.operator == "gather_nd" else 1)]
+        indices = self._indices(stored, sizes).astype(self.index_type).reshape(stored)
+        if stored != dims:
+            indices = np.broadcast_to(indices, dims)
+        layout = "tensors" if self.layout == "tensors" else "onnx"
+        return Inputs(self.operator, data, indices, axis, layout)
 
-    def _mask(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
+    def _mask(self, stream: int, shape: tuple[int, ...]) -> Array:
         size, run = math.prod(shape), 100 if self.draw == "runs" else 1
-        return np.repeat(rng.random(size // run + 1) < float(self.density), run)[:size].reshape(
-            shape
-        )
+        hits = generator.units(stream, size // run + 1) < float(self.density)
+        return np.repeat(hits, run)[:size].reshape(shape)
 
-    def _indices(self, rng: np.random.Generator, dims: tuple[int, ...], size: int) -> Array:
-        count = math.prod(dims)
-        flat: Array = rng.integers(0, size, count)
+    def _indices(self, dims: tuple[int, ...], sizes: tuple[int, ...]) -> Array:
+        """Index i is on an axis of size sizes[i % len(sizes)]."""
+        count, n = math.prod(dims), sizes[0]
         match self.draw:
             case "zipf":
-                flat = rng.permutation(size)[(size ** rng.random(count)).astype(np.int64) - 1]
+                ranks = (n ** generator.units(0, count)).astype(np.int64)
+                return generator.shuffled(n)[ranks - 1]
             case "permutation":
-                flat = rng.permutation(size)
-            case "reversed":
-                flat = np.arange(size)[::-1].copy()
-            case "sorted":
-                flat.sort()
+                return generator.shuffled(n)[np.arange(count) % n]
             case "consecutive":
-                flat = np.arange(count) % size
+                return np.arange(count) % n
+            case "reversed":
+                return n - 1 - np.arange(count) % n
             case "windows":
-                flat = np.arange(dims[0])[:, None] * ((size - dims[1]) // dims[0]) + np.arange(
-                    dims[1]
-                )
-            case "repeated":
-                return np.broadcast_to(rng.integers(0, size, (*dims[:-1], 1)), dims)
-        return flat.reshape(dims)
+                return np.arange(dims[0])[:, None] * ((n - dims[1]) // dims[0]) + np.arange(dims[1])
+        uniform = generator.bits(0, count).reshape(-1, len(sizes)) % np.array(sizes, np.uint64)
+        return np.sort(uniform, axis=None) if self.draw == "sorted" else uniform
 
 
 def _dims(text: str) -> tuple[int, ...]:
