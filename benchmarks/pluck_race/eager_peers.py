@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pluck_race.arithmetic import row_numbers, split_positions
 from pluck_race.idiom import Idiom
 from pluck_race.ours import output_like
 from pluck_race.workloads import Array, Inputs
@@ -36,14 +37,42 @@ def numpy_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idio
             if data.ndim == 3 and axis == 1 and selector.strides[-1] == 0:
                 batch = np.arange(len(data))[:, None]
                 yield Idiom("row indexing", lambda: data[batch, selector[..., 0]])
+                yield from _numpy_rows(data, (batch, selector[..., 0]), out)
         case "gather_nd":
             at = inputs.coordinates()
             rows = data.reshape(-1, *data.shape[len(at) :])
             dims = data.shape[: len(at)]
             yield Idiom("indexing", lambda: data[at])
             yield Idiom("ravel, take", lambda: rows.take(np.ravel_multi_index(at, dims), 0))
+            yield from _numpy_rows(data, at, out)
         case _:
             yield from _numpy_coordinates(inputs)
+
+
+def _numpy_rows(data: Array, at: tuple[Array, ...], out: Array) -> Iterator[Idiom]:
+    table, shape = data.reshape(-1, *data.shape[len(at) :]), data.shape
+    yield Idiom("row numbers, take", lambda: table.take(row_numbers(at, shape), 0))
+    yield Idiom(
+        "row numbers, take out=",
+        lambda: table.take(row_numbers(at, shape), 0, out, "clip"),
+        reuses_output=True,
+    )
+
+
+def _torch_rows(data: Any, at: tuple[Any, ...], out: Any) -> Iterator[Idiom]:
+    import torch
+
+    table, shape = data.reshape(-1, *data.shape[len(at) :]), data.shape
+    to = out.reshape(-1, *table.shape[1:])
+    yield Idiom(
+        "row numbers, index_select",
+        lambda: torch.index_select(table, 0, row_numbers(at, shape).reshape(-1)),
+    )
+    yield Idiom(
+        "row numbers, index_select out=",
+        lambda: torch.index_select(table, 0, row_numbers(at, shape).reshape(-1), out=to),
+        reuses_output=True,
+    )
 
 
 def _numpy_coordinates(inputs: Inputs) -> Iterator[Idiom]:
@@ -53,14 +82,13 @@ def _numpy_coordinates(inputs: Inputs) -> Iterator[Idiom]:
     )
     if inputs.operator == "nonzero":
         yield Idiom("nonzero", lambda: np.nonzero(data))
-        yield Idiom("nonzero method", lambda: data.nonzero())
+        yield Idiom("mask.nonzero()", lambda: data.nonzero())
         if data.dtype == bool:
             mask = data.view
     yield Idiom("mask, nonzero", lambda: mask().nonzero())
     if data.ndim > 1:
+        yield Idiom("flat, divide", lambda: split_positions(np.flatnonzero(mask()), data.shape))
         yield Idiom("flat, unravel", lambda: np.unravel_index(np.flatnonzero(mask()), data.shape))
-    if data.ndim == 2:
-        yield Idiom("flat, divmod", lambda: np.divmod(np.flatnonzero(mask()), data.shape[1]))
 
 
 def torch_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idiom]:
@@ -73,6 +101,12 @@ def torch_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idio
     out = torch.from_numpy(output_like(expected))
     axis = inputs.axis
     match inputs.operator:
+        case "gather" if selector.dtype == torch.uint8:
+            # PyTorch reads bytes as a mask, so widening them is part of its work.
+            narrow = selector.reshape(-1)
+            yield Idiom("index_select", lambda: torch.index_select(data, axis, narrow.int()))
+            if data.dim() == 1:
+                yield Idiom("gather", lambda: torch.gather(data, 0, narrow.long()))
         case "gather":
             flat, key = selector.reshape(-1), (*[slice(None)] * axis, selector.reshape(-1))
             rows = out.reshape(*data.shape[:axis], len(flat), *data.shape[axis + 1 :])
@@ -109,9 +143,13 @@ def torch_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idio
                 lambda: torch.gather(data, axis, selector, out=out),
                 reuses_output=True,
             )
+            if data.dim() == 3 and axis == 1 and selector.stride(-1) == 0:
+                batch = torch.arange(len(data))[:, None]
+                yield from _torch_rows(data, (batch, selector[..., 0]), out)
         case "gather_nd":
             at = tuple(torch.from_numpy(a) for a in inputs.coordinates())
             yield Idiom("indexing", lambda: data[at])
+            yield from _torch_rows(data, at, out)
             if axis == 1 and data.dim() == 3 and selector.shape[-1] == 1:
                 wide = selector.expand(out.shape)
                 yield Idiom(
