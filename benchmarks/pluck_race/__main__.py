@@ -1,4 +1,4 @@
-"""Races pluck against NumPy, PyTorch, onnxruntime, OpenVINO and Arrow."""
+"""Races pluck against NumPy, PyTorch, onnxruntime, OpenVINO, Arrow, Polars and OpenCV."""
 
 import argparse
 import functools
@@ -10,16 +10,25 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import pluck
-from pluck_race import charts, measure, tables
+from pluck_race import charts, measure, random_draw, random_measure, random_tables, tables
 from pluck_race.results import Run
 from pluck_race.workloads import Array, Inputs, read_workloads
 
 # A group, a name, and what makes the inputs.
-Job = tuple[str, str, Callable[[], list[Inputs]]]
+Job = tuple[str, str, Callable[[], Any]]
+# The module and the package of each peer that is not named after them.
+_PACKAGES = {"opencv": ("cv2", "opencv-python-headless")}
+
+
+def _seed(text: str) -> int:
+    if int(text) < 0:
+        raise ValueError(text)
+    return int(text)
 
 
 def _positive(text: str) -> int:
@@ -33,12 +42,15 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--only", default="", metavar="REGEX", help="the workloads, as group/name (default: all)")
     add("--threads", type=_positive, nargs="+", default=[1, 2], metavar="N")
-    add("--rounds", type=_positive, default=5, metavar="N")
+    add("--rounds", type=_positive, metavar="N", help="default: 5; for random calls, 3")
+    add("--random", type=_seed, metavar="SEED", help="race calls that are drawn at random")
+    add("--calls", type=_positive, metavar="N", help="for each operator of --random (default: 40)")
+    add("--targets", action="store_true", help="also run pluck on every other supported target")
     add(
         "--peers",
         nargs="+",
         choices=measure.PEERS,
-        help="default: all; for sweeps, numpy and torch",
+        help="default: all; for sweeps and random calls, numpy and torch",
     )
     add("--idle", action="store_true", help="sleep for 5 ms before each call")
     add("--profile", type=Path, help="a profile from `pluck tune`")
@@ -67,7 +79,29 @@ def _load(path: Path) -> Array:
     return np.asarray(array, array.dtype.newbyteorder("="), order="C")
 
 
+def _random_jobs(options: argparse.Namespace) -> list[Job]:
+    if options.gather or options.nonzero:
+        raise ValueError("--random cannot be combined with --gather or --nonzero")
+    # A whole name means that call alone: random_gather/1 is not also random_gather/17.
+    whole = re.fullmatch(r"random_\w+/\d+", options.only)
+    matches = re.fullmatch if whole else re.search
+    count = options.calls or (max(40, int(options.only.split("/")[1]) + 1) if whole else 40)
+    jobs: list[Job] = [
+        (f"random_{op}", str(i), functools.partial(random_draw.draw, options.random, op, i))
+        for op in random_draw.OPERATORS
+        for i in range(count)
+        if matches(options.only, f"random_{op}/{i}")
+    ]
+    if not jobs:
+        raise ValueError(f"no random call matches {options.only!r}")
+    return jobs
+
+
 def _jobs(options: argparse.Namespace) -> list[Job]:
+    if options.random is not None:
+        return _random_jobs(options)
+    if options.calls:
+        raise ValueError("--calls needs --random")
     own: list[tuple[Path, Inputs]] = []
     if options.gather:
         data, indices = map(_load, options.gather)
@@ -81,7 +115,30 @@ def _jobs(options: argparse.Namespace) -> list[Job]:
     chosen = [w for w in read_workloads() if re.search(options.only, f"{w.group}/{w.name}")]
     if not chosen:
         raise ValueError(f"no workload in benchmarks/workloads.txt matches {options.only!r}")
+    if not importlib.util.find_spec("torch"):
+        chosen = [w for w in chosen if w.layout != "tensors"]
+        if not chosen:
+            raise ValueError(f"{options.only!r} needs PyTorch")
     return [(w.group, w.name, w.make_inputs) for w in chosen]
+
+
+def _installed_peers(options: argparse.Namespace) -> list[str]:
+    able = measure.PEERS if options.random is None else random_measure.PEERS
+    if unable := [peer for peer in options.peers or [] if peer not in able]:
+        raise ValueError(f"{unable[0]} has no idioms for random calls")
+    return [
+        peer
+        for peer in options.peers or able
+        if importlib.util.find_spec(_PACKAGES.get(peer, (peer, peer))[0])
+    ]
+
+
+def _peers_for(group: str, inputs: Any, installed: list[str], chosen: bool) -> list[str]:
+    if isinstance(inputs, list) and inputs[0].layout == "tensors":
+        return [peer for peer in installed if peer == "torch"]
+    if group.startswith("sweep") and not chosen:
+        return [peer for peer in installed if peer in ("numpy", "torch")]
+    return installed
 
 
 def _setup(options: argparse.Namespace, peers: Sequence[str]) -> dict[str, str]:
@@ -92,8 +149,12 @@ def _setup(options: argparse.Namespace, peers: Sequence[str]) -> dict[str, str]:
         "target": pluck.get_target(),
         "tuning": Path(profile).name if profile else "defaults",
         "calls": "after an idle gap" if options.idle else "back to back",
+        **({"targets": " ".join(pluck.targets())} if options.targets else {}),
+        **({} if options.random is None else {"seed": str(options.random)}),
         "pluck": pluck.__version__,
-        **{peer: importlib.metadata.version(peer) for peer in peers},
+        **{
+            peer: importlib.metadata.version(_PACKAGES.get(peer, (peer, peer))[1]) for peer in peers
+        },
     }
 
 
@@ -101,35 +162,39 @@ def _race(options: argparse.Namespace) -> None:
     if options.profile:
         pluck.load_profile(options.profile)
     jobs = _jobs(options)
-    installed = [peer for peer in options.peers or measure.PEERS if importlib.util.find_spec(peer)]
+    installed = _installed_peers(options)
+    random = options.random is not None
+    race = random_measure.race if random else measure.race
     run = Run(_setup(options, installed), [])
     pluck.set_num_threads(max(options.threads))
     counts = sorted({min(threads, pluck.get_num_threads()) for threads in options.threads})
     options.out.mkdir(parents=True, exist_ok=True)
     for number, (group, name, make_inputs) in enumerate(jobs, 1):
         inputs = make_inputs()
-        few = group.startswith("sweep") and not options.peers
-        peers = [peer for peer in installed if not few or peer in ("numpy", "torch")]
+        peers = _peers_for(group, inputs, installed, bool(options.peers))
         for threads in counts:
-            result = measure.race(
+            result = race(
                 group,
                 name,
                 inputs,
                 threads=threads,
                 peers=peers,
-                rounds=options.rounds,
+                rounds=options.rounds or (3 if random else 5),
                 idle=0.005 * options.idle,
+                every_target=options.targets,
             )
             run.results.append(result)
             print(
                 f"[{number}/{len(jobs)}] {group}/{name} on {threads}: {result.ratio() or 0:.2f}x",
                 file=sys.stderr,
             )
-        run.save(options.out / "race.json")
-    report = tables.report(run)
+        # Saving takes about as long as a random call does.
+        if not random or number % 20 == 0 or number == len(jobs):
+            run.save(options.out / "race.json")
+    report = random_tables.report(run) if random else tables.report(run)
     (options.out / "race.md").write_text(report, encoding="utf-8")
     print(report)
-    if importlib.util.find_spec("matplotlib"):
+    if not random and importlib.util.find_spec("matplotlib"):
         charts.draw(run, options.out)
 
 

@@ -2,16 +2,14 @@
 
 import dataclasses
 import statistics
-import time
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 import pluck
-from pluck_race import eager_peers, graph_peers, ours
+from pluck_race import clock, column_peers, eager_peers, graph_peers, ours
 from pluck_race.idiom import Contender, Idiom
-from pluck_race.results import LIMIT, PLUCK, PLUCK_AVX2, Result, Timing
+from pluck_race.results import LIMIT, PLUCK, ROW_LIMIT, Result, Timing, pluck_on
 from pluck_race.workloads import Array, Inputs
 
 PEERS: dict[str, Contender] = {
@@ -20,6 +18,8 @@ PEERS: dict[str, Contender] = {
     "onnxruntime": graph_peers.onnxruntime_idioms,
     "openvino": graph_peers.openvino_idioms,
     "pyarrow": eager_peers.arrow_idioms,
+    "polars": column_peers.polars_idioms,
+    "opencv": column_peers.opencv_idioms,
 }
 TURN_SECONDS = 0.01
 
@@ -35,33 +35,8 @@ class _Entry:
     def take_turn(self, idle: float) -> float:
         """The median time of a call, after the last contender's threads sleep."""
         pluck.set_target(self.target)
-        calls = [idiom.call for idiom in self.idioms]
-        _wait_for_quiet()
-        once = _time(calls)
-        if idle:
-            return statistics.median(_time([calls[i % len(calls)]], idle) for i in range(5))
-        calls *= 1 + int(1e-4 / (once * len(calls)))
-        samples = [_time(calls)]
-        while sum(samples) * len(calls) < TURN_SECONDS or (len(samples) < 3 and once < 0.02):
-            samples.append(_time(calls))
-        return statistics.median(samples)
-
-
-def _wait_for_quiet() -> None:
-    for _ in range(200):
-        before = time.process_time()
-        time.sleep(0.005)
-        if time.process_time() - before < 0.0005:
-            return
-
-
-def _time(calls: Sequence[Callable[[], Any]], idle: float = 0) -> float:
-    if idle:
-        time.sleep(idle)
-    start = time.perf_counter()
-    for call in calls:
-        call()
-    return (time.perf_counter() - start) / len(calls)
+        clock.wait_for_quiet()
+        return clock.median_time([idiom.call for idiom in self.idioms], TURN_SECONDS, idle)
 
 
 def _is_right(idiom: Idiom, inputs: Inputs, expected: Array) -> bool:
@@ -87,7 +62,7 @@ def _enter(
     for idioms in zip(
         *(contender(i, e, threads) for i, e in zip(inputs, expected, strict=True)), strict=True
     ):
-        if name == LIMIT or _is_right(idioms[0], inputs[0], expected[0]):
+        if name in (LIMIT, ROW_LIMIT) or _is_right(idioms[0], inputs[0], expected[0]):
             entries.append(_Entry(name, idioms, target))
         elif name not in PEERS:
             raise AssertionError(f"{name} gave a wrong answer")
@@ -118,17 +93,20 @@ def race(
     peers: Sequence[str],
     rounds: int,
     idle: float,
+    every_target: bool,
 ) -> Result:
     pluck.set_num_threads(threads)
     best = pluck.get_target()
     expected = [one.expected() for one in inputs]
     result = Result(group, name, threads, [], {})
     entries = _enter(PLUCK, ours.pluck_idioms, inputs, expected, threads, best)
-    if best.startswith("AVX3") and not group.startswith("sweep"):
-        entries += _enter(PLUCK_AVX2, ours.pluck_idioms, inputs, expected, threads, "AVX2")
-    entries += _shortlist(
-        _enter(LIMIT, ours.memory_limit_idioms, inputs, expected, threads, best), idle
-    )
+    with_avx2 = best.startswith("AVX3") and not group.startswith("sweep")
+    for target in pluck.targets():
+        if target != best and (every_target or (with_avx2 and target == "AVX2")):
+            contender = pluck_on(target)
+            entries += _enter(contender, ours.pluck_idioms, inputs, expected, threads, target)
+    for limit, idioms in ((LIMIT, ours.memory_limit_idioms), (ROW_LIMIT, ours.row_limit_idioms)):
+        entries += _shortlist(_enter(limit, idioms, inputs, expected, threads, best), idle)
     for peer in peers:
         try:
             found = _enter(peer, PEERS[peer], inputs, expected, threads, best)

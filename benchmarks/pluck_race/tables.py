@@ -1,42 +1,18 @@
 """Results as Markdown."""
 
-import html
-import re
 import statistics
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
-from pluck_race.results import LIMIT, PLUCK, PLUCK_AVX2, Result, Run
-
-
-def _text(cell: str) -> str:
-    """Keeps a user's file name from being read as markup."""
-    cell = html.escape(" ".join(cell.split()), quote=False)
-    return re.sub(r"([\\`*\[\]|!~$]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", cell)
+from pluck_race.markdown import number, percent, table, text
+from pluck_race.results import LIMIT, PLUCK, PLUCK_AVX2, ROW_LIMIT, Result, Run, pluck_on
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---"] * len(header), *([_text(cell) for cell in row] for row in rows)]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-def _number(value: float | None) -> str:
-    return "" if value is None else f"{value:.0f}" if value >= 100 else f"{value:.3g}"
-
-
-def _percent(value: float | None) -> str:
-    return "" if value is None else f"{value:.0%}"
-
-
-def _micros(result: Result, contenders: Iterable[str]) -> str:
+def micros(result: Result, contenders: Iterable[str]) -> str:
     best = result.best(set(contenders))
-    return _number(best.median * 1e6 if best else None)
+    return number(best.median * 1e6 if best else None)
 
 
 def summary(run: Run) -> str:
-    groups: dict[tuple[str, int], list[Result]] = {}
-    for result in run.results:
-        groups.setdefault((result.group, result.threads), []).append(result)
-
     def row(group: str, threads: int, results: list[Result]) -> list[str]:
         def over(
             combine: Callable[[list[float]], float], of: Callable[[Result], float | None]
@@ -48,12 +24,14 @@ def summary(run: Run) -> str:
         return [
             group,
             str(threads),
-            _number(over(mean, Result.ratio)),
-            _number(over(min, Result.ratio)),
-            _number(over(mean, lambda r: r.ratio(allocating=True))),
-            _number(over(mean, lambda r: r.ratio(ours=PLUCK_AVX2))),
-            _percent(over(statistics.mean, lambda r: r.ratio([LIMIT]))),
-            _number(over(mean, lambda r: r.ratio(ours=LIMIT))),
+            number(over(mean, Result.ratio)),
+            number(over(min, Result.ratio)),
+            number(over(mean, lambda r: r.ratio(allocating=True))),
+            number(over(mean, lambda r: r.ratio(ours=PLUCK_AVX2))),
+            percent(over(statistics.mean, lambda r: r.ratio([LIMIT]))),
+            number(over(mean, lambda r: r.ratio(ours=LIMIT))),
+            percent(over(statistics.mean, lambda r: r.ratio([LIMIT], PLUCK_AVX2))),
+            percent(over(statistics.mean, lambda r: r.ratio([ROW_LIMIT]))),
         ]
 
     header = [
@@ -65,8 +43,10 @@ def summary(run: Run) -> str:
         "AVX2 forced",
         "share of limit",
         "the limit's own ratio",
+        "AVX2's share of limit",
+        "share of row limit",
     ]
-    return _table(header, (row(*key, results) for key, results in groups.items()))
+    return table(header, (row(*key, results) for key, results in run.groups().items()))
 
 
 def details(run: Run) -> str:
@@ -75,13 +55,14 @@ def details(run: Run) -> str:
         return [
             f"{result.group}/{result.name}",
             str(result.threads),
-            _micros(result, [PLUCK]),
+            micros(result, [PLUCK]),
             f"{peer.contender} {peer.idiom}" if peer else "",
-            _micros(result, result.peers),
-            _number(result.ratio()),
-            _number(result.ratio(allocating=True)),
-            _number(result.ratio(ours=PLUCK_AVX2)),
-            _percent(result.ratio([LIMIT])),
+            micros(result, result.peers),
+            number(result.ratio()),
+            number(result.ratio(allocating=True)),
+            number(result.ratio(ours=PLUCK_AVX2)),
+            percent(result.ratio([LIMIT])),
+            percent(result.ratio([ROW_LIMIT])),
             "; ".join(result.plan.splitlines()),
         ]
 
@@ -95,31 +76,70 @@ def details(run: Run) -> str:
         "both allocating",
         "AVX2 forced",
         "share of limit",
+        "share of row limit",
         "plan",
     ]
-    return _table(header, map(row, run.results))
+    return table(header, map(row, run.results))
+
+
+def targets(run: Run) -> str:
+    """Each group's mean ratio on each target, if the race ran on all of them.
+
+    The last column is the default's speed over that of the best other target.
+    """
+    default = run.setup.get("target", "")
+    others = [name for name in run.setup.get("targets", "").split() if name != default]
+    if not others:
+        return ""
+
+    def mean(ratios: Iterable[float | None]) -> float | None:
+        known = [ratio for ratio in ratios if ratio is not None]
+        return statistics.geometric_mean(known) if known else None
+
+    contenders = [PLUCK, *map(pluck_on, others)]
+    rows = []
+    for (group, threads), results in run.groups().items():
+        means = [mean(r.ratio(ours=contender) for r in results) for contender in contenders]
+        leads = [mean(r.ratio([contender]) for r in results) for contender in contenders[1:]]
+        lead = min(filter(None, leads), default=None)
+        rows.append([group, str(threads), *map(number, means), percent(lead)])
+    header = ["group", "threads", f"{default} (default)", *others, "default against best other"]
+    return "\n" + table(header, rows)
 
 
 def calls(run: Run) -> str:
-    """The cost of a call, idiom by idiom."""
+    """The cost of a call, idiom by idiom, and how many times that pluck takes to allocate."""
+
+    def ours(result: Result) -> float:
+        timing = result.best([PLUCK], allocating=True)
+        return timing.median if timing else 0
+
     rows = [
         [
             result.name,
             str(result.threads),
             f"{timing.contender} {timing.idiom}",
-            _number(timing.median * 1e9),
+            number(timing.median * 1e9),
+            number(ours(result) / timing.median),
         ]
         for result in run.results
         if result.group == "call"
         for timing in result.timings
-        if timing.contender in (PLUCK, "numpy")
+        if timing.contender in (PLUCK, "numpy", "torch")
     ]
-    return "\n" + _table(["workload", "threads", "idiom", "ns"], rows) if rows else ""
+    return (
+        "\n" + table(["workload", "threads", "idiom", "ns", "pluck allocating over it"], rows)
+        if rows
+        else ""
+    )
+
+
+def setup(run: Run) -> str:
+    return ", ".join(text(f"{key}: {value}") for key, value in run.setup.items())
 
 
 def report(run: Run) -> str:
-    setup = ", ".join(_text(f"{key}: {value}") for key, value in run.setup.items())
-    return f"{setup}\n\n{summary(run)}\n{details(run)}{calls(run)}"
+    return f"{setup(run)}\n\n{summary(run)}{targets(run)}\n{details(run)}{calls(run)}"
 
 
 def comparison(old: Run, new: Run) -> str:
@@ -134,15 +154,15 @@ def comparison(old: Run, new: Run) -> str:
                 [
                     f"{b.group}/{b.name}",
                     str(b.threads),
-                    _micros(a, [PLUCK]),
-                    _micros(b, [PLUCK]),
-                    _number(x),
-                    _number(y),
+                    micros(a, [PLUCK]),
+                    micros(b, [PLUCK]),
+                    number(x),
+                    number(y),
                     change,
                 ]
             )
     if not rows:
         raise ValueError("the two runs have no workload in common")
-    return _table(
+    return table(
         ["workload", "threads", "old µs", "new µs", "old ratio", "new ratio", "change"], rows
     )

@@ -1,0 +1,249 @@
+"""Draws calls at random. A call depends only on the seed, its operator and its number."""
+
+import dataclasses
+import math
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pluck_race.random_call import Call
+from pluck_race.workloads import Array
+
+OPERATORS = (
+    "gather",
+    "gather_elements",
+    "gather_nd",
+    "nonzero",
+    "count_nonzero",
+    "compress",
+    "find_where",
+    "count_where",
+    "compress_where",
+)
+LAYOUTS = ("contiguous", "sliced", "stepped", "reversed", "transposed", "broadcast")
+MODES = ("error", "clip", "wrap", "fill")
+SMALLEST, LARGEST = 100, 4_000_000  # Elements of the data. No output is much larger.
+
+# A choice that is listed twice is twice as likely.
+_ORDERED_TYPES = (
+    "uint8",
+    "int8",
+    "float16",
+    "int16",
+    "int32",
+    "int64",
+    "float64",
+    *["float32"] * 4,
+)
+_TYPES = (*_ORDERED_TYPES, "bool", "complex128")
+_INDEX_TYPES = (*["int64"] * 5, "int32", "int32", "uint32", "int16", "uint16", "int8", "uint8")
+_DENSITIES = (0.001, 0.01, 0.1, 0.3, 0.5, 0.9, 0.99)
+
+Shape = Sequence[int]
+T = TypeVar("T")
+
+
+def draw(seed: int, operator: str, number: int) -> Call:
+    dice = _Dice(np.random.default_rng([seed, zlib.crc32(operator.encode()), number]))
+    match operator:
+        case "gather":
+            return _gather(dice)
+        case "gather_elements":
+            return _gather_elements(dice)
+        case "gather_nd":
+            return _gather_nd(dice)
+        case "compress":
+            return _compress(dice)
+        case "nonzero" | "count_nonzero":
+            return _nonzero(dice, operator)
+    return _where(dice, operator)
+
+
+@dataclasses.dataclass
+class _Dice:
+    """Makes the choices, and notes them for the call's description."""
+
+    rng: np.random.Generator
+    notes: list[str] = dataclasses.field(default_factory=list)
+
+    def choose(self, choices: Sequence[T]) -> T:
+        return choices[int(self.rng.integers(len(choices)))]
+
+    def noted(self, label: str, choices: Sequence[T]) -> T:
+        choice = self.choose(choices)
+        self.notes.append(f"{label} {choice}")
+        return choice
+
+    def log_uniform(self, low: float, high: float) -> int:
+        low = max(1, low)
+        return round(low * math.pow(max(low, high) / low, self.rng.random()))
+
+    def shape(self) -> list[int]:
+        size = self.log_uniform(SMALLEST, LARGEST)
+        shares = self.rng.dirichlet([1] * self.choose((1, 2, 2, 3, 4)))
+        dims: list[int] = []
+        # The largest dimension comes last, and makes up for the rounding of the others.
+        for share in sorted(shares)[:-1]:
+            dims.append(max(2, round(size**share)))
+        dims.append(max(2, size // math.prod(dims)))
+        return [int(dim) for dim in self.rng.permutation(dims)]
+
+    def tensor(
+        self, role: str, shape: Shape, make: Callable[[Shape], Array], plain: float = 0.5
+    ) -> Array:
+        """Values from `make`: contiguous with the probability `plain`, else in another layout."""
+        others = LAYOUTS[1:] if len(shape) > 1 else ("stepped", "reversed")
+        layout = "contiguous" if self.rng.random() < plain else self.choose(others)
+        # The last dimension of indices can be a tuple, whose parts must not be repeated.
+        axis = self.choose(range(len(shape) - (layout == "broadcast" and role == "tuples")))
+        if layout == "broadcast":
+            array = np.broadcast_to(make([*shape[:axis], 1, *shape[axis + 1 :]]), shape)
+        else:
+            values = make(shape)
+            array = self._room(layout, shape, axis, values.dtype)
+            array[...] = values
+        strides = "" if layout == "contiguous" else f" with strides {list(array.strides)}"
+        self.notes.append(f"{role} {array.dtype}{list(shape)} {layout}{strides}")
+        return array
+
+    def _room(self, layout: str, shape: Shape, axis: int, dtype: Any) -> Array:
+        dims, key = list(shape), [slice(None)] * len(shape)
+        match layout:
+            case "sliced":
+                axis, margin = max(axis, 1), self.choose(range(1, 9))
+                dims[axis] += margin
+                key[axis] = slice(margin, None)
+            case "stepped":
+                step = self.choose((2, 3))
+                dims[axis] *= step
+                key[axis] = slice(None, None, step)
+            case "reversed":
+                key[axis] = slice(None, None, -1)
+            case "transposed":
+                order = self.rng.permutation(len(shape))
+                if list(order) == sorted(order):
+                    order = order[::-1]
+                return np.zeros([shape[k] for k in order], dtype).transpose(np.argsort(order))
+        return np.zeros(dims, dtype)[tuple(key)]
+
+    def data(self) -> Array:
+        dtype = self.choose(_TYPES)
+        end = 2 if dtype == "bool" else 128
+        return self.tensor(
+            "data", self.shape(), lambda s: self.rng.integers(0, end, s, np.uint8).astype(dtype)
+        )
+
+    def hits(self) -> Callable[[Shape], Array]:
+        """What makes masks of one density and length of run."""
+        density = self.noted("density", _DENSITIES)
+        run = self.noted("runs of", (1, 1, 1, 8, 100))
+
+        def make(shape: Shape) -> Array:
+            size = math.prod(shape)
+            starts = self.rng.random(size // run + 1, np.float32) < density
+            return starts.repeat(run)[:size].reshape(shape)
+
+        return make
+
+    def indices(self, shape: Shape, sizes: Shape, mode: str = "error") -> tuple[Array, bool]:
+        """Indices for one axis, or tuples for several; and whether they count from the end."""
+        # Clip takes a negative index to be outside.
+        kinds = ("uniform", "uniform", "sorted", "zipf", *["negative"] * (mode != "clip"))
+        kind = self.noted("draw", kinds)
+        low = -max(sizes) if kind == "negative" else 0
+        high = max(sizes) * (1 if mode == "error" else 2) - 1
+        dtype = self.choose(
+            [t for t in _INDEX_TYPES if np.iinfo(t).min <= low and high <= np.iinfo(t).max]
+        )
+
+        def make(dims: Shape) -> Array:
+            count, rows = math.prod(dims) // len(sizes), math.prod(sizes)
+            flat = self.rng.integers(0, rows, count)
+            if kind == "sorted":
+                flat.sort()
+            elif kind == "zipf":
+                ranks = ((rows + 1) ** self.rng.random(count)).astype(np.int64) - 1
+                flat = self.rng.permutation(rows)[ranks]
+            values = np.stack(np.unravel_index(flat, sizes), -1)
+            if kind == "negative":
+                values -= (self.rng.random(values.shape) < 0.5) * np.array(sizes)
+            if mode != "error":
+                outside = self.rng.random(count) < 0.1
+                values[outside, 0] = flat[outside] + rows
+            return values.astype(dtype).reshape(dims)
+
+        role = "tuples" if len(sizes) > 1 else "indices"
+        return self.tensor(role, shape, make, plain=0.8), kind == "negative"
+
+    def picks(self, rows: int, data: Array) -> list[int]:
+        """The dimensions of how many to pick among `rows`: from few of them to each many times."""
+        count = self.log_uniform(rows / 100, rows * min(100, LARGEST / data.size))
+        if count < 4 or self.rng.random() < 0.75:
+            return [count]
+        lines = self.log_uniform(2, count / 2)
+        return [lines, count // lines]
+
+    def call(self, operator: str, data: Array, **options: Any) -> Call:
+        return Call(operator, "; ".join(self.notes), data, **options)
+
+
+def _gather(dice: _Dice) -> Call:
+    data = dice.data()
+    axis = dice.noted("axis", range(data.ndim))
+    batch_dims = dice.noted("batch_dims", (0, 0, 0, dice.choose(range(axis + 1)), axis))
+    mode = dice.noted("mode", ("error",) * 4 + MODES)
+    shape = [*data.shape[:batch_dims], *dice.picks(data.shape[axis], data)]
+    indices, negative = dice.indices(shape, [data.shape[axis]], mode)
+    options = {"axis": axis, "batch_dims": batch_dims, "mode": mode, "negative": negative}
+    return dice.call("gather", data, selector=indices, **options)
+
+
+def _gather_elements(dice: _Dice) -> Call:
+    data = dice.data()
+    axis = dice.noted("axis", range(data.ndim))
+    shape, size = list(data.shape), data.shape[axis]
+    shape[axis] = dice.choose((size, math.prod(dice.picks(size, data))))
+    indices, negative = dice.indices(shape, [size])
+    return dice.call("gather_elements", data, selector=indices, axis=axis, negative=negative)
+
+
+def _gather_nd(dice: _Dice) -> Call:
+    data = dice.data()
+    batch_dims = dice.noted("batch_dims", (0, 0, dice.choose(range(data.ndim))))
+    sizes = data.shape[batch_dims : dice.choose(range(batch_dims, data.ndim)) + 1]
+    shape = [*data.shape[:batch_dims], *dice.picks(math.prod(sizes), data), len(sizes)]
+    indices, negative = dice.indices(shape, sizes)
+    return dice.call("gather_nd", data, selector=indices, batch_dims=batch_dims, negative=negative)
+
+
+def _compress(dice: _Dice) -> Call:
+    data = dice.data()
+    axis = dice.noted("axis", (None, *range(data.ndim)))
+    shape = data.shape if axis is None else [data.shape[axis]]
+    condition = dice.tensor("condition", shape, dice.hits(), plain=0.8)
+    return dice.call("compress", data, selector=condition, axis=axis)
+
+
+def _layout(dice: _Dice, operator: str) -> str:
+    if operator not in ("nonzero", "find_where"):
+        return "numpy"
+    return dice.noted("coordinates", ("numpy", "onnx", "torch", "flat"))
+
+
+def _nonzero(dice: _Dice, operator: str) -> Call:
+    dtype, hits = dice.choose(("bool", dice.choose(_TYPES))), dice.hits()
+    data = dice.tensor("data", dice.shape(), lambda shape: hits(shape).astype(dtype))
+    return dice.call(operator, data, layout=_layout(dice, operator))
+
+
+def _where(dice: _Dice, operator: str) -> Call:
+    dtype, hits, value = dice.choose(_ORDERED_TYPES), dice.hits(), 50
+    # How far from the value a hit lies, and how far a miss.
+    offsets = {"==": (0, 1), "!=": (1, 0), "<": (-1, 0), "<=": (0, 1), ">": (1, 0), ">=": (0, -1)}
+    comparison = dice.noted(f"against {value} by", list(offsets))
+    hit, miss = (np.array(value + offset, dtype) for offset in offsets[comparison])
+    data = dice.tensor("data", dice.shape(), lambda shape: np.where(hits(shape), hit, miss))
+    layout = _layout(dice, operator)
+    return dice.call(operator, data, comparison=comparison, value=value, layout=layout)

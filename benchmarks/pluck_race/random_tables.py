@@ -1,0 +1,51 @@
+"""The results of random calls as Markdown."""
+
+import statistics
+
+from pluck_race import tables
+from pluck_race.markdown import number, table
+from pluck_race.results import LOSS, PLUCK, Result, Run
+
+
+def summary(run: Run) -> str:
+    def row(label: str, threads: int, results: list[Result]) -> list[str]:
+        ratios = [ratio for result in results if (ratio := result.ratio()) is not None]
+        return [
+            label,
+            str(threads),
+            str(len(ratios)),
+            number(statistics.geometric_mean(ratios) if ratios else None),
+            str(sum(result.is_loss for result in results)),
+            number(min(ratios, default=None)),
+        ]
+
+    rows = [row(*key, results) for key, results in run.groups().items()]
+    for threads in sorted({result.threads for result in run.results}):
+        rows.append(row("all", threads, [r for r in run.results if r.threads == threads]))
+    return table(["group", "threads", "calls", "mean ratio", "losses", "worst"], rows)
+
+
+def losses(run: Run) -> str:
+    """The worst comes first."""
+
+    def row(result: Result) -> list[str]:
+        peer = result.best(result.peers)
+        return [
+            f"{result.group}/{result.name}",
+            str(result.threads),
+            number(result.ratio()),
+            tables.micros(result, [PLUCK]),
+            f"{peer.contender} {peer.idiom}" if peer else "",
+            result.description,
+            "; ".join(result.plan.splitlines()),
+        ]
+
+    lost = sorted((r for r in run.results if r.is_loss), key=lambda r: r.ratio() or 0)
+    if not lost:
+        return f"No call has a ratio below {LOSS}.\n"
+    header = ["loss", "threads", "ratio", "pluck µs", "fastest peer", "call", "plan"]
+    return table(header, map(row, lost))
+
+
+def report(run: Run) -> str:
+    return f"{tables.setup(run)}\n\n{summary(run)}{tables.targets(run)}\n{losses(run)}"
