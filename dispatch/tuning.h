@@ -114,6 +114,30 @@ struct Tuning {
   // Larger slabs are not shuffled: they gain more from prefetching.
   int64_t permute_max_slab_bytes = 128;
 
+  // A table is held in registers if its 16-byte parts, times the bytes in a
+  // row, are at most this many. Each part costs a shuffle and a blend for each
+  // vector.
+  int64_t register_parts = 16;
+
+  // Strided data.
+
+  // A reversed, stepped or broadcast line of this size or more is copied by
+  // vectors. A shorter one does not fill one.
+  int64_t vector_line_bytes = 17;
+
+  // A transposed matrix of this many elements or more is copied in tiles, which
+  // must repay a call of their loop.
+  int64_t transpose_min_elements = 64;
+
+  // Data with narrow pieces is made contiguous first if the output is this many
+  // percent of its size or more, since each element is then read several times.
+  int64_t dense_min_percent = 150;
+
+  // That copy goes to scratch if the call allocates anyway and the data is at
+  // most this large, so that a call never needs much more memory than its
+  // result.
+  int64_t dense_scratch_bytes = int64_t{32} << 20;
+
   // Bitmaps.
 
   // A bitmap has a count for each chunk of this many 64-bit words. Tasks start

@@ -23,6 +23,7 @@
 #include "pluck/kernels/masks/coordinate_plan.h"
 #include "pluck/kernels/masks/scan_plan.h"
 #include "pluck/kernels/rows/copy_plan.h"
+#include "pluck/kernels/rows/dense_copy.h"
 #include "pluck/types/tensor_view.h"
 
 namespace pluck::internal {
@@ -61,6 +62,7 @@ struct Call {
   std::optional<ScanPlan> scan;
   std::optional<int64_t> hits;
   std::optional<CoordinatePlan> coordinates;
+  std::optional<DensePlan> dense;
   std::optional<CopyPlan> copy;
 
  private:

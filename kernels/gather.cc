@@ -52,9 +52,12 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
     if (shape.Size() == 0) return absl::OkStatus();
   }
   return CopyByIndices(call,
-                       DescribeGather(data, indices, dim, options.batch_dims),
-                       data, indices, out, options.mode,
-                       options.fill ? options.fill->data() : nullptr);
+                       {data, indices, out, output.may_allocate(), options.mode,
+                        options.fill ? options.fill->data() : nullptr},
+                       [&](const TensorView& from) {
+                         return DescribeGather(from, indices, dim,
+                                               options.batch_dims);
+                       });
 }
 
 // These two are out of line, so that a tiny call does not set up their stack.

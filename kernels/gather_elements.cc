@@ -26,8 +26,10 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
   if (data.size() == 0 || indices.size() == 0) {
     return CheckEveryIndex(call.context, data, dim, 1, indices);
   }
-  return CopyByIndices(call, DescribeGatherElements(data, indices, dim), data,
-                       indices, out);
+  return CopyByIndices(call, {data, indices, out, output.may_allocate()},
+                       [&](const TensorView& from) {
+                         return DescribeGatherElements(from, indices, dim);
+                       });
 }
 
 }  // namespace

@@ -26,8 +26,10 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
     return CheckEveryIndex(call.context, data, batch_dims,
                            indices.shape().GetDims().back(), indices);
   }
-  return CopyByIndices(call, DescribeGatherND(data, indices, batch_dims), data,
-                       indices, out);
+  return CopyByIndices(call, {data, indices, out, output.may_allocate()},
+                       [&](const TensorView& from) {
+                         return DescribeGatherND(from, indices, batch_dims);
+                       });
 }
 
 }  // namespace

@@ -25,6 +25,9 @@ class Output {
   virtual absl::StatusOr<void*> Provide(MLDataType type,
                                         const TensorShape& shape) = 0;
 
+  // Whether the operator may take scratch that grows with its data.
+  virtual bool may_allocate() const { return true; }
+
  protected:
   ~Output() = default;
 };
@@ -55,6 +58,8 @@ class GivenTensor final : public Output {
 
   absl::StatusOr<void*> Provide(MLDataType type,
                                 const TensorShape& shape) override;
+
+  bool may_allocate() const override { return false; }
 
  private:
   const MutableTensorView& out_;

@@ -100,7 +100,7 @@ absl::StatusOr<Tensor> ToDense(const Context& context,
   rows.width = UnitsPerElement(sparse.type());
   rows.picks = dense.size();
   CopyPlan plan;
-  plan.sink = ChooseSink(rows, TuningOf(context));
+  plan.sink = ChooseSink(rows, 1, TuningOf(context));
   absl::Status placed;
   PLUCK_RETURN_IF_ERROR(WithCopySink(
       TargetOf(context), plan, rows, {values, dense.data()},

@@ -8,17 +8,74 @@
 #include "pluck/kernels/rows/run_copy.h"
 
 namespace pluck::internal {
+namespace {
 
-absl::Status CopyByIndices(Call& call, const IndexedRows& selection,
-                           const TensorView& data, const TensorView& indices,
-                           void* out, IndexMode mode, const void* fill) {
-  const IndexPicks picks(call.context, data, indices, selection.indices, mode);
-  const CopyBuffers buffers(data, out, fill);
+// Plans and copies some rows of the output, from `data`.
+absl::Status CopyRange(Call& call, const Gathering& gathering,
+                       const TensorView& data, const IndexedRows& selection,
+                       RowRange range, FirstBadIndex& first_bad) {
+  const Addressing& rows = selection.rows;
+  const IndexPicks picks(call.context, data, gathering.indices,
+                         selection.indices, gathering.mode);
+  const CopyBuffers buffers(data, gathering.out, gathering.fill);
   const bool is_large =
-      selection.rows.data_bytes >= call.resources.tuning.prefetch_min_bytes;
-  call.copy = PlanCopy(selection.rows, picks.Traits(is_large),
-                       buffers.alignment(), call.resources);
-  return RunCopy(call.context, *call.copy, selection.rows, picks, buffers);
+      rows.data_bytes >= call.resources.tuning.prefetch_min_bytes;
+  const CopyPlan plan =
+      PlanCopy(rows, picks.Traits(is_large), buffers.alignment(),
+               call.resources, range.last - range.first == rows.out_rows());
+  if (range.first == 0) call.copy = plan;
+  return RunCopy(call.context, plan, rows, picks, buffers, range, first_bad);
+}
+
+// Copies from a contiguous copy of the data, as call.dense says.
+[[gnu::noinline]] absl::Status CopyFromDense(
+    Call& call, const Gathering& gathering, const IndexedRows& strided,
+    absl::FunctionRef<IndexedRows(const TensorView&)> describe,
+    FirstBadIndex& first_bad) {
+  const TensorView& data = gathering.data;
+  const Addressing& rows = strided.rows;
+  Tensor scratch;
+  int64_t dense_rows = rows.out_rows();
+  if (call.dense->uses_scratch) {
+    PLUCK_ASSIGN_OR_RETURN(
+        scratch, AllocateTensor(call.context, data.type(), data.shape()));
+  } else {
+    dense_rows -= data.size() / rows.row.size();
+  }
+  uint8_t* const copy = call.dense->uses_scratch
+                            ? static_cast<uint8_t*>(scratch.data())
+                            : static_cast<uint8_t*>(gathering.out) +
+                                  dense_rows * rows.row_units();
+  RunDenseCopy(call.context, *call.dense, StridedLayout(data), rows.width,
+               data.data(), copy);
+  call.resources.awake = call.dense->tasks > 1;
+  const TensorView dense(data.type(), copy, data.shape());
+  PLUCK_RETURN_IF_ERROR(CopyRange(call, gathering, dense, describe(dense),
+                                  {0, dense_rows}, first_bad));
+  if (dense_rows == rows.out_rows()) return absl::OkStatus();
+  return CopyRange(call, gathering, data, strided,
+                   {dense_rows, rows.out_rows()}, first_bad);
+}
+
+}  // namespace
+
+absl::Status CopyByIndices(
+    Call& call, const Gathering& gathering,
+    absl::FunctionRef<IndexedRows(const TensorView&)> describe) {
+  const TensorView& data = gathering.data;
+  const IndexedRows selection = describe(data);
+  if (!data.is_contiguous()) {
+    call.dense = PlanDenseCopy(selection.rows, StridedLayout(data),
+                               gathering.may_allocate, call.resources);
+  }
+  FirstBadIndex first_bad;
+  PLUCK_RETURN_IF_ERROR(
+      call.dense
+          ? CopyFromDense(call, gathering, selection, describe, first_bad)
+          : CopyRange(call, gathering, data, selection,
+                      {0, selection.rows.out_rows()}, first_bad));
+  return IndexStatus(data, gathering.indices, selection.indices,
+                     first_bad.get());
 }
 
 absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
@@ -27,8 +84,10 @@ absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
   const MaskedRows selection =
       DescribeCompress(data, begin, end, bitmap.hits());
   const CopyBuffers buffers(data, out);
-  call.copy = PlanCopy(selection.rows, TraitsOf(bitmap, TargetOf(call.context)),
-                       buffers.alignment(), call.resources);
+  call.copy =
+      PlanCopy(selection.rows,
+               TraitsOf(bitmap, selection.candidates, TargetOf(call.context)),
+               buffers.alignment(), call.resources);
   return RunCopy(call.context, *call.copy, selection, bitmap, buffers);
 }
 

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pluck/kernels/arguments/comparison.h"
@@ -18,11 +19,21 @@
 
 namespace pluck::internal {
 
-// Copies the rows that indices pick to `out`, which is not empty.
-absl::Status CopyByIndices(Call& call, const IndexedRows& selection,
-                           const TensorView& data, const TensorView& indices,
-                           void* out, IndexMode mode = IndexMode::kError,
-                           const void* fill = nullptr);
+// The arguments of a gather, whose output is not empty.
+struct Gathering {
+  const TensorView& data;
+  const TensorView& indices;
+  void* out;
+  bool may_allocate;
+  IndexMode mode = IndexMode::kError;
+  const void* fill = nullptr;
+};
+
+// Copies the rows that indices pick. `describe` says which those are, for the
+// data or for a contiguous copy of it.
+absl::Status CopyByIndices(
+    Call& call, const Gathering& gathering,
+    absl::FunctionRef<IndexedRows(const TensorView&)> describe);
 
 // Copies the rows that a bitmap picks. It covers the dimensions [begin, end) of
 // the data, flattened, and has no hit beyond them.

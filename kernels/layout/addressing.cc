@@ -13,6 +13,12 @@ void DescribeData(const TensorView& data, const Strides& strides,
   rows.width = UnitsPerElement(data.type());
   rows.row.Push(data.shape(), strides, row_begin, RankOf(data));
   rows.table_bytes = rows.BytesOf(data.shape().SizeFromDimension(table_begin));
+  rows.table_is_contiguous = data.is_contiguous();
+  if (!data.is_contiguous()) {
+    StridedLayout table;
+    table.Push(data.shape(), strides, table_begin, RankOf(data));
+    rows.table_is_contiguous = table.IsLine(rows.width);
+  }
   rows.table_is_empty = data.size() == 0;
   rows.data_bytes = rows.BytesOf(data.size());
   rows.data_is_contiguous = data.is_contiguous();

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "absl/numeric/bits.h"
 #include "pluck/types/data_type.h"
 
 namespace pluck::internal {
@@ -19,6 +20,16 @@ inline ElementKind KindOf(MLDataType type) {
   if (type->BitWidth() < 8) return ElementKind::kPacked;
   return type->element_type() == ElementType::kString ? ElementKind::kString
                                                       : ElementKind::kPlain;
+}
+
+// Whether elements of this many bytes can be the lanes of a vector.
+inline bool IsLaneWidth(int64_t bytes) {
+  return bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
+}
+
+// Of a power of two. Tables of loops are indexed by it.
+inline int Log2(int64_t bytes) {
+  return absl::countr_zero(static_cast<uint64_t>(bytes));
 }
 
 // Offsets and strides count units: bits for packed types, bytes for all others.

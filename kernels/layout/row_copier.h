@@ -54,6 +54,10 @@ class RowCopier {
   RowCopier(const CopyLoops& loops, RowLoop loop,
             StoreMode stores = StoreMode::kPlain, bool prefetches = false);
 
+  // For a loop from another table, with plain stores.
+  RowCopier(const CopyLoops& loops, CopyLoops::Copy loop)
+      : loops_(loops), loop_(loop), stores_(StoreMode::kPlain) {}
+
   void CopyRows(const RowCopy& copy) const {
     stores_ == StoreMode::kStaged ? CopyByStage(copy) : loop_(copy);
   }

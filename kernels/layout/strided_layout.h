@@ -81,6 +81,13 @@ class StridedLayout {
   const Dim& dim(size_t i) const { return dims_[i]; }
   const Dim& line() const { return dims_[rank_ - 1]; }
 
+  // The positions in the dimensions from `begin` on.
+  int64_t SizeFrom(size_t begin) const {
+    int64_t size = 1;
+    for (size_t i = begin; i < rank_; ++i) size *= dims_[i].size;
+    return size;
+  }
+
   // Whether position i is at i * stride.
   bool IsLine(int64_t stride) const {
     return size_ == 1 || (rank_ == 1 && line().stride == stride);

@@ -28,7 +28,7 @@ ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
   } else {
     plan.source = ScanSource::kCopied;
     plan.read = PlanRead(elements, width, tuning);
-    const int64_t pieces = elements.size() / PieceElements(elements, width);
+    const int64_t pieces = elements.size() / plan.read.piece_elements;
     traffic = 2 * traffic + static_cast<double>(pieces) * kBytesPerPiece;
   }
   plan.tasks = CountTasks(resources, traffic,
@@ -38,6 +38,8 @@ ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
 
 std::string ToString(const ScanPlan& plan) {
   std::string text = NameIn(kScanSourceNames, plan.source);
+  if (plan.source == ScanSource::kCopied)
+    absl::StrAppend(&text, ", ", ToString(plan.read));
   if (plan.rule.loop) {
     absl::StrAppend(&text, ", ", NameIn(kScanLoopNames, *plan.rule.loop));
   }

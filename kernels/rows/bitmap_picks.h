@@ -13,9 +13,11 @@
 
 namespace pluck::internal {
 
-inline PickTraits TraitsOf(const Bitmap& bitmap, int64_t target) {
+inline PickTraits TraitsOf(const Bitmap& bitmap,
+                           const StridedLayout& candidates, int64_t target) {
   PickTraits traits;
   traits.mask_size = bitmap.size;
+  traits.candidates = &candidates;
   traits.can_compress_bytes = CanCompressBytes(target);
   return traits;
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
-#include "absl/numeric/bits.h"
 #include "pluck/base/precondition.h"
-#include "pluck/kernels/layout/row_copier.h"
+#include "pluck/kernels/layout/strided_reader.h"
 #include "pluck/kernels/masks/chunk_tasks.h"
 #include "pluck/kernels/simd/decode_loops.h"
 
@@ -14,29 +14,47 @@ namespace pluck::internal {
 void CompressRows(const Context& context, const CopyPlan& plan,
                   const MaskedRows& selection, const Bitmap& bitmap,
                   const CopyBuffers& buffers) {
+  const int64_t target = TargetOf(context);
   const int64_t width = selection.rows.row_units();
-  PLUCK_PRECONDITION(width <= 8 && selection.candidates.IsLine(width));
-  const auto compress =
-      GetDecodeLoops(TargetOf(context))
-          .compress[absl::countr_zero(static_cast<uint64_t>(width))];
-  const CopyLoops& copy_loops = GetCopyLoops(TargetOf(context));
-  const RowCopier copier(copy_loops, plan.row.loop, plan.row.stores);
+  const StridedLayout& candidates = selection.candidates;
+  PLUCK_PRECONDITION(IsLaneWidth(width));
+  const auto compress = GetDecodeLoops(target).compress[Log2(width)];
+  const CopyLoops& copy_loops = GetCopyLoops(target);
+  const RowCopier copier(copy_loops, RowLoop::k1, plan.row.stores);
+  std::optional<StridedReader> reader;
+  if (plan.candidates)
+    reader.emplace(target, *plan.candidates, candidates, width);
   const int64_t step = kStageBytes / 64 / width;
-  const int64_t whole_words = selection.candidates.size() / 64;
+  const int64_t whole_words = candidates.size() / 64;
 
   const auto compress_chunks = [&](int64_t begin, int64_t end) {
     const StoreScope scope(copy_loops, plan.row.stores);
+    alignas(kCacheLine) uint8_t copied[kStageBytes];
     alignas(kCacheLine) uint8_t stage[kStageBytes + kSpill];
     uint8_t* to = buffers.out + bitmap.hits_before[begin] * width;
     uint8_t* const limit = buffers.out + bitmap.hits_before[end] * width;
-    const int64_t last = std::min(whole_words, bitmap.FirstWord(end));
-    for (int64_t word = bitmap.FirstWord(begin); word < last; word += step) {
-      const uint8_t* const from = buffers.data + word * 64 * width;
-      const int64_t words = std::min(step, last - word);
+    for (int64_t word = bitmap.FirstWord(begin), words = 0; to < limit;
+         word += words) {
+      words = std::min(step, bitmap.FirstWord(end) - word);
+      const uint8_t* from = copied;
+      if (reader) {
+        reader->Read(buffers.data, word * 64,
+                     std::min(words * 64, candidates.size() - word * 64),
+                     copied);
+      } else if (word < whole_words) {
+        words = std::min(words, whole_words - word);
+        from = buffers.data + word * 64 * width;
+      } else {
+        // The loop would read past the data, so it gets a copy of the last
+        // word.
+        words = 1;
+        std::memcpy(copied, buffers.data + word * 64 * width,
+                    candidates.size() % 64 * width);
+      }
       // The loop writes past its end, which is harmless only where this task
       // will write again.
       if (plan.row.stores == StoreMode::kPlain &&
-          limit - to >= static_cast<int64_t>(sizeof(stage))) {
+          limit - to >= words * 64 * width + kSpill) {
         to = compress(from, bitmap.words + word, words, to);
         continue;
       }
@@ -44,12 +62,6 @@ void CompressRows(const Context& context, const CopyPlan& plan,
           compress(from, bitmap.words + word, words, stage) - stage;
       copier.CopyBytes(stage, bytes, to);
       to += bytes;
-    }
-    // What is left comes from a word that the data does not fill.
-    for (uint64_t bits = to < limit ? bitmap.words[whole_words] : 0; bits != 0;
-         bits &= bits - 1, to += width) {
-      const int64_t row = whole_words * 64 + absl::countr_zero(bits);
-      std::memcpy(to, buffers.data + row * width, width);
     }
   };
   ForEachChunkRange(context, bitmap, bitmap.hits(), plan.tasks, plan.costs,

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <iterator>
 
-#include "absl/numeric/bits.h"
 #include "absl/strings/str_cat.h"
 #include "pluck/base/precondition.h"
 #include "pluck/kernels/layout/plan_text.h"
 #include "pluck/kernels/simd/lookup_loops.h"
+#include "pluck/kernels/simd/register_loops.h"
 
 namespace pluck::internal {
 namespace {
@@ -19,16 +19,14 @@ constexpr int64_t kGrain = 64;
 // Handling a pick costs about as much as moving this many bytes.
 constexpr int64_t kBytesPerPick = 16;
 
-int64_t PiecesInRow(const Addressing& rows) {
-  return rows.row.IsLine(rows.width)
-             ? 1
-             : rows.row.size() / PieceElements(rows.row, rows.width);
-}
+// The loops for small slabs read whole vectors, and so the gaps between slabs.
+// A gap that is shorter than any page is sure to be mapped.
+constexpr int64_t kMaxSlabStride = 4096;
 
 // How many small slabs one step of a shuffle should take, or 0 if plain copies
 // would be faster. It holds wherever in the slab the picks turn out to be.
 int64_t ShuffledSlabsPerStep(int64_t picks, int64_t row_bytes,
-                             int64_t slab_bytes) {
+                             int64_t slab_bytes, int64_t slab_stride) {
   constexpr int64_t kBytes = Shuffle::kBytes;
   const int64_t out_bytes = picks * row_bytes;
   if (out_bytes > kBytes * Shuffle::kMaxVectors) return 0;
@@ -39,8 +37,9 @@ int64_t ShuffledSlabsPerStep(int64_t picks, int64_t row_bytes,
   for (int64_t slabs = std::max<int64_t>(1, kBytes / out_bytes); slabs > 0;
        --slabs) {
     // A vector needs no more windows than cover the slabs, or than it has rows.
-    const int64_t windows = std::min(
-        {DivideUp(slabs * slab_bytes, kBytes), slabs * picks, rows_in_vector});
+    const int64_t windows =
+        std::min({DivideUp((slabs - 1) * slab_stride + slab_bytes, kBytes),
+                  slabs * picks, rows_in_vector});
     // A window costs about as much as copying a row.
     if (windows <= Shuffle::kMaxWindows &&
         DivideUp(slabs * out_bytes, kBytes) * windows <= slabs * picks) {
@@ -63,10 +62,17 @@ class Planner {
         row_bytes_(rows.BytesOf(rows.row.size())),
         out_bytes_(rows.BytesOf(rows.out_elements())) {}
 
-  CopyPlan Plan() {
+  CopyPlan Plan(bool whole_output) {
     plan_.fills = picks_.fills;
     plan_.decode = PlanDecoding(tuning_, picks_.can_compress_bytes);
-    plan_.sink = ChooseSink(rows_, tuning_);
+    if (rows_.kind == ElementKind::kPlain)
+      plan_.row = PlanRead(rows_.row, rows_.width, tuning_);
+    plan_.sink = ChooseSink(rows_, PiecesInRow(), tuning_);
+    plan_.block_rows = tuning_.block_rows;
+    if (whole_output && SuitsAcrossSlabs()) {
+      PlanAcrossSlabs();
+      return plan_;
+    }
     if (SuitsCompress()) {
       PlanCompress();
       return plan_;
@@ -80,20 +86,74 @@ class Planner {
  private:
   bool HasPlainRows() const { return plan_.sink == SinkKind::kRows; }
 
+  int64_t PiecesInRow() const {
+    return rows_.row.IsLine(rows_.width)
+               ? 1
+               : rows_.row.size() / plan_.row.piece_elements;
+  }
+
+  bool SuitsAcrossSlabs() const {
+    if (rows_.data_is_contiguous || rows_.kind != ElementKind::kPlain ||
+        picks_.fills || plan_.row.piece_elements != 1) {
+      return false;
+    }
+    const std::optional<uint8_t> dim = ContiguousDim(rows_.slabs, rows_.width);
+    if (!dim) return false;
+    const int64_t columns =
+        rows_.slabs.SizeFrom(*dim + 1) * rows_.picks * rows_.row.size();
+    return columns * rows_.width >= kTileSideBytes &&
+           columns * rows_.slabs.dim(*dim).size >=
+               tuning_.transpose_min_elements;
+  }
+
+  void PlanAcrossSlabs() {
+    plan_.traversal = Traversal::kAcrossSlabs;
+    plan_.tiled_slab_dim = *ContiguousDim(rows_.slabs, rows_.width);
+    plan_.row.tiled_dim = 0;
+    plan_.tile_slabs = rows_.slabs.SizeFrom(plan_.tiled_slab_dim + 1);
+    plan_.group_slabs = SlabsInGroup();
+    // Tasks that take lines write the output in order, and each needs a cache
+    // line of every column.
+    const int64_t lines = rows_.slabs.size() / plan_.tile_slabs;
+    const int64_t line_grain = kCacheLine / rows_.width;
+    const int64_t row_grain = DivideUp(kGrain, rows_.row.size());
+    const int64_t by_lines = lines / line_grain;
+    const int64_t by_rows = plan_.tile_slabs * rows_.picks / row_grain;
+    plan_.tasks = CountTasks(resources_, 3.0 * static_cast<double>(out_bytes_),
+                             std::max(by_lines, by_rows));
+    plan_.tasks_take_lines = by_lines >= plan_.tasks;
+    plan_.grain = plan_.tasks_take_lines ? line_grain : row_grain;
+  }
+
+  int64_t SlabsInGroup() const {
+    return std::clamp<int64_t>(tuning_.block_rows / rows_.picks, 1,
+                               OffsetPattern::kCapacity);
+  }
+
   bool SuitsCompress() const {
-    return picks_.mask_size != 0 && HasPlainRows() &&
-           rows_.data_is_contiguous && rows_.slabs.size() == 1 &&
-           row_bytes_ <= 8 &&
-           absl::has_single_bit(static_cast<uint64_t>(row_bytes_)) &&
-           rows_.picks >= picks_.mask_size / 64 * tuning_.dense_word_bits;
+    if (picks_.candidates == nullptr || !HasPlainRows() ||
+        rows_.slabs.size() != 1 || !IsLaneWidth(row_bytes_)) {
+      return false;
+    }
+    // Where each row is fetched by itself in any case, fetching them all pays
+    // only if most are kept, or if short lines make it slow to find each hit.
+    const StridedLayout& candidates = *picks_.candidates;
+    const bool fetched_singly =
+        candidates.line().size >= 64 &&
+        PlanRead(candidates, row_bytes_, tuning_).is_scalar();
+    const int64_t least =
+        std::max<int64_t>(tuning_.dense_word_bits, fetched_singly ? 32 : 0);
+    return rows_.picks >= picks_.mask_size / 64 * least;
   }
 
   void PlanCompress() {
     plan_.traversal = Traversal::kCompress;
+    if (!picks_.candidates->IsLine(row_bytes_)) {
+      plan_.candidates = PlanRead(*picks_.candidates, row_bytes_, tuning_);
+    }
     plan_.row.stores =
         ChooseStoreMode(tuning_, out_bytes_, StoreShape::kUnalignedVectors);
-    plan_.row.loop = ChooseRowLoop(tuning_, row_bytes_, StoreMode::kPlain);
-    plan_.costs = {64 * row_bytes_, row_bytes_};
+    plan_.costs = {64 * (row_bytes_ + (plan_.candidates ? 4 : 1)), row_bytes_};
     const int64_t words = DivideUp(picks_.mask_size, 64);
     plan_.tasks = CountTasks(resources_, plan_.costs.Of(words, rows_.picks),
                              DivideUp(words, tuning_.chunk_words));
@@ -125,13 +185,12 @@ class Planner {
                              : row_bytes_;
     return static_cast<double>(rows_.out_rows()) *
            (static_cast<double>(read + row_bytes_) +
-            static_cast<double>(PiecesInRow(rows_)) * kBytesPerPick);
+            static_cast<double>(PiecesInRow()) * kBytesPerPick);
   }
 
   void ChooseTasksAndTraversal() {
     plan_.tasks = CountTasks(resources_, Traffic(), rows_.out_elements());
     plan_.grain = kGrain;
-    plan_.block_rows = tuning_.block_rows;
     const bool few_rows = rows_.out_rows() < plan_.tasks * kGrain;
     if (rows_.table_is_empty) {
       plan_.traversal = Traversal::kFillOnly;
@@ -147,20 +206,13 @@ class Planner {
 
   void ChooseAmongWholeRows() {
     const int64_t slabs = rows_.slabs.size();
+    if (HasSmallSlabs() && ChooseForSmallSlabs()) {
+      plan_.prefetch_rows = plan_.prefetch_table_bytes = 0;
+      return;
+    }
     if (slabs > 1 && rows_.picks <= tuning_.block_rows) {
-      const int64_t shuffled =
-          SuitsShuffle()
-              ? ShuffledSlabsPerStep(rows_.picks, row_bytes_, rows_.table_bytes)
-              : 0;
-      if (shuffled != 0) {
-        plan_.traversal = Traversal::kShuffle;
-        plan_.group_slabs = shuffled;
-        plan_.prefetch_rows = plan_.prefetch_table_bytes = 0;
-      } else {
-        plan_.traversal = Traversal::kSlabGroups;
-        plan_.group_slabs = std::min(tuning_.block_rows / rows_.picks,
-                                     OffsetPattern::kCapacity);
-      }
+      plan_.traversal = Traversal::kSlabGroups;
+      plan_.group_slabs = SlabsInGroup();
       return;
     }
     if (slabs > 1) {
@@ -168,7 +220,10 @@ class Planner {
           tuning_.tile_bytes / std::max<int64_t>(rows_.table_bytes, 1), 1,
           slabs);
     }
-    if (SuitsLookUp()) {
+    if (SuitsPlanes()) {
+      plan_.traversal = Traversal::kPlanes;
+      plan_.prefetch_rows = plan_.prefetch_table_bytes = 0;
+    } else if (SuitsLookUp()) {
       plan_.traversal = Traversal::kLookUp;
       plan_.sorted = plan_.prefetch_rows != 0;
       plan_.prefetch_rows = 0;
@@ -180,10 +235,54 @@ class Planner {
     }
   }
 
-  bool SuitsShuffle() const {
-    return HasPlainRows() && rows_.data_is_contiguous && !picks_.fills &&
-           rows_.slabs.size() >= tuning_.permute_min_slabs &&
-           rows_.table_bytes <= tuning_.permute_max_slab_bytes;
+  bool HasSmallSlabs() const {
+    const auto [slabs, stride] = rows_.slabs.line();
+    return HasPlainRows() && rows_.table_is_contiguous && !picks_.fills &&
+           rows_.slabs.rank() == 1 && slabs > 1 &&
+           slabs >= tuning_.permute_min_slabs && stride >= rows_.table_bytes &&
+           stride <= kMaxSlabStride;
+  }
+
+  // Whether a table of this size fits in so few registers that looking up a
+  // vector of bytes in them beats copying its rows.
+  bool FitsRegisters(int64_t bytes) const {
+    return bytes <= kMaxRegisterBytes && row_bytes_ <= kMaxParts &&
+           row_bytes_ << LogPartsFor(bytes) <= tuning_.register_parts;
+  }
+
+  // Returns whether a strategy in registers suits.
+  bool ChooseForSmallSlabs() {
+    const int64_t out_bytes = rows_.picks * row_bytes_;
+    const int64_t stride = rows_.slabs.line().stride;
+    const int64_t shuffled =
+        rows_.picks <= tuning_.block_rows &&
+                stride <= tuning_.permute_max_slab_bytes
+            ? ShuffledSlabsPerStep(rows_.picks, row_bytes_, rows_.table_bytes,
+                                   stride)
+            : 0;
+    // Each part of a slab costs about as much as copying a row.
+    const bool in_registers =
+        FitsRegisters(rows_.table_bytes) &&
+        rows_.picks >= 2 << LogPartsFor(rows_.table_bytes);
+    if (shuffled != 0 && (!in_registers || out_bytes <= Shuffle::kBytes)) {
+      plan_.traversal = Traversal::kShuffle;
+      plan_.group_slabs = shuffled;
+    } else if (in_registers) {
+      plan_.traversal = Traversal::kRegisters;
+      plan_.tile_slabs = std::max<int64_t>(1, tuning_.tile_bytes / stride);
+    }
+    return shuffled != 0 || in_registers;
+  }
+
+  // Laying the table out in planes costs about as much as looking up its bytes.
+  bool SuitsPlanes() const {
+    return HasPlainRows() && picks_.direct_index_bytes == 1 &&
+           picks_.direct_stride == row_bytes_ && row_bytes_ <= 4 &&
+           IsLaneWidth(row_bytes_) &&
+           FitsRegisters(rows_.table_bytes / row_bytes_) &&
+           plan_.tile_slabs == 1 &&
+           picks_.direct_run >=
+               tuning_.lookup_min_picks + 2 * rows_.table_bytes;
   }
 
   // A block of offsets adds a third to the cost of narrow rows, unless several
@@ -210,18 +309,20 @@ class Planner {
       plan_.row.loop = ChooseRowLoop(tuning_, row_bytes_, StoreMode::kPlain);
     }
     if (rows_.kind != ElementKind::kPlain) return;
-    const int64_t piece_bytes =
-        PieceElements(rows_.row, rows_.width) * rows_.width;
-    StoreMode stores = StoreMode::kPlain;
+    const int64_t piece_bytes = plan_.row.piece_elements * rows_.width;
+    const bool copies_pieces = !plan_.row.line_loop && !plan_.row.tiled_dim &&
+                               (plan_.traversal == Traversal::kBlocks ||
+                                plan_.traversal == Traversal::kSlabGroups ||
+                                plan_.traversal == Traversal::kPartsOfRows);
     if (plan_.traversal == Traversal::kLookUp) {
-      stores = ChooseStoreMode(tuning_, out_bytes_, StoreShape::kNarrowRows);
-    } else if (plan_.traversal != Traversal::kShuffle &&
-               plan_.traversal != Traversal::kFillOnly) {
-      stores = ChooseStoreMode(
+      plan_.row.stores =
+          ChooseStoreMode(tuning_, out_bytes_, StoreShape::kNarrowRows);
+    } else if (copies_pieces) {
+      plan_.row.stores = ChooseStoreMode(
           tuning_, out_bytes_,
           StoreShapeOfRows(piece_bytes, alignment_.out >= kStreamBytes));
     }
-    plan_.row = PlanRead(rows_.row, rows_.width, tuning_, stores);
+    plan_.row.loop = ChooseRowLoop(tuning_, piece_bytes, plan_.row.stores);
     if (plan_.row.loop == RowLoop::kMemcpy) plan_.prefetch_rows = 0;
     if (plan_.traversal != Traversal::kBlocks &&
         plan_.traversal != Traversal::kSlabGroups) {
@@ -248,22 +349,23 @@ class Planner {
 
 }  // namespace
 
-SinkKind ChooseSink(const Addressing& rows, const Tuning& tuning) {
+SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
+                    const Tuning& tuning) {
   if (rows.kind == ElementKind::kString) return SinkKind::kStrings;
   if (rows.kind == ElementKind::kPacked) {
     return rows.row_units() % 8 == 0 ? SinkKind::kPackedBytes
                                      : SinkKind::kPackedBits;
   }
-  const int64_t pieces = PiecesInRow(rows);
-  if (pieces == 1) return SinkKind::kRows;
+  if (rows.row.IsLine(rows.width)) return SinkKind::kRows;
   return pieces <= tuning.few_pieces ? SinkKind::kFewPieces
                                      : SinkKind::kManyPieces;
 }
 
 CopyPlan PlanCopy(const Addressing& rows, const PickTraits& picks,
-                  const Alignment& alignment, const Resources& resources) {
+                  const Alignment& alignment, const Resources& resources,
+                  bool whole_output) {
   PLUCK_PRECONDITION(rows.picks > 0);
-  return Planner(rows, picks, alignment, resources).Plan();
+  return Planner(rows, picks, alignment, resources).Plan(whole_output);
 }
 
 std::string ToString(const CopyPlan& plan) {
@@ -275,8 +377,9 @@ std::string ToString(const CopyPlan& plan) {
                             plan.sink != SinkKind::kStrings &&
                             plan.traversal != Traversal::kFillOnly &&
                             plan.traversal != Traversal::kTiny;
-  add(plan.sink != SinkKind::kRows, NameIn(kSinkNames, plan.sink));
-  add(has_row_loop, NameIn(kRowLoopNames, plan.row.loop));
+  add(plan.sink != SinkKind::kRows && !plan.row.tiled_dim,
+      NameIn(kSinkNames, plan.sink));
+  add(has_row_loop, ToString(plan.candidates.value_or(plan.row)));
   add(plan.sorted, "sorted indices");
   add(plan.merges_rows, "merge runs");
   add(plan.fills, "fills");

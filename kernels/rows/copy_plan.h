@@ -8,6 +8,7 @@
 #define PLUCK_KERNELS_ROWS_COPY_PLAN_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "pluck/dispatch/tasks.h"
@@ -25,18 +26,31 @@ enum class Traversal : uint8_t {
   kBlocks,       // Each block of picks is applied to a tile of slabs.
   kSlabGroups,   // All picks fit in a block, which is laid over several slabs.
   kPartsOfRows,  // Few huge rows: tasks take ranges of elements.
+  kAcrossSlabs,  // Transposed data: each element is taken from many slabs at
+                 // once.
   kFillOnly,     // The data is empty, so every pick takes the fill value.
 
   // These copy plain rows by a loop of their own.
-  kTiny,      // A few rows, with no planning. See tiny_gather.h.
-  kLookUp,    // Each index is checked and its row copied, in one step.
-  kShuffle,   // Small slabs are rearranged in registers.
-  kCompress,  // Whole vectors are loaded, and the rows with no hit dropped.
+  kTiny,       // A few rows, with no planning. See tiny_gather.h.
+  kLookUp,     // Each index is checked and its row copied, in one step.
+  kPlanes,     // The same for indices of one byte, from a table in registers.
+  kRegisters,  // Each small slab is held in registers while its rows are
+               // picked.
+  kShuffle,    // Several small slabs at a time are shuffled into one vector.
+  kCompress,   // Whole vectors are loaded, and the rows with no hit dropped.
 };
 
-inline constexpr const char* kTraversalNames[] = {
-    "blocks", "slab groups", "parts of rows", "fill only",
-    "tiny",   "lookup",      "shuffle",       "compress"};
+inline constexpr const char* kTraversalNames[] = {"blocks",
+                                                  "slab groups",
+                                                  "parts of rows",
+                                                  "across slabs",
+                                                  "fill only",
+                                                  "tiny",
+                                                  "lookup",
+                                                  "table in registers",
+                                                  "slabs in registers",
+                                                  "shuffle",
+                                                  "compress"};
 
 // What is done with each block.
 enum class SinkKind : uint8_t {
@@ -58,6 +72,9 @@ struct CopyPlan {
   // The loop for the contiguous pieces of a row, and the store mode.
   ReadPlan row;
 
+  // For kCompress of strided data: how it is first copied to a buffer.
+  std::optional<ReadPlan> candidates;
+
   // Choices that follow the data.
   bool fills = false;        // Picks may take the fill value.
   bool merges_rows = false;  // Runs of consecutive rows become one copy.
@@ -72,6 +89,11 @@ struct CopyPlan {
   int64_t block_rows = 1;
   int64_t tile_slabs = 1;   // For kBlocks.
   int64_t group_slabs = 1;  // For kSlabGroups, or in one step of kShuffle.
+
+  // For kAcrossSlabs: the contiguous dimension of the slabs, and whether tasks
+  // take steps along it, and not rows.
+  uint8_t tiled_slab_dim = 0;
+  bool tasks_take_lines = false;
 
   // Tasks start at multiples of `grain` rows; of elements for kPartsOfRows and
   // kFillOnly. For kCompress they share the mask's chunks by `costs`.
@@ -94,11 +116,15 @@ inline Alignment AlignmentOf(const void* data, const void* out) {
   return {of(data), of(out)};
 }
 
-SinkKind ChooseSink(const Addressing& rows, const Tuning& tuning);
+// `pieces` is how many a row has.
+SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
+                    const Tuning& tuning);
 
-// The output is not empty.
+// The output is not empty. Unless `whole_output`, only some of its rows will be
+// copied by this plan.
 CopyPlan PlanCopy(const Addressing& rows, const PickTraits& picks,
-                  const Alignment& alignment, const Resources& resources);
+                  const Alignment& alignment, const Resources& resources,
+                  bool whole_output = true);
 
 std::string ToString(const CopyPlan& plan);
 

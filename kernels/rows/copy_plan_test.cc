@@ -58,6 +58,7 @@ class CopyPlans : public ::testing::Test {
         DescribeCompress(data, axis.value_or(0),
                          axis ? *axis + 1 : data.shape().NumDimensions(), hits);
     PickTraits traits;
+    traits.candidates = &selection.candidates;
     traits.mask_size = selection.candidates.size();
     return ToString(PlanCopy(selection.rows, traits, alignment_, {tuning_, 2}));
   }

@@ -8,15 +8,14 @@
 
 #include "absl/base/config.h"
 #include "absl/numeric/bits.h"
-#include "pluck/base/precondition.h"
 #include "pluck/kernels/layout/packed_bits.h"
 #include "pluck/kernels/layout/strided_reader.h"
-#include "pluck/kernels/simd/index_loops.h"
+#include "pluck/kernels/rows/row_pieces.h"
 
 namespace pluck::internal {
 namespace {
 
-// A sink that makes offsets of its own makes this many at a time.
+// The offsets of packed rows are turned into bytes this many at a time.
 constexpr int64_t kBatch = 512;
 
 // Calls visit(i) for each set bit i below `count`.
@@ -142,12 +141,24 @@ class PiecesSink final : public PlainSink {
   PiecesSink(int64_t target, const CopyPlan& plan, const Addressing& rows,
              const CopyBuffers& buffers)
       : PlainSink(target, plan, rows, buffers),
-        index_loops_(GetIndexLoops(target)),
-        reader_(target, plan.row, rows.row, rows.width) {}
+        reader_(target, plan.row, rows.row, rows.width),
+        pieces_(target, plan.sink, reader_.pattern(), reader_.pieces(),
+                plan.row.piece_elements) {}
 
   void TakeRows(const RowBatch& batch) const override {
-    plan_.sink == SinkKind::kFewPieces ? TakeSeveralAtOnce(batch)
-                                       : TakeByColumns(batch);
+    if (plan_.row.tiled_dim) {
+      for (int64_t i = 0; i < batch.count; ++i) {
+        TakePart(batch.base + batch.offsets[i], 0, row_.size(),
+                 batch.out_element + i * row_.size());
+      }
+      return;
+    }
+    pieces_.ForEachList(batch, [&](int64_t base, const int64_t* offsets,
+                                   int64_t count, int64_t out_element) {
+      reader_.copier().CopyRows({buffers_.data + base, offsets,
+                                 static_cast<size_t>(count),
+                                 reader_.piece_bytes(), Out(out_element)});
+    });
   }
 
   void TakePart(int64_t offset, int64_t first, int64_t count,
@@ -156,47 +167,8 @@ class PiecesSink final : public PlainSink {
   }
 
  private:
-  // The pattern is a whole row, and is added to each row's offset.
-  void TakeSeveralAtOnce(const RowBatch& batch) const {
-    static_assert(kMaxFewPieces <= OffsetPattern::kCapacity &&
-                  kMaxFewPieces <= kBatch);
-    const int64_t pieces = reader_.pieces();
-    PLUCK_PRECONDITION(reader_.pattern().size() == pieces);
-    alignas(kCacheLine) int64_t offsets[kBatch + kSpill / sizeof(int64_t)];
-    const int64_t step = kBatch / pieces;
-    for (int64_t done = 0; done < batch.count; done += step) {
-      const int64_t rows = std::min(step, batch.count - done);
-      index_loops_.add_all_pairs(batch.offsets + done, rows,
-                                 reader_.pattern().offsets(), pieces, offsets);
-      reader_.copier().CopyRows({buffers_.data + batch.base, offsets,
-                                 static_cast<size_t>(rows * pieces),
-                                 reader_.piece_bytes(),
-                                 Out(batch.out_element + done * row_.size())});
-    }
-  }
-
-  // Takes the same part of every row before the next part. In a transposed
-  // tensor different rows share cache lines, which are then still at hand.
-  void TakeByColumns(const RowBatch& batch) const {
-    const OffsetPattern& pattern = reader_.pattern();
-    const size_t piece_bytes = reader_.piece_bytes();
-    pattern.ForEachRun(
-        0, reader_.pieces(),
-        [&](int64_t base, int64_t start, int64_t done, int64_t length) {
-          RowCopy copy = {nullptr, pattern.offsets() + start,
-                          static_cast<size_t>(length), piece_bytes, nullptr};
-          for (int64_t i = 0; i < batch.count; ++i) {
-            copy.source =
-                buffers_.data + (batch.base + batch.offsets[i] + base);
-            copy.out =
-                Out(batch.out_element + i * row_.size()) + done * piece_bytes;
-            reader_.copier().CopyRows(copy);
-          }
-        });
-  }
-
-  const IndexLoops& index_loops_;
   const StridedReader reader_;
+  const RowPieces pieces_;
 };
 
 // Packed types cannot be strided, so rows are contiguous. Offsets count bits.

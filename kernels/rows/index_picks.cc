@@ -202,6 +202,7 @@ PickTraits IndexPicks::Traits(bool sample) const {
     traits.direct_run =
         bases_ ? layout_.bases.line().size : layout_.values.size();
     traits.direct_stride = axes_[0].stride;
+    traits.direct_index_bytes = width_;
     traits.sorted = sample && LooksSorted(traits.direct_run);
   }
   return traits;
@@ -231,11 +232,13 @@ bool IndexPicks::LooksSorted(int64_t run) const {
   return true;
 }
 
-absl::Status IndexPicks::StatusOf(const std::optional<BadIndex>& bad) const {
+absl::Status IndexStatus(const TensorView& data, const TensorView& indices,
+                         const IndexLayout& layout,
+                         const std::optional<BadIndex>& bad) {
   if (!bad) return absl::OkStatus();
-  return IndexError(data_, indices_,
-                    layout_.first_axis + bad->position % depth_,
-                    {layout_.PositionInIndices(bad->position), bad->value});
+  return IndexError(data, indices,
+                    layout.first_axis + bad->position % layout.depth,
+                    {layout.PositionInIndices(bad->position), bad->value});
 }
 
 absl::Status IndexError(const TensorView& data, const TensorView& indices,
@@ -275,7 +278,7 @@ absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                  }
                  first_bad.Offer(bad);
                });
-  return picks.StatusOf(first_bad.get());
+  return IndexStatus(data, indices, layout, first_bad.get());
 }
 
 }  // namespace pluck::internal

@@ -31,9 +31,6 @@ class IndexPicks final : public Picks {
   // Reading a `sample` of the indices is wasted on data that the cache holds.
   PickTraits Traits(bool sample = true) const;
 
-  // The OutOfRange error that names `bad`, or OK if there is none.
-  absl::Status StatusOf(const std::optional<BadIndex>& bad) const;
-
   // For direct lookups, which read the indices themselves.
   const uint8_t* values() const {
     return static_cast<const uint8_t*>(indices_.data());
@@ -81,6 +78,12 @@ class IndexPicks final : public Picks {
 // the row-major one in the indices.
 absl::Status IndexError(const TensorView& data, const TensorView& indices,
                         size_t axis, const BadIndex& bad);
+
+// The same for a bad index that picks of this layout met, or OK if there is
+// none.
+absl::Status IndexStatus(const TensorView& data, const TensorView& indices,
+                         const IndexLayout& layout,
+                         const std::optional<BadIndex>& bad);
 
 // With no data or no output there is nothing to copy, but a bad index is still
 // an error. Tuples of `depth` indices select on the axes from `first_axis` on.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <iterator>
 
-#include "absl/numeric/bits.h"
 #include "pluck/base/precondition.h"
 #include "pluck/kernels/rows/table_prefetch.h"
 #include "pluck/kernels/simd/lookup_loops.h"
+#include "pluck/kernels/simd/register_loops.h"
 
 namespace pluck::internal {
 namespace {
@@ -18,8 +18,7 @@ LookupLoop LoopFor(int64_t target, int64_t index_bytes, int64_t row_bytes) {
                                  std::end(kLookupRowBytes), row_bytes) -
                        kLookupRowBytes;
   PLUCK_PRECONDITION(size < kLookupSizes);
-  return GetLookupLoops(target)
-      .look_up[absl::countr_zero(static_cast<uint64_t>(index_bytes))][size];
+  return GetLookupLoops(target).look_up[Log2(index_bytes)][size];
 }
 
 // The same as loop(whole), but the output is streamed from a small buffer.
@@ -42,6 +41,34 @@ LookupLoop LoopFor(int64_t target, int64_t index_bytes, int64_t row_bytes) {
                             whole.out + done * row_bytes);
   }
   return {whole.count, 0};
+}
+
+// The same as loop(whole), for indices of one byte and a table that fits in
+// registers. `loop` takes over at the end, and at a negative or bad index.
+LookupEnd LookUpByPlanes(int64_t target, LookupLoop loop, const Lookup& whole,
+                         int64_t row_bytes) {
+  const int log_parts = LogPartsFor(whole.table_rows);
+  const int64_t plane = kPartBytes << log_parts;
+  PLUCK_PRECONDITION(row_bytes * plane <= kMaxRegisterBytes);
+  uint8_t planes[kMaxRegisterBytes] = {};
+  for (int64_t byte = 0; byte < row_bytes; ++byte) {
+    for (int64_t row = 0; row < whole.table_rows; ++row) {
+      planes[byte * plane + row] = whole.table[row * row_bytes + byte];
+    }
+  }
+  const int64_t last_row =
+      std::min<int64_t>(whole.table_rows - 1, whole.is_signed ? 127 : 255);
+  const auto* const indices = static_cast<const uint8_t*>(whole.indices);
+  const size_t done =
+      GetRegisterLoops(target).by_planes[Log2(row_bytes)][log_parts](
+          {planes, static_cast<uint8_t>(last_row), indices, whole.count,
+           whole.out});
+  Lookup rest = whole;
+  rest.indices = indices + done;
+  rest.count -= done;
+  rest.out += done * row_bytes;
+  const LookupEnd end = loop(rest);
+  return {done + end.position, end.bad_index};
 }
 
 }  // namespace
@@ -71,7 +98,9 @@ std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
                              static_cast<size_t>(plan.prefetch_lookup_bytes),
                              tables.During(out_row, length)};
       const LookupEnd end =
-          plan.row.stores == StoreMode::kPlain
+          plan.traversal == Traversal::kPlanes
+              ? LookUpByPlanes(target, loop, lookup, row_bytes)
+          : plan.row.stores == StoreMode::kPlain
               ? loop(lookup)
               : LookUpByStage(GetCopyLoops(target), loop, lookup,
                               picks.index_bytes(), row_bytes);

@@ -9,6 +9,7 @@
 
 #include "absl/numeric/int128.h"
 #include "pluck/dispatch/tuning.h"
+#include "pluck/kernels/layout/strided_layout.h"
 #include "pluck/kernels/simd/loops.h"
 
 namespace pluck::internal {
@@ -60,13 +61,16 @@ struct PickTraits {
   // its rows.
   int64_t direct_run = 0;
   int64_t direct_stride = 0;
+  int64_t direct_index_bytes = 0;
 
   // Whether samples of such indices rise, and so slowly that the hardware will
   // follow them. It is only a guess: each is checked when it is used.
   bool sorted = false;
 
-  // Where the picks are the hits of a mask: its size. Otherwise 0.
+  // Where the picks are the hits of a mask: its size, and where the row for
+  // each of its bits is.
   int64_t mask_size = 0;
+  const StridedLayout* candidates = nullptr;
   bool can_compress_bytes = false;
 };
 

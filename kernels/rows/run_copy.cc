@@ -2,61 +2,84 @@
 
 #include <optional>
 
-#include "pluck/base/status.h"
+#include "pluck/base/precondition.h"
 #include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/rows/across_slabs.h"
 #include "pluck/kernels/rows/bitmap_picks.h"
 #include "pluck/kernels/rows/compress_rows.h"
 #include "pluck/kernels/rows/first_bad_index.h"
 #include "pluck/kernels/rows/look_up.h"
 #include "pluck/kernels/rows/shuffle.h"
+#include "pluck/kernels/rows/slabs_in_registers.h"
 #include "pluck/kernels/rows/traversal.h"
 
 namespace pluck::internal {
 namespace {
 
-// Cuts [0, total) as the plan says. Each task returns its first bad index.
+// Cuts [first, last) as the plan says. Each task returns its first bad index.
 template <typename Task>
-void RunTasks(const Context& context, const CopyPlan& plan, int64_t total,
-              FirstBadIndex& first_bad, const Task& task) {
-  ForEachRange(context, plan.tasks, total, plan.grain,
+void RunTasks(const Context& context, const CopyPlan& plan, int64_t first,
+              int64_t last, FirstBadIndex& first_bad, const Task& task) {
+  ForEachRange(context, plan.tasks, last - first, plan.grain,
                [&](int64_t begin, int64_t end) {
                  const StoreScope scope(GetCopyLoops(TargetOf(context)),
                                         plan.row.stores);
-                 first_bad.Offer(task(begin, end));
+                 first_bad.Offer(task(first + begin, first + end));
                });
+}
+
+// The strategies for small slabs leave the last few of a region to the others.
+std::optional<BadIndex> CopyRegion(int64_t target, const CopyPlan& plan,
+                                   const Addressing& rows, const Picks& picks,
+                                   const CopyBuffers& buffers,
+                                   const Traverser& traverser, Region region) {
+  std::optional<BadIndex> bad;
+  if (region.slabs > 1 && plan.traversal == Traversal::kShuffle) {
+    bad = ShuffleRegion(target, plan, rows, picks, buffers, region);
+  } else if (region.slabs > 1 && plan.traversal == Traversal::kRegisters) {
+    bad = PickInRegisters(target, plan, rows, picks, buffers, region);
+  }
+  if (bad || region.slabs == 0) return bad;
+  return region.slabs > 1 && rows.picks <= plan.block_rows
+             ? traverser.BySlabGroups(region)
+             : traverser.ByBlocks(region);
 }
 
 // The traversals that take any kind of picks.
 absl::Status RunWithSink(const Context& context, const CopyPlan& plan,
                          const Addressing& rows, const Picks& picks,
-                         const CopyBuffers& buffers, FirstBadIndex& first_bad) {
+                         const CopyBuffers& buffers, RowRange range,
+                         FirstBadIndex& first_bad) {
+  if (plan.traversal == Traversal::kAcrossSlabs) {
+    PLUCK_PRECONDITION(range.first == 0 && range.last == rows.out_rows());
+    CopyAcrossSlabs(context, plan, rows, picks, buffers, first_bad);
+    return absl::OkStatus();
+  }
   const int64_t target = TargetOf(context);
   return WithCopySink(target, plan, rows, buffers, [&](const Sink& sink) {
     const Traverser traverser(target, plan, rows, picks, sink, buffers.data);
-    const auto copy_region = [&](Region region) -> std::optional<BadIndex> {
-      if (plan.traversal == Traversal::kBlocks || region.slabs == 1) {
-        return traverser.ByBlocks(region);
-      }
-      if (plan.traversal == Traversal::kShuffle) {
-        if (auto bad =
-                ShuffleRegion(target, plan, rows, picks, buffers, region))
-          return bad;
-      }
-      return traverser.BySlabGroups(region);
-    };
-    const bool by_elements = plan.traversal == Traversal::kFillOnly ||
-                             plan.traversal == Traversal::kPartsOfRows;
-    RunTasks(context, plan,
-             rows.out_rows() * (by_elements ? rows.row.size() : 1), first_bad,
-             [&](int64_t begin, int64_t end) -> std::optional<BadIndex> {
-               if (!by_elements)
-                 return ForEachRegion(rows, begin, end, copy_region);
-               if (plan.traversal == Traversal::kPartsOfRows) {
+    const int64_t length = rows.row.size();
+    if (plan.traversal == Traversal::kFillOnly) {
+      RunTasks(context, plan, range.first * length, range.last * length,
+               first_bad, [&](int64_t begin, int64_t end) {
+                 sink.Fill(begin, end - begin);
+                 return std::nullopt;
+               });
+    } else if (plan.traversal == Traversal::kPartsOfRows) {
+      RunTasks(context, plan, range.first * length, range.last * length,
+               first_bad, [&](int64_t begin, int64_t end) {
                  return traverser.ByPartsOfRows(begin, end);
-               }
-               sink.Fill(begin, end - begin);
-               return std::nullopt;
-             });
+               });
+    } else {
+      RunTasks(context, plan, range.first, range.last, first_bad,
+               [&](int64_t begin, int64_t end) {
+                 return ForEachRegion(
+                     rows, begin, end, [&](const Region& region) {
+                       return CopyRegion(target, plan, rows, picks, buffers,
+                                         traverser, region);
+                     });
+               });
+    }
   });
 }
 
@@ -64,22 +87,20 @@ absl::Status RunWithSink(const Context& context, const CopyPlan& plan,
 
 absl::Status RunCopy(const Context& context, const CopyPlan& plan,
                      const Addressing& rows, const IndexPicks& picks,
-                     const CopyBuffers& buffers) {
-  FirstBadIndex first_bad;
-  if (plan.traversal == Traversal::kLookUp) {
-    RunTasks(context, plan, rows.out_rows(), first_bad,
-             [&](int64_t begin, int64_t end) {
-               return ForEachRegion(
-                   rows, begin, end, [&](const Region& region) {
-                     return LookUpRegion(TargetOf(context), plan, rows, picks,
-                                         buffers, region);
-                   });
-             });
-  } else {
-    PLUCK_RETURN_IF_ERROR(
-        RunWithSink(context, plan, rows, picks, buffers, first_bad));
+                     const CopyBuffers& buffers, RowRange range,
+                     FirstBadIndex& first_bad) {
+  if (plan.traversal != Traversal::kLookUp &&
+      plan.traversal != Traversal::kPlanes) {
+    return RunWithSink(context, plan, rows, picks, buffers, range, first_bad);
   }
-  return picks.StatusOf(first_bad.get());
+  RunTasks(context, plan, range.first, range.last, first_bad,
+           [&](int64_t begin, int64_t end) {
+             return ForEachRegion(rows, begin, end, [&](const Region& region) {
+               return LookUpRegion(TargetOf(context), plan, rows, picks,
+                                   buffers, region);
+             });
+           });
+  return absl::OkStatus();
 }
 
 absl::Status RunCopy(const Context& context, const CopyPlan& plan,
@@ -92,7 +113,8 @@ absl::Status RunCopy(const Context& context, const CopyPlan& plan,
   const BitmapPicks picks(TargetOf(context), plan.decode, bitmap,
                           selection.candidates);
   FirstBadIndex none;
-  return RunWithSink(context, plan, selection.rows, picks, buffers, none);
+  return RunWithSink(context, plan, selection.rows, picks, buffers,
+                     {0, selection.rows.out_rows()}, none);
 }
 
 }  // namespace pluck::internal

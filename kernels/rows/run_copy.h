@@ -1,5 +1,5 @@
 // Carries out the plan of a copy: starts its tasks on the traversal that it
-// names, and turns what went wrong into an error.
+// names.
 
 #ifndef PLUCK_KERNELS_ROWS_RUN_COPY_H_
 #define PLUCK_KERNELS_ROWS_RUN_COPY_H_
@@ -10,13 +10,24 @@
 #include "pluck/kernels/masks/bitmap.h"
 #include "pluck/kernels/rows/copy_plan.h"
 #include "pluck/kernels/rows/copy_sinks.h"
+#include "pluck/kernels/rows/first_bad_index.h"
 #include "pluck/kernels/rows/index_picks.h"
 
 namespace pluck::internal {
 
+// The rows [first, last) of an output.
+struct RowRange {
+  int64_t first;
+  int64_t last;
+};
+
+// An output may be copied in several ranges, each by its own plan. So a bad
+// index is left in `first_bad`, where a later range may replace it by an
+// earlier one.
 absl::Status RunCopy(const Context& context, const CopyPlan& plan,
                      const Addressing& rows, const IndexPicks& picks,
-                     const CopyBuffers& buffers);
+                     const CopyBuffers& buffers, RowRange range,
+                     FirstBadIndex& first_bad);
 
 absl::Status RunCopy(const Context& context, const CopyPlan& plan,
                      const MaskedRows& selection, const Bitmap& bitmap,

@@ -46,13 +46,14 @@ int64_t MakePatterns(const Addressing& rows, const int64_t* offsets,
   for (int64_t slab = 0; slab < slabs; ++slab) {
     for (int64_t pick = 0; pick < rows.picks; ++pick) {
       for (int64_t byte = 0; byte < rows.row_units(); ++byte) {
-        sources[count++] = slab * rows.table_bytes + offsets[pick] + byte;
+        sources[count++] =
+            slab * rows.slabs.line().stride + offsets[pick] + byte;
       }
     }
   }
   std::memset(shuffle.patterns, Shuffle::kZero, sizeof(shuffle.patterns));
   shuffle.vectors = (count + kBytes - 1) / kBytes;
-  shuffle.in_step = slabs * rows.table_bytes;
+  shuffle.in_step = slabs * rows.slabs.line().stride;
   shuffle.out_step = count;
   const absl::Span<const int64_t> all(sources, count);
   int64_t windows = 0;
@@ -79,11 +80,11 @@ std::optional<BadIndex> ShuffleRegion(int64_t target, const CopyPlan& plan,
   // vector beyond their output.
   const int64_t out_bytes = rows.picks * rows.row_units();
   const int64_t spare =
-      (kBytes - 1) / std::min(rows.table_bytes, out_bytes) + 1;
+      (kBytes - 1) / std::min(rows.slabs.line().stride, out_bytes) + 1;
   const int64_t steps =
       std::max<int64_t>(0, region.slabs - spare) / plan.group_slabs;
   GetLookupLoops(target).shuffle[windows - 1][shuffle.vectors == 1](
-      shuffle, buffers.data + region.slab * rows.table_bytes, steps,
+      shuffle, buffers.data + region.slab * rows.slabs.line().stride, steps,
       buffers.out + region.slab * out_bytes);
   region.slab += steps * plan.group_slabs;
   region.slabs -= steps * plan.group_slabs;

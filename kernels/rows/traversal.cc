@@ -46,6 +46,7 @@ std::optional<BadIndex> Traverser::ByBlocks(const Region& region) const {
 std::optional<BadIndex> Traverser::BySlabGroups(const Region& region) const {
   const int64_t picks = rows_.picks;
   PLUCK_PRECONDITION(region.last - region.first == picks &&
+                     plan_.group_slabs >= 1 &&
                      plan_.group_slabs * picks <= kMaxBlockRows);
   Block block;
   if (auto bad = picks_.Resolve(0, picks, block)) return bad;

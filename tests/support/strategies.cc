@@ -24,15 +24,17 @@ namespace {
 // lists, so a new strategy is demanded as soon as it has a name.
 std::vector<std::string> StrategiesOf(Target target) {
   std::vector<std::string> all = {
-      "sorted indices",         "merge runs", "fills",
-      "prefetch tables",        "padded",     "decode by bits",
-      "cut at a long dimension"};
+      "sorted indices",          "merge runs",       "fills",
+      "prefetch tables",         "padded",           "decode by bits",
+      "cut at a long dimension", "transposed tiles", "dense copy to scratch",
+      "dense copy in the output"};
   const auto add = [&](const auto& names, size_t first = 0) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };
   add(internal::kTraversalNames);
   add(internal::kSinkNames, 1);  // The first goes without saying.
   add(internal::kRowLoopNames);
+  add(internal::kLineLoopNames);
   add(internal::kStoreModeNames);
   add(internal::kScanSourceNames);
   add(internal::kScanLoopNames);

@@ -1,0 +1,50 @@
+// Loops that copy elements of 1, 2, 4 or 8 bytes which are not next to each
+// other in memory, a vector at a time. See loops.h. Internal.
+
+#ifndef PLUCK_KERNELS_SIMD_STRIDED_LOOPS_H_
+#define PLUCK_KERNELS_SIMD_STRIDED_LOOPS_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "pluck/kernels/simd/copy_loops.h"
+
+namespace pluck::internal {
+
+// The strides that a line can have for a loop of its own.
+enum class LineLoop : uint8_t {
+  kRepeated,    // 0.
+  kReversed,    // Minus one element.
+  kEveryOther,  // Two elements. The loop also reads those between.
+};
+inline constexpr int kLineLoops = 3;
+
+// A transposition works on square tiles whose sides are this long.
+inline constexpr int64_t kTileSideBytes = 16;
+
+// Copies a matrix whose columns are contiguous to one whose lines are: element
+// i of the column at source + offsets[j] goes to element j of output line i.
+struct Transposition {
+  const uint8_t* source;
+  const int64_t* offsets;
+  size_t columns;
+  size_t lines;
+  uint8_t* out;
+  size_t out_stride;  // The bytes from one output line to the next.
+};
+
+struct StridedLoops {
+  // By [LineLoop][log2 of an element's bytes]. Each row of the RowCopy is a
+  // line: its offset is that of its first element, and its size that of its
+  // copy.
+  CopyLoops::Copy lines[kLineLoops][4];
+
+  // By log2 of an element's bytes.
+  void (*transpose[4])(const Transposition& transposition);
+};
+
+const StridedLoops& GetStridedLoops(int64_t target);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_SIMD_STRIDED_LOOPS_H_
