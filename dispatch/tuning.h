@@ -95,6 +95,10 @@ struct Tuning {
   // picks share a table. Fewer do not repay a call of their own.
   int64_t lookup_min_picks = 64;
 
+  // From this many slabs in a tile on, they share a block of offsets. For fewer
+  // it is cheaper to look each index up again.
+  int64_t shared_block_slabs = 4;
+
   // Strided rows of up to this many contiguous pieces are copied several at a
   // time. Longer ones repay a call of the loop each.
   int64_t few_pieces = 48;
@@ -128,6 +132,11 @@ struct Tuning {
   // A transposed matrix of this many elements or more is copied in tiles, which
   // must repay a call of their loop.
   int64_t transpose_min_elements = 64;
+
+  // A transposed input is scanned in the order of memory, and its bits
+  // transposed, if that fills this many of the 4096 bits in each tile, whose
+  // cost is fixed.
+  int64_t transpose_min_bits = 384;
 
   // Data with narrow pieces is made contiguous first if the output is this many
   // percent of its size or more, since each element is then read several times.

@@ -26,6 +26,8 @@ absl::StatusOr<TensorShape> InferGatherShape(const TensorShape& data,
                                              int64_t axis = 0,
                                              const GatherOptions& options = {});
 
+// If strided data is picked many times over, it may take scratch for a
+// contiguous copy, of 32 MiB at most.
 absl::StatusOr<Tensor> Gather(const Context& context, const TensorView& data,
                               const TensorView& indices, int64_t axis = 0,
                               const GatherOptions& options = {});

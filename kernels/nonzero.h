@@ -2,7 +2,8 @@
 // zero, in row-major order.
 //
 // -0.0 is zero. NaN, denormals and strings that are not empty are not, whatever
-// the floating-point mode. Scratch is one bit an element, from the allocator.
+// the floating-point mode. Scratch is one bit an element, from the allocator,
+// and a second while a transposed input is scanned.
 
 #ifndef PLUCK_KERNELS_NONZERO_H_
 #define PLUCK_KERNELS_NONZERO_H_

@@ -3,6 +3,7 @@
 #include "pluck/base/status.h"
 #include "pluck/kernels/layout/checks.h"
 #include "pluck/kernels/masks/scan.h"
+#include "pluck/kernels/masks/transpose_bits.h"
 #include "pluck/kernels/rows/bitmap_picks.h"
 #include "pluck/kernels/rows/index_picks.h"
 #include "pluck/kernels/rows/run_copy.h"
@@ -57,6 +58,33 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
                    {dense_rows, rows.out_rows()}, first_bad);
 }
 
+absl::Status ScanInOrder(Call& call, const TensorView& x,
+                         const StridedLayout& elements, const HitRule& rule,
+                         const Bitmap& bitmap) {
+  call.scan = PlanScan(elements, x.type(), rule, call.resources);
+  RunScan(call.context, *call.scan, x, elements, bitmap);
+  return absl::OkStatus();
+}
+
+[[gnu::noinline]] absl::Status ScanStrided(Call& call, const TensorView& x,
+                                           const HitRule& rule,
+                                           const Bitmap& bitmap) {
+  const StridedLayout positions = StridedLayout::PositionsInMemory(x);
+  const std::optional<uint8_t> dim =
+      ChooseTransposedDim(positions, call.resources.tuning);
+  if (!dim) return ScanInOrder(call, x, StridedLayout(x), rule, bitmap);
+  const StridedLayout elements = StridedLayout::InMemoryOrder(x);
+  BitmapStorage in_memory;
+  PLUCK_RETURN_IF_ERROR(in_memory.Reserve(*Access::AllocatorOf(call.context),
+                                          elements.size(), bitmap.chunk_words));
+  PLUCK_RETURN_IF_ERROR(
+      ScanInOrder(call, x, elements, rule, in_memory.bitmap()));
+  call.scan->transposed_dim = dim;
+  TransposeBits(call.context, *call.scan, positions, in_memory.bitmap(),
+                bitmap);
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status CopyByIndices(
@@ -100,9 +128,10 @@ absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
                                         x.size(),
                                         call.resources.tuning.chunk_words));
   if (x.size() != 0) {
-    const StridedLayout elements(x);
-    call.scan = PlanScan(elements, x.type(), rule, call.resources);
-    RunScan(call.context, *call.scan, x, elements, storage.bitmap());
+    PLUCK_RETURN_IF_ERROR(
+        x.is_contiguous()
+            ? ScanInOrder(call, x, StridedLayout(x), rule, storage.bitmap())
+            : ScanStrided(call, x, rule, storage.bitmap()));
     call.resources.awake = call.scan->tasks > 1;
   }
   call.hits = storage.bitmap().hits();

@@ -1,5 +1,7 @@
 #include "pluck/kernels/layout/addressing.h"
 
+#include "pluck/kernels/simd/loops.h"
+
 namespace pluck::internal {
 namespace {
 
@@ -14,14 +16,37 @@ void DescribeData(const TensorView& data, const Strides& strides,
   rows.row.Push(data.shape(), strides, row_begin, RankOf(data));
   rows.table_bytes = rows.BytesOf(data.shape().SizeFromDimension(table_begin));
   rows.table_is_contiguous = data.is_contiguous();
+  rows.table_stride = rows.table_bytes;
   if (!data.is_contiguous()) {
-    StridedLayout table;
+    StridedLayout table, tables;
     table.Push(data.shape(), strides, table_begin, RankOf(data));
+    tables.Push(data.shape(), strides, 0, table_begin);
     rows.table_is_contiguous = table.IsLine(rows.width);
+    const int64_t stride = tables.line().stride;
+    const bool in_order = tables.rank() == 1 && stride >= rows.table_bytes &&
+                          stride <= 2 * rows.table_bytes + kCacheLine;
+    rows.table_stride = in_order ? stride : 0;
   }
   rows.table_is_empty = data.size() == 0;
   rows.data_bytes = rows.BytesOf(data.size());
   rows.data_is_contiguous = data.is_contiguous();
+}
+
+// With one pick, slabs whose rows follow each other in memory are just a longer
+// row. That is a column of a transposed matrix.
+void JoinSlabsOfOneRow(Addressing& rows) {
+  if (rows.picks != 1 || rows.data_is_contiguous ||
+      !rows.row.IsLine(rows.width) ||
+      rows.slabs.line().stride != rows.row_units()) {
+    return;
+  }
+  const int64_t elements = rows.slabs.line().size * rows.row.size();
+  rows.slabs = rows.slabs.Slice(0, rows.slabs.rank() - 1);
+  rows.row = StridedLayout();
+  rows.row.Push(elements, rows.width);
+  rows.table_bytes = rows.data_bytes / rows.slabs.size();
+  rows.table_stride = 0;
+  rows.table_is_contiguous = false;
 }
 
 }  // namespace
@@ -49,6 +74,7 @@ IndexedRows DescribeGather(const TensorView& data, const TensorView& indices,
   index.values.Push(indices.shape(), index_strides, batch_dims,
                     RankOf(indices));
   rows.picks = index.values.size();
+  JoinSlabsOfOneRow(rows);
   return result;
 }
 
@@ -103,6 +129,7 @@ MaskedRows DescribeCompress(const TensorView& data, size_t begin, size_t end,
   rows.slabs.Push(data.shape(), strides, 0, begin);
   rows.picks = rows.picks_per_table = hits;
   candidates.Push(data.shape(), strides, begin, end);
+  JoinSlabsOfOneRow(rows);
   return result;
 }
 

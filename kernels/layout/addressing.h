@@ -36,6 +36,9 @@ struct Addressing {
   // slab, or where picks have bases, what one batch or line of them can reach.
   int64_t table_bytes = 0;
   int64_t picks_per_table = 0;
+  // The bytes from one table to the next, if they come in order with short
+  // gaps.
+  int64_t table_stride = 0;
   bool table_is_contiguous = false;
   bool table_is_empty = false;  // Then every pick takes the fill value.
 

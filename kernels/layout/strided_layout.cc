@@ -2,8 +2,21 @@
 
 #include <cstdlib>
 #include <numeric>
+#include <utility>
 
 namespace pluck::internal {
+namespace {
+
+// Lists the dimensions from the longest stride to the shortest.
+void SortByStride(const Strides& strides, size_t rank, size_t* dims) {
+  std::iota(dims, dims + rank, 0);
+  std::sort(dims, dims + rank, [&](size_t a, size_t b) {
+    return std::pair(std::abs(strides[a]), b) >
+           std::pair(std::abs(strides[b]), a);
+  });
+}
+
+}  // namespace
 
 Strides::Strides(const TensorView& view) {
   int64_t dense = view.size() == 0 ? 0 : UnitsPerElement(view.type());
@@ -17,14 +30,28 @@ StridedLayout StridedLayout::InMemoryOrder(const TensorView& view) {
   const Strides strides(view);
   const size_t rank = view.shape().NumDimensions();
   size_t dims[kMaxRank];
-  std::iota(dims, dims + rank, 0);
-  std::sort(dims, dims + rank, [&](size_t a, size_t b) {
-    return std::abs(strides[a]) > std::abs(strides[b]);
-  });
+  SortByStride(strides, rank, dims);
   StridedLayout layout;
   for (size_t i = 0; i < rank && strides[dims[i]] != 0; ++i) {
     layout.Push(view.shape()[dims[i]], strides[dims[i]]);
   }
+  return layout;
+}
+
+StridedLayout StridedLayout::PositionsInMemory(const TensorView& view) {
+  const Strides strides(view);
+  const size_t rank = view.shape().NumDimensions();
+  size_t dims[kMaxRank];
+  SortByStride(strides, rank, dims);
+  int64_t steps[kMaxRank];
+  int64_t step = 1;
+  for (size_t i = rank; i-- > 0;) {
+    const bool is_broadcast = strides[dims[i]] == 0;
+    steps[dims[i]] = is_broadcast ? 0 : step;
+    if (!is_broadcast) step *= view.shape()[dims[i]];
+  }
+  StridedLayout layout;
+  for (size_t i = 0; i < rank; ++i) layout.Push(view.shape()[i], steps[i]);
   return layout;
 }
 

@@ -49,6 +49,9 @@ class StridedLayout {
   // The same elements in the order of memory, with no broadcast dimension.
   static StridedLayout InMemoryOrder(const TensorView& view);
 
+  // For each element in row-major order, its position in that other order.
+  static StridedLayout PositionsInMemory(const TensorView& view);
+
   // These copy only the dimensions in use.
   StridedLayout(const StridedLayout& other) { *this = other; }
   StridedLayout& operator=(const StridedLayout& other);

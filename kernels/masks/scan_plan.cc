@@ -1,5 +1,7 @@
 #include "pluck/kernels/masks/scan_plan.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "pluck/kernels/layout/plan_text.h"
 
@@ -36,13 +38,25 @@ ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
   return plan;
 }
 
+std::optional<uint8_t> ChooseTransposedDim(const StridedLayout& positions,
+                                           const Tuning& tuning) {
+  for (size_t i = 0; i + 1 < positions.rank(); ++i) {
+    if (positions.dim(i).stride != 1) continue;
+    const int64_t tile = std::min<int64_t>(positions.dim(i).size, 64) *
+                         std::min<int64_t>(positions.SizeFrom(i + 1), 64);
+    if (tile >= tuning.transpose_min_bits) return i;
+  }
+  return std::nullopt;
+}
+
 std::string ToString(const ScanPlan& plan) {
   std::string text = NameIn(kScanSourceNames, plan.source);
   if (plan.source == ScanSource::kCopied)
-    absl::StrAppend(&text, ", ", ToString(plan.read));
+    absl::StrAppend(&text, " of ", ToString(plan.read));
   if (plan.rule.loop) {
     absl::StrAppend(&text, ", ", NameIn(kScanLoopNames, *plan.rule.loop));
   }
+  if (plan.transposed_dim) absl::StrAppend(&text, ", transposed bits");
   if (plan.prefetch_bytes != 0) {
     absl::StrAppend(&text, ", prefetch ", Counted(plan.prefetch_bytes, "byte"));
   }

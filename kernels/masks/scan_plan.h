@@ -4,6 +4,7 @@
 #define PLUCK_KERNELS_MASKS_SCAN_PLAN_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "pluck/dispatch/tasks.h"
@@ -28,12 +29,20 @@ struct ScanPlan {
   HitRule rule;
   ReadPlan read;  // For kCopied.
   int64_t prefetch_bytes = 0;
+  // If the input is scanned in the order of memory, and its bits then
+  // transposed: the dimension along which they were scanned.
+  std::optional<uint8_t> transposed_dim;
   int64_t tasks = 1;
 };
 
 // `elements` is the input, of the given type, in the order that it is read.
 ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
                   const HitRule& rule, const Resources& resources);
+
+// The plan's `transposed_dim`, if an input is best scanned that way.
+// `positions` is from StridedLayout::PositionsInMemory.
+std::optional<uint8_t> ChooseTransposedDim(const StridedLayout& positions,
+                                           const Tuning& tuning);
 
 // "scan in place, 8-bit zero test, prefetch 4096 bytes, 2 tasks".
 std::string ToString(const ScanPlan& plan);

@@ -45,10 +45,8 @@ void BitmapPicks::ResolveInChunk(int64_t chunk, int64_t skip, int64_t count,
   for (int64_t i = 0; i < count;) {
     const int64_t position = word * 64 + positions[i];
     const int64_t origin = candidates_.Offset(position) - positions[i] * stride;
-    if (candidates_.rank() == 1) {
-      for (; i < count; ++i) offsets[i] = origin + positions[i] * stride;
-      return;
-    }
+    if (candidates_.rank() == 1)
+      return loops_.scale(positions, count, origin, stride, offsets);
     const int64_t line_end = positions[i] + line - position % line;
     for (; i < count && positions[i] < line_end; ++i) {
       offsets[i] = origin + positions[i] * stride;

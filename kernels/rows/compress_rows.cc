@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "pluck/base/precondition.h"
+#include "pluck/dispatch/tasks.h"
 #include "pluck/kernels/layout/strided_reader.h"
 #include "pluck/kernels/masks/chunk_tasks.h"
 #include "pluck/kernels/simd/decode_loops.h"
@@ -17,6 +18,7 @@ void CompressRows(const Context& context, const CopyPlan& plan,
   const int64_t target = TargetOf(context);
   const int64_t width = selection.rows.row_units();
   const StridedLayout& candidates = selection.candidates;
+  const StridedLayout& slabs = selection.rows.slabs;
   PLUCK_PRECONDITION(IsLaneWidth(width));
   const auto compress = GetDecodeLoops(target).compress[Log2(width)];
   const CopyLoops& copy_loops = GetCopyLoops(target);
@@ -27,28 +29,29 @@ void CompressRows(const Context& context, const CopyPlan& plan,
   const int64_t step = kStageBytes / 64 / width;
   const int64_t whole_words = candidates.size() / 64;
 
-  const auto compress_chunks = [&](int64_t begin, int64_t end) {
-    const StoreScope scope(copy_loops, plan.row.stores);
+  const auto compress_chunks = [&](int64_t slab, int64_t begin, int64_t end) {
+    const uint8_t* const data = buffers.data + slabs.Offset(slab);
+    uint8_t* const out = buffers.out + slab * bitmap.hits() * width;
     alignas(kCacheLine) uint8_t copied[kStageBytes];
     alignas(kCacheLine) uint8_t stage[kStageBytes + kSpill];
-    uint8_t* to = buffers.out + bitmap.hits_before[begin] * width;
-    uint8_t* const limit = buffers.out + bitmap.hits_before[end] * width;
+    uint8_t* to = out + bitmap.hits_before[begin] * width;
+    uint8_t* const limit = out + bitmap.hits_before[end] * width;
     for (int64_t word = bitmap.FirstWord(begin), words = 0; to < limit;
          word += words) {
       words = std::min(step, bitmap.FirstWord(end) - word);
       const uint8_t* from = copied;
       if (reader) {
-        reader->Read(buffers.data, word * 64,
+        reader->Read(data, word * 64,
                      std::min(words * 64, candidates.size() - word * 64),
                      copied);
       } else if (word < whole_words) {
         words = std::min(words, whole_words - word);
-        from = buffers.data + word * 64 * width;
+        from = data + word * 64 * width;
       } else {
         // The loop would read past the data, so it gets a copy of the last
         // word.
         words = 1;
-        std::memcpy(copied, buffers.data + word * 64 * width,
+        std::memcpy(copied, data + word * 64 * width,
                     candidates.size() % 64 * width);
       }
       // The loop writes past its end, which is harmless only where this task
@@ -64,8 +67,25 @@ void CompressRows(const Context& context, const CopyPlan& plan,
       to += bytes;
     }
   };
-  ForEachChunkRange(context, bitmap, bitmap.hits(), plan.tasks, plan.costs,
-                    compress_chunks);
+  if (slabs.size() == 1) {
+    return ForEachChunkRange(context, bitmap, bitmap.hits(), plan.tasks,
+                             plan.costs, [&](int64_t begin, int64_t end) {
+                               const StoreScope scope(copy_loops,
+                                                      plan.row.stores);
+                               compress_chunks(0, begin, end);
+                             });
+  }
+  // Tasks take ranges of all the slabs' chunks, one slab after another.
+  const int64_t chunks = bitmap.chunks;
+  ForEachRange(
+      context, plan.tasks, slabs.size() * chunks, 1,
+      [&](int64_t begin, int64_t end) {
+        const StoreScope scope(copy_loops, plan.row.stores);
+        for (int64_t slab = begin / chunks; slab * chunks < end; ++slab) {
+          compress_chunks(slab, std::max<int64_t>(begin - slab * chunks, 0),
+                          std::min(end - slab * chunks, chunks));
+        }
+      });
 }
 
 }  // namespace pluck::internal

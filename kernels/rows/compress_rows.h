@@ -13,7 +13,7 @@
 
 namespace pluck::internal {
 
-// The data is one slab, and each row is contiguous and has 1, 2, 4 or 8 bytes.
+// Each row is contiguous and has 1, 2, 4 or 8 bytes.
 void CompressRows(const Context& context, const CopyPlan& plan,
                   const MaskedRows& selection, const Bitmap& bitmap,
                   const CopyBuffers& buffers);

@@ -1,6 +1,7 @@
 #include "pluck/kernels/rows/copy_plan.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 
 #include "absl/strings/str_cat.h"
@@ -126,13 +127,22 @@ class Planner {
   }
 
   int64_t SlabsInGroup() const {
-    return std::clamp<int64_t>(tuning_.block_rows / rows_.picks, 1,
-                               OffsetPattern::kCapacity);
+    // Each group costs a call, and each offset in the list a few instructions.
+    // Their sum is least near this many rows, which matters to a small output.
+    const auto rows = static_cast<int64_t>(
+        6 * std::sqrt(static_cast<double>(rows_.out_rows())));
+    return std::clamp<int64_t>(std::min(tuning_.block_rows, rows) / rows_.picks,
+                               1, OffsetPattern::kCapacity);
   }
 
   bool SuitsCompress() const {
     if (picks_.candidates == nullptr || !HasPlainRows() ||
-        rows_.slabs.size() != 1 || !IsLaneWidth(row_bytes_)) {
+        !IsLaneWidth(row_bytes_)) {
+      return false;
+    }
+    // Slabs can share the offsets of a sparse or short mask instead.
+    if (rows_.slabs.size() > 1 && (rows_.picks <= tuning_.block_rows / 2 ||
+                                   4 * rows_.picks < picks_.mask_size)) {
       return false;
     }
     // Where each row is fetched by itself in any case, fetching them all pays
@@ -154,9 +164,11 @@ class Planner {
     plan_.row.stores =
         ChooseStoreMode(tuning_, out_bytes_, StoreShape::kUnalignedVectors);
     plan_.costs = {64 * (row_bytes_ + (plan_.candidates ? 4 : 1)), row_bytes_};
+    const int64_t slabs = rows_.slabs.size();
     const int64_t words = DivideUp(picks_.mask_size, 64);
-    plan_.tasks = CountTasks(resources_, plan_.costs.Of(words, rows_.picks),
-                             DivideUp(words, tuning_.chunk_words));
+    plan_.tasks =
+        CountTasks(resources_, plan_.costs.Of(slabs * words, rows_.out_rows()),
+                   slabs * DivideUp(words, tuning_.chunk_words));
   }
 
   void ChoosePrefetches() {
@@ -168,10 +180,13 @@ class Planner {
         DivideUp(table, std::max(row_bytes_, kCacheLine));
     rows_come_from_afar_ =
         !needs_most_lines || table >= tuning_.prefetch_min_bytes;
-    if (needs_most_lines && rows_.data_is_contiguous &&
-        table <= tuning_.tile_bytes && table < rows_.data_bytes &&
-        row_bytes_ < kWideRowBytes) {
-      plan_.prefetch_table_bytes = std::max(table, tuning_.prefetch_slab_bytes);
+    if (!rows_come_from_afar_ && row_bytes_ < kWideRowBytes) {
+      // A table stays in the cache once its lines have been read, so it is
+      // enough to fetch them in order.
+      if (rows_.table_stride != 0 && table <= tuning_.tile_bytes) {
+        plan_.prefetch_table_bytes =
+            std::max(rows_.table_stride, tuning_.prefetch_slab_bytes);
+      }
     } else if (row_bytes_ <= tuning_.prefetch_max_row_bytes) {
       plan_.prefetch_rows = std::min(
           tuning_.prefetch_rows, DivideUp(tuning_.prefetch_bytes, row_bytes_));
@@ -223,15 +238,16 @@ class Planner {
     if (SuitsPlanes()) {
       plan_.traversal = Traversal::kPlanes;
       plan_.prefetch_rows = plan_.prefetch_table_bytes = 0;
-    } else if (SuitsLookUp()) {
+    } else if (const std::optional<LookupForm> form = ChooseLookUp()) {
       plan_.traversal = Traversal::kLookUp;
+      plan_.lookup = *form;
       plan_.sorted = plan_.prefetch_rows != 0;
       plan_.prefetch_rows = 0;
       plan_.prefetch_lookup_bytes = tuning_.prefetch_lookup_bytes;
     } else if (plan_.prefetch_table_bytes != 0) {
       // The next tile is fetched while this one is used.
       plan_.prefetch_table_bytes = std::max(
-          plan_.prefetch_table_bytes, plan_.tile_slabs * rows_.table_bytes);
+          plan_.prefetch_table_bytes, plan_.tile_slabs * rows_.table_stride);
     }
   }
 
@@ -285,16 +301,24 @@ class Planner {
                tuning_.lookup_min_picks + 2 * rows_.table_bytes;
   }
 
-  // A block of offsets adds a third to the cost of narrow rows, unless several
-  // slabs share it or it lets their rows be prefetched.
-  bool SuitsLookUp() const {
-    return HasPlainRows() && picks_.direct_run >= tuning_.lookup_min_picks &&
-           picks_.direct_stride == row_bytes_ &&
-           std::count(std::begin(kLookupRowBytes), std::end(kLookupRowBytes),
-                      row_bytes_) != 0 &&
-           plan_.tile_slabs == 1 &&
-           (plan_.prefetch_rows == 0 || picks_.sorted) &&
-           !SuitsHardwareGather();
+  // A block of offsets doubles the cost of narrow rows, unless several slabs
+  // share it or it lets their rows be prefetched.
+  std::optional<LookupForm> ChooseLookUp() const {
+    if (!HasPlainRows() || picks_.direct_run == 0 ||
+        rows_.picks < tuning_.lookup_min_picks ||
+        plan_.tile_slabs >= tuning_.shared_block_slabs ||
+        (plan_.prefetch_rows != 0 && !picks_.sorted) || SuitsHardwareGather()) {
+      return std::nullopt;
+    }
+    const bool has_long_runs = picks_.direct_run >= tuning_.lookup_min_picks;
+    if (has_long_runs && picks_.direct_stride == row_bytes_ &&
+        std::count(std::begin(kLookupRowBytes), std::end(kLookupRowBytes),
+                   row_bytes_) != 0) {
+      return LookupForm::kDense;
+    }
+    if (picks_.direct_index_bytes < 4 || !IsLaneWidth(row_bytes_))
+      return std::nullopt;
+    return has_long_runs ? LookupForm::kStrided : LookupForm::kBased;
   }
 
   bool SuitsHardwareGather() const {
@@ -373,13 +397,17 @@ std::string ToString(const CopyPlan& plan) {
   const auto add = [&](bool applies, const auto&... words) {
     if (applies) absl::StrAppend(&text, ", ", words...);
   };
-  const bool has_row_loop = plan.sink != SinkKind::kPackedBits &&
-                            plan.sink != SinkKind::kStrings &&
-                            plan.traversal != Traversal::kFillOnly &&
-                            plan.traversal != Traversal::kTiny;
+  const bool has_own_loop = plan.traversal >= Traversal::kTiny ||
+                            plan.traversal == Traversal::kFillOnly;
+  const bool has_row_loop = !has_own_loop &&
+                            plan.sink != SinkKind::kPackedBits &&
+                            plan.sink != SinkKind::kStrings;
   add(plan.sink != SinkKind::kRows && !plan.row.tiled_dim,
       NameIn(kSinkNames, plan.sink));
-  add(has_row_loop, ToString(plan.candidates.value_or(plan.row)));
+  add(has_row_loop, ToString(plan.row));
+  add(plan.traversal == Traversal::kLookUp,
+      NameIn(kLookupFormNames, plan.lookup));
+  if (plan.candidates) add(true, "copies of ", ToString(*plan.candidates));
   add(plan.sorted, "sorted indices");
   add(plan.merges_rows, "merge runs");
   add(plan.fills, "fills");

@@ -17,6 +17,7 @@
 #include "pluck/kernels/masks/chunk_tasks.h"
 #include "pluck/kernels/masks/decoding.h"
 #include "pluck/kernels/rows/picks.h"
+#include "pluck/kernels/simd/lookup_loops.h"
 
 namespace pluck::internal {
 
@@ -52,6 +53,9 @@ inline constexpr const char* kTraversalNames[] = {"blocks",
                                                   "shuffle",
                                                   "compress"};
 
+inline constexpr const char* kLookupFormNames[] = {
+    "dense table", "strided table", "a base for each pick"};
+
 // What is done with each block.
 enum class SinkKind : uint8_t {
   kRows,         // Contiguous plain rows.
@@ -72,6 +76,7 @@ struct CopyPlan {
   // The loop for the contiguous pieces of a row, and the store mode.
   ReadPlan row;
 
+  LookupForm lookup = LookupForm::kDense;
   // For kCompress of strided data: how it is first copied to a buffer.
   std::optional<ReadPlan> candidates;
 

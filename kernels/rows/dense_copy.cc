@@ -21,13 +21,16 @@ std::optional<DensePlan> PlanDenseCopy(const Addressing& rows,
   plan.read = PlanRead(elements, rows.width, tuning);
   plan.uses_scratch =
       may_allocate && rows.data_bytes <= tuning.dense_scratch_bytes;
-  // Counted in passes over the data. Where the copy can transpose tiles and the
-  // rows by themselves cannot, its pass is several times faster than theirs.
-  const bool is_faster = plan.read.tiled_dim && row.is_scalar() &&
+  // Counted in passes over the data. Where the copy can transpose tiles of
+  // narrow elements and the rows by themselves cannot, its pass is the faster
+  // by far.
+  const bool is_faster = plan.read.tiled_dim && rows.width <= 4 &&
+                         row.is_scalar() &&
                          !ContiguousDim(rows.slabs, rows.width);
-  const double passes = static_cast<double>(tuning.dense_min_percent) / 100 *
-                            (is_faster ? 0.25 : 1) +
-                        (plan.uses_scratch ? 0 : 1.5);
+  const double passes =
+      static_cast<double>(tuning.dense_min_percent) / 100 *
+          (is_faster ? 0.2 * static_cast<double>(rows.width) : 1) +
+      (plan.uses_scratch ? 0 : 1.5);
   if (static_cast<double>(rows.out_elements()) <
       passes * static_cast<double>(elements.size())) {
     return std::nullopt;

@@ -196,13 +196,13 @@ PrefetchRange IndexPicks::MemoryOf(int64_t first, int64_t count) const {
 PickTraits IndexPicks::Traits(bool sample) const {
   PickTraits traits;
   traits.fills = mode_ == IndexMode::kFill;
-  const bool lines_share_a_base = !bases_ || layout_.bases.line().stride == 0;
-  if (mode_ == IndexMode::kError && depth_ == 1 && !reader_ &&
-      lines_share_a_base) {
-    traits.direct_run =
-        bases_ ? layout_.bases.line().size : layout_.values.size();
-    traits.direct_stride = axes_[0].stride;
+  if (mode_ == IndexMode::kError && depth_ == 1 && !reader_) {
     traits.direct_index_bytes = width_;
+    traits.direct_stride = axes_[0].stride;
+    const auto [size, stride] = layout_.bases.line();
+    traits.direct_run = !bases_       ? layout_.values.size()
+                        : stride == 0 ? size
+                                      : 1;
     traits.sorted = sample && LooksSorted(traits.direct_run);
   }
   return traits;

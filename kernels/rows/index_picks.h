@@ -37,7 +37,8 @@ class IndexPicks final : public Picks {
   }
   int64_t index_bytes() const { return width_; }
   bool is_signed() const { return is_signed_; }
-  int64_t table_rows() const { return axes_[0].size; }
+  const IndexedAxis& axis() const { return axes_[0]; }
+  const OffsetPattern& base_pattern() const { return *bases_; }
   const StridedLayout& bases() const { return layout_.bases; }
 
  private:

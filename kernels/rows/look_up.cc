@@ -13,12 +13,17 @@ namespace {
 
 using LookupLoop = LookupEnd (*)(const Lookup&);
 
-LookupLoop LoopFor(int64_t target, int64_t index_bytes, int64_t row_bytes) {
+LookupLoop LoopFor(int64_t target, LookupForm form, int64_t index_bytes,
+                   int64_t row_bytes) {
   const int64_t size = std::find(std::begin(kLookupRowBytes),
                                  std::end(kLookupRowBytes), row_bytes) -
                        kLookupRowBytes;
   PLUCK_PRECONDITION(size < kLookupSizes);
-  return GetLookupLoops(target).look_up[Log2(index_bytes)][size];
+  const LookupLoops& loops = GetLookupLoops(target);
+  if (form == LookupForm::kDense) return loops.look_up[Log2(index_bytes)][size];
+  PLUCK_PRECONDITION(index_bytes >= 4 && row_bytes <= 8);
+  return loops
+      .look_up_strided[form == LookupForm::kBased][index_bytes == 8][size];
 }
 
 // The same as loop(whole), but the output is streamed from a small buffer.
@@ -34,6 +39,7 @@ LookupLoop LoopFor(int64_t target, int64_t index_bytes, int64_t row_bytes) {
   for (size_t done = 0; done < whole.count; done += step) {
     part.indices =
         static_cast<const uint8_t*>(whole.indices) + done * index_bytes;
+    if (whole.bases != nullptr) part.bases = whole.bases + done;
     part.count = std::min(step, whole.count - done);
     const LookupEnd end = loop(part);
     if (end.position < part.count) return {done + end.position, end.bad_index};
@@ -79,24 +85,27 @@ std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
                                      const CopyBuffers& buffers,
                                      const Region& region) {
   const int64_t row_bytes = rows.row_units();
-  const LookupLoop loop = LoopFor(target, picks.index_bytes(), row_bytes);
+  const LookupLoop loop =
+      LoopFor(target, plan.lookup, picks.index_bytes(), row_bytes);
   const TablePrefetch tables(plan, rows, buffers.data);
   std::optional<BadIndex> bad;
   for (int64_t slab = region.slab; slab < region.slab + region.slabs && !bad;
        ++slab) {
     const uint8_t* const data = buffers.data + rows.slabs.Offset(slab);
-    // The picks of a line of bases share a table.
-    const auto look_up_line = [&](int64_t base, int64_t done, int64_t length) {
+    const auto look_up = [&](int64_t base, const int64_t* bases, int64_t done,
+                             int64_t length) {
       const int64_t pick = region.first + done;
       const int64_t out_row = slab * rows.picks + pick;
       const Lookup lookup = {data + base,
-                             picks.table_rows(),
+                             picks.axis().size,
                              picks.values() + pick * picks.index_bytes(),
                              picks.is_signed(),
                              static_cast<size_t>(length),
                              buffers.out + out_row * row_bytes,
                              static_cast<size_t>(plan.prefetch_lookup_bytes),
-                             tables.During(out_row, length)};
+                             tables.During(out_row, length),
+                             picks.axis().stride,
+                             bases};
       const LookupEnd end =
           plan.traversal == Traversal::kPlanes
               ? LookUpByPlanes(target, loop, lookup, row_bytes)
@@ -111,8 +120,21 @@ std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
                          : absl::int128(end.bad_index)};
       return false;
     };
-    picks.bases().ForEachLine(region.first, region.last - region.first,
-                              look_up_line);
+    const int64_t count = region.last - region.first;
+    if (plan.lookup == LookupForm::kBased) {
+      const OffsetPattern& pattern = picks.base_pattern();
+      pattern.ForEachRun(
+          region.first, count,
+          [&](int64_t base, int64_t start, int64_t done, int64_t length) {
+            if (!bad) look_up(base, pattern.offsets() + start, done, length);
+          });
+    } else {
+      // The picks of a line of bases all have the same.
+      picks.bases().ForEachLine(
+          region.first, count, [&](int64_t base, int64_t done, int64_t length) {
+            return look_up(base, nullptr, done, length);
+          });
+    }
   }
   return bad;
 }

@@ -57,11 +57,11 @@ struct PickTraits {
   bool fills = false;
 
   // Where the picks are simply an aligned array of indices that no mode
-  // repairs: how many in a row choose from the same table, and the stride of
-  // its rows.
-  int64_t direct_run = 0;
-  int64_t direct_stride = 0;
+  // repairs: the bytes in an index, the stride of the rows, and how many picks
+  // in a row have the same base. Otherwise all are 0.
   int64_t direct_index_bytes = 0;
+  int64_t direct_stride = 0;
+  int64_t direct_run = 0;
 
   // Whether samples of such indices rise, and so slowly that the hardware will
   // follow them. It is only a guess: each is checked when it is used.

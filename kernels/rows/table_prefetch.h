@@ -19,7 +19,7 @@ class TablePrefetch {
       : start_(reinterpret_cast<uintptr_t>(data) + plan.prefetch_table_bytes),
         bytes_per_row_(plan.prefetch_table_bytes == 0
                            ? 0
-                           : static_cast<double>(rows.table_bytes) /
+                           : static_cast<double>(rows.table_stride) /
                                  static_cast<double>(rows.picks_per_table)) {}
 
   // What to fetch while `count` rows are copied, from number `out_row` on.

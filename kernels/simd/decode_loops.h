@@ -54,12 +54,18 @@ struct DecodeLoops {
   // Takes their set bits off `bits`.
   size_t (*seek)(const uint64_t* words, int64_t& bits);
 
+  int64_t (*count)(const uint64_t* words, size_t count);  // The set bits.
+
   // Fills in `occupied`, and returns how many words have hits.
   size_t (*find_occupied)(OccupiedWords& words);
 
   // Lists the set bits, and returns how many. May write kSpill bytes past them.
   // By Decoder; those that compress are null unless one instruction does it.
   size_t (*decode[kDecoders])(const OccupiedWords& words, uint16_t* positions);
+
+  // offsets[i] = origin + positions[i] * stride.
+  void (*scale)(const uint16_t* positions, size_t count, int64_t origin,
+                int64_t stride, int64_t* offsets);
 
   // Divides in[i] + add, which wraps and must end up below 2^15, by a divisor
   // in [2, 2^15). May read and write kSpill bytes past each array.

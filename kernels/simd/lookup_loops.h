@@ -15,6 +15,13 @@ namespace pluck::internal {
 inline constexpr int64_t kLookupRowBytes[] = {1, 2, 4, 8, 12, 16};
 inline constexpr int kLookupSizes = 6;
 
+// Where the row for index i is, besides the table's own address.
+enum class LookupForm : uint8_t {
+  kDense,    // At i times the size of a row.
+  kStrided,  // At i times a stride.
+  kBased,    // The same, plus a base that differs for each index.
+};
+
 // Checks and copies in one step: out[i] = table[indices[i]].
 struct Lookup {
   const uint8_t* table;
@@ -25,6 +32,8 @@ struct Lookup {
   uint8_t* out;
   size_t prefetch_bytes = 0;  // How far ahead of the indices and the output.
   PrefetchRange next_table = {};
+  int64_t stride = 0;
+  const int64_t* bases = nullptr;
 };
 
 // Where a lookup ended: at `count`, or at an index outside the table.
@@ -51,6 +60,10 @@ struct Shuffle {
 struct LookupLoops {
   // By [log2 of an index's bytes][position in kLookupRowBytes].
   LookupEnd (*look_up[4][kLookupSizes])(const Lookup& lookup);
+
+  // The other two forms, for indices of 4 or 8 bytes and rows of up to 8. By
+  // [is kBased][has indices of 8 bytes][position in kLookupRowBytes].
+  LookupEnd (*look_up_strided[2][2][4])(const Lookup& lookup);
 
   // By [windows - 1][has one vector]. Each step may read and write up to
   // Shuffle::kBytes past its own slabs and their output.

@@ -22,6 +22,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "hwy/cache_control.h"
 #include "hwy/highway.h"
@@ -79,6 +80,40 @@ HWY_INLINE uintptr_t Address(const void* pointer) {
 // The bytes from `pointer` to the next start of a cache line, which may be 0.
 HWY_INLINE size_t BytesToLine(const void* pointer) {
   return -Address(pointer) % kLine;
+}
+
+// Copies kGroup rows of kBytes to `out`. find(i, from) sets `from` to the
+// address of row i, or returns false, and then so does this, with some rows
+// left undone.
+template <size_t kBytes, class Find>
+HWY_INLINE bool CopyGroup(uint8_t* out, const Find& find) {
+  const uint8_t* from = nullptr;
+  // Where one instruction loads a lane, one store for a vector of rows makes
+  // the copy a quarter faster than a store for each.
+  if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4 && kBytes <= 8) {
+    using T = hwy::UnsignedFromSize<kBytes>;
+    constexpr size_t kLanes = 16 / kBytes;
+    const hn::CappedTag<T, kLanes> d;
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < kGroup; i += kLanes) {
+      auto rows = hn::Zero(d);
+      HWY_UNROLL(16)
+      for (size_t lane = 0; lane < kLanes; ++lane) {
+        if (!find(i + lane, from)) return false;
+        T row;
+        std::memcpy(&row, from, kBytes);
+        rows = hn::InsertLane(rows, lane, row);
+      }
+      StoreBytes(rows, d, out + i * kBytes);
+    }
+  } else {
+    HWY_UNROLL(16)
+    for (size_t i = 0; i < kGroup; ++i) {
+      if (!find(i, from)) return false;
+      std::memcpy(out + i * kBytes, from, kBytes);
+    }
+  }
+  return true;
 }
 
 // Prefetches a range in order, an equal part at each of `steps` steps.

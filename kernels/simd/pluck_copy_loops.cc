@@ -130,14 +130,19 @@ void CopyNarrowRows(const RowCopy& copy) {
   Prefetcher indices(copy.next_indices, copy.count / kGroup);
   Prefetcher slab(copy.next_source, copy.count / kGroup);
 
-  const auto copy_row = [&](size_t i) HWY_ATTR {
+  const auto find_row = [&](size_t i, const uint8_t*& from) HWY_ATTR {
     if constexpr (kPrefetch) {
       const uintptr_t ahead = Address(source) + offsets[i + lookahead];
       PrefetchAt(ahead);
       if (kWidth == kLine && !kExact) PrefetchAt(ahead + kLine);
       if (kWidth > 16 || !kExact) PrefetchAt(ahead + row - 1);
     }
-    const uint8_t* const from = source + offsets[i];
+    from = source + offsets[i];
+    return true;
+  };
+  const auto copy_row = [&](size_t i) HWY_ATTR {
+    const uint8_t* from = nullptr;
+    find_row(i, from);
     uint8_t* const to = out + i * row;
     if constexpr (kStream) {
       for (size_t j = 0; j < row; j += 16)
@@ -157,7 +162,9 @@ void CopyNarrowRows(const RowCopy& copy) {
       if (done != 0) CopyRun(source + offsets[0], done * row, out, kStream);
     }
     if (done == 0) {
-      if constexpr (kWidth <= 16) {
+      if constexpr (kWidth <= 8 && kExact) {
+        CopyGroup<kWidth>(out, find_row);
+      } else if constexpr (kWidth <= 16) {
         HWY_UNROLL(16)
         for (size_t i = 0; i < kGroup; ++i) copy_row(i);
       } else {

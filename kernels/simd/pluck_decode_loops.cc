@@ -155,6 +155,31 @@ size_t Seek(const uint64_t* words, int64_t& bits) {
   }
 }
 
+int64_t Count(const uint64_t* words, size_t count) {
+  size_t bits = 0;
+  HWY_UNROLL(4)
+  for (size_t w = 0; w < count; ++w) bits += hwy::PopCount(words[w]);
+  return static_cast<int64_t>(bits);
+}
+
+void Scale(const uint16_t* positions, size_t count, int64_t origin,
+           int64_t stride, int64_t* offsets) {
+  const LineTag<int64_t> d;
+  const hn::Repartition<int32_t, decltype(d)> d32;
+  const hn::Rebind<uint16_t, decltype(d)> narrow;
+  size_t i = 0;
+  // Not every target multiplies more than 32 bits.
+  for (; stride == static_cast<int32_t>(stride) && i + hn::Lanes(d) <= count;
+       i += hn::Lanes(d)) {
+    const auto wide = hn::PromoteTo(hn::RebindToUnsigned<decltype(d)>(),
+                                    hn::LoadU(narrow, positions + i));
+    const auto product = hn::MulEven(
+        hn::BitCast(d32, wide), hn::Set(d32, static_cast<int32_t>(stride)));
+    hn::StoreU(hn::Add(product, hn::Set(d, origin)), d, offsets + i);
+  }
+  for (; i < count; ++i) offsets[i] = origin + positions[i] * stride;
+}
+
 // Multiplying by the rounded-up reciprocal is exact for 15-bit numerators.
 void Divide(const uint16_t* in, size_t count, uint16_t add, uint16_t divisor,
             uint16_t* quotients, uint16_t* remainders) {
@@ -284,6 +309,7 @@ uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
 
 constexpr DecodeLoops kLoops = {
     Seek,
+    Count,
     FindOccupied,
     {Decode<ByTrailingZeros<2>>, Decode<ByTrailingZeros<4>>,
      Decode<ByTrailingZeros<7>>, Decode<ByTable>,
@@ -293,6 +319,7 @@ constexpr DecodeLoops kLoops = {
      nullptr, nullptr,
 #endif
      DecodeAllSet},
+    Scale,
     Divide,
     {Interleave<2>, Interleave<3>, Interleave<4>, InterleaveAnyRank},
     {{{Widen<uint32_t, false, false>, Widen<uint32_t, false, true>},

@@ -22,13 +22,13 @@ namespace {
 
 // Copies rows from number `i` on, until an index is outside [0, limit). With a
 // signed Index, `wrap` is first added to those that are negative.
-template <typename Index, size_t kRow>
+template <typename Index, size_t kRow, LookupForm kForm>
 HWY_INLINE LookupEnd LookUpFrom(const Lookup& l, size_t i, uint64_t limit,
                                 uint64_t wrap, Prefetcher& next_table) {
   // Volatile, so that the index that is checked is the index that is used.
   const auto* const indices = static_cast<const volatile Index*>(l.indices);
   uint64_t value = 0;
-  const auto copy_row = [&](size_t at) HWY_ATTR {
+  const auto find_row = [&](size_t at, const uint8_t*& from) HWY_ATTR {
     // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 is a number here.
     value = static_cast<uint64_t>(indices[at]);
     uint64_t index = value;
@@ -36,41 +36,44 @@ HWY_INLINE LookupEnd LookUpFrom(const Lookup& l, size_t i, uint64_t limit,
       index += wrap & static_cast<uint64_t>(static_cast<int64_t>(value) >> 63);
     }
     if (HWY_UNLIKELY(index >= limit)) return false;
-    std::memcpy(l.out + at * kRow, l.table + index * kRow, kRow);
+    const int64_t stride = kForm == LookupForm::kDense ? kRow : l.stride;
+    const int64_t base = kForm == LookupForm::kBased ? l.bases[at] : 0;
+    from = l.table + (base + static_cast<int64_t>(index) * stride);
     return true;
   };
   const uintptr_t next_indices = Address(l.indices) + l.prefetch_bytes;
   const uintptr_t next_out = Address(l.out) + l.prefetch_bytes;
-  for (bool inside = true; i + kGroup <= l.count; i += kGroup) {
+  for (; i + kGroup <= l.count; i += kGroup) {
     for (size_t at = 0; at < kGroup * sizeof(Index); at += kLine)
       PrefetchAt(next_indices + i * sizeof(Index) + at);
     for (size_t at = 0; at < kGroup * kRow; at += kLine)
       PrefetchAt(next_out + i * kRow + at);
     next_table.Step();
-    HWY_UNROLL(16)
-    for (size_t j = 0; j < kGroup; ++j) {
-      inside = copy_row(i + j);
-      if (!inside) break;
-    }
-    if (!inside) break;  // The loop below finds which.
+    const auto find = [&](size_t j, const uint8_t*& from)
+                          HWY_ATTR { return find_row(i + j, from); };
+    if (!CopyGroup<kRow>(l.out + i * kRow, find))
+      break;  // The next loop finds which.
   }
-  while (i < l.count && copy_row(i)) ++i;
+  for (const uint8_t* from = nullptr; i < l.count && find_row(i, from); ++i) {
+    std::memcpy(l.out + i * kRow, from, kRow);
+  }
   return {i, value};
 }
 
 // The fast path reads indices as unsigned, so one comparison checks each. From
 // the first negative one on, the slow path takes over.
-template <typename Signed, size_t kRow>
+template <typename Signed, size_t kRow, LookupForm kForm = LookupForm::kDense>
 LookupEnd LookUp(const Lookup& lookup) {
   const Lookup l = lookup;  // No store below can alias this.
   const auto rows = static_cast<uint64_t>(l.table_rows);
   constexpr uint64_t kFirstNegative =
       uint64_t{std::numeric_limits<Signed>::max()} + 1;
   Prefetcher next_table(l.next_table, l.count / kGroup);
-  const LookupEnd end = LookUpFrom<std::make_unsigned_t<Signed>, kRow>(
+  const LookupEnd end = LookUpFrom<std::make_unsigned_t<Signed>, kRow, kForm>(
       l, 0, l.is_signed ? std::min(rows, kFirstNegative) : rows, 0, next_table);
   if (end.position == l.count || !l.is_signed) return end;
-  return LookUpFrom<Signed, kRow>(l, end.position, rows, rows, next_table);
+  return LookUpFrom<Signed, kRow, kForm>(l, end.position, rows, rows,
+                                         next_table);
 }
 
 // With one vector to a step, the patterns stay in registers.
@@ -101,9 +104,19 @@ void ShuffleSlabs(const Shuffle& given, const uint8_t* HWY_RESTRICT in,
         LookUp<T, kLookupRowBytes[4]>, LookUp<T, kLookupRowBytes[5]>  \
   }
 
+#define PLUCK_STRIDED(T, form)                                  \
+  {                                                             \
+    LookUp<T, 1, form>, LookUp<T, 2, form>, LookUp<T, 4, form>, \
+        LookUp<T, 8, form>                                      \
+  }
+
 constexpr LookupLoops kLoops = {
     {PLUCK_LOOK_UP(int8_t), PLUCK_LOOK_UP(int16_t), PLUCK_LOOK_UP(int32_t),
      PLUCK_LOOK_UP(int64_t)},
+    {{PLUCK_STRIDED(int32_t, LookupForm::kStrided),
+      PLUCK_STRIDED(int64_t, LookupForm::kStrided)},
+     {PLUCK_STRIDED(int32_t, LookupForm::kBased),
+      PLUCK_STRIDED(int64_t, LookupForm::kBased)}},
     {{ShuffleSlabs<1, false>, ShuffleSlabs<1, true>},
      {ShuffleSlabs<2, false>, ShuffleSlabs<2, true>},
      {ShuffleSlabs<3, false>, ShuffleSlabs<3, true>},
@@ -111,6 +124,7 @@ constexpr LookupLoops kLoops = {
 };
 
 #undef PLUCK_LOOK_UP
+#undef PLUCK_STRIDED
 
 }  // namespace
 }  // namespace pluck::internal::HWY_NAMESPACE

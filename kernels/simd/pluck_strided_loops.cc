@@ -84,7 +84,8 @@ template <size_t kRounds, size_t kIndex, class D>
 HWY_INLINE hn::Vec<D> Interleaved(D d, const uint8_t* tile) {
   constexpr size_t kSide = kTileSideBytes / sizeof(hn::TFromD<D>);
   if constexpr (kRounds == 0) {
-    return LoadBytes(d, tile + kIndex * kTileSideBytes);
+    return LoadBytes(d,
+                     tile + kIndex * hn::MaxLanes(d) * sizeof(hn::TFromD<D>));
   } else {
     const auto a = Interleaved<kRounds - 1, kIndex / 2>(d, tile);
     const auto b = Interleaved<kRounds - 1, kIndex / 2 + kSide / 2>(d, tile);
@@ -93,36 +94,37 @@ HWY_INLINE hn::Vec<D> Interleaved(D d, const uint8_t* tile) {
   }
 }
 
-template <typename T, size_t... kIndex>
-HWY_INLINE void TransposeTile(const uint8_t* source, const int64_t* offsets,
-                              uint8_t* out, size_t out_stride,
-                              std::index_sequence<kIndex...>) {
-  const hn::CappedTag<T, kTileSideBytes / sizeof(T)> d;
-  constexpr size_t kRounds = hwy::FloorLog2(sizeof...(kIndex));
+// One tile for each kTileSideBytes of a vector, side by side.
+template <class D, size_t... kIndex>
+HWY_INLINE void TransposeTiles(D d, const uint8_t* source,
+                               const int64_t* offsets, uint8_t* out,
+                               size_t out_stride,
+                               std::index_sequence<kIndex...>) {
+  constexpr size_t kSide = sizeof...(kIndex);
+  constexpr size_t kBytes = hn::MaxLanes(D()) * sizeof(hn::TFromD<D>);
+  const auto column = [&](size_t j) HWY_ATTR {
+    if constexpr (kBytes == kTileSideBytes) {
+      return LoadBytes(d, source + offsets[j]);
+    } else {
+      const hn::Half<D> half;
+      return hn::Combine(d, LoadBytes(half, source + offsets[j + kSide]),
+                         LoadBytes(half, source + offsets[j]));
+    }
+  };
   // SVE has no arrays of vectors. Elsewhere this one stays in registers.
-  alignas(kTileSideBytes) uint8_t tile[sizeof...(kIndex) * kTileSideBytes];
-  (StoreBytes(LoadBytes(d, source + offsets[kIndex]), d,
-              tile + kIndex * kTileSideBytes),
-   ...);
-  (StoreBytes(Interleaved<kRounds, kIndex>(d, tile), d,
+  alignas(kBytes) uint8_t tile[kSide * kBytes];
+  (StoreBytes(column(kIndex), d, tile + kIndex * kBytes), ...);
+  (StoreBytes(Interleaved<hwy::FloorLog2(kSide), kIndex>(d, tile), d,
               out + kIndex * out_stride),
    ...);
 }
 
 // The last tile in each direction overlaps the one before.
-template <typename T>
-void Transpose(const Transposition& given) {
-  const Transposition t = given;  // No store below can alias this.
+template <class D>
+HWY_INLINE void TransposeByTiles(D d, const Transposition t) {
+  using T = hn::TFromD<D>;
   constexpr size_t kSide = kTileSideBytes / sizeof(T);
-  if (t.columns < kSide || t.lines < kSide) {
-    for (size_t i = 0; i < t.lines; ++i) {
-      for (size_t j = 0; j < t.columns; ++j) {
-        std::memcpy(t.out + i * t.out_stride + j * sizeof(T),
-                    t.source + t.offsets[j] + i * sizeof(T), sizeof(T));
-      }
-    }
-    return;
-  }
+  constexpr size_t kColumns = hn::MaxLanes(D());
   for (size_t next = 0; next < t.lines; next += kSide) {
     const size_t line = std::min(next, t.lines - kSide);
     const uint8_t* const source = t.source + line * sizeof(T);
@@ -133,10 +135,77 @@ void Transpose(const Transposition& given) {
         PrefetchAt(Address(source) + t.offsets[j] + 2 * kLine - 1);
       }
     }
-    for (size_t j = 0; j < t.columns; j += kSide) {
-      const size_t column = std::min(j, t.columns - kSide);
-      TransposeTile<T>(source, t.offsets + column, out + column * sizeof(T),
-                       t.out_stride, std::make_index_sequence<kSide>());
+    for (size_t j = 0; j < t.columns; j += kColumns) {
+      const size_t column = std::min(j, t.columns - kColumns);
+      TransposeTiles(d, source, t.offsets + column, out + column * sizeof(T),
+                     t.out_stride, std::make_index_sequence<kSide>());
+    }
+  }
+}
+
+template <typename T>
+void Transpose(const Transposition& given) {
+  const Transposition t = given;  // No store below can alias this.
+  constexpr size_t kSide = kTileSideBytes / sizeof(T);
+#if !HWY_HAVE_SCALABLE && HWY_MAX_BYTES >= 32
+  if (t.lines >= kSide && t.columns >= 2 * kSide) {
+    return TransposeByTiles(hn::CappedTag<T, 2 * kSide>(), t);
+  }
+#endif
+  if (t.lines >= kSide && t.columns >= kSide)
+    return TransposeByTiles(hn::CappedTag<T, kSide>(), t);
+  for (size_t i = 0; i < t.lines; ++i) {
+    for (size_t j = 0; j < t.columns; ++j) {
+      std::memcpy(t.out + i * t.out_stride + j * sizeof(T),
+                  t.source + t.offsets[j] + i * sizeof(T), sizeof(T));
+    }
+  }
+}
+
+// In every square of 2 * kSide bits, swaps the two corners off the diagonal,
+// and then does the same for the squares of half that size.
+template <size_t kSide>
+HWY_INLINE void SwapCorners(uint64_t* words) {
+  const hn::CappedTag<uint64_t, std::min<size_t>(kSide, 8)> d;
+  // The low half of each 2 * kSide bits.
+  const auto low = hn::Set(d, ~uint64_t{0} / ((uint64_t{1} << kSide) + 1));
+  for (uint64_t* square = words; square < words + 64; square += 2 * kSide) {
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kSide; i += hn::Lanes(d)) {
+      const auto a = hn::LoadU(d, square + i);
+      const auto b = hn::LoadU(d, square + i + kSide);
+      const auto differ = hn::And(hn::Xor(hn::ShiftRight<kSide>(a), b), low);
+      hn::StoreU(hn::Xor(a, hn::ShiftLeft<kSide>(differ)), d, square + i);
+      hn::StoreU(hn::Xor(b, differ), d, square + i + kSide);
+    }
+  }
+  if constexpr (kSide > 1) SwapCorners<kSide / 2>(words);
+}
+
+void TransposeBits(const BitTransposition& given) {
+  const BitTransposition t = given;  // No store below can alias this.
+  alignas(kLine) uint64_t tile[64];
+  for (size_t line = 0; line < t.lines; line += 64) {
+    const size_t lines = std::min<size_t>(64, t.lines - line);
+    for (size_t column = 0; column < t.columns; column += 64) {
+      const size_t columns = std::min<size_t>(64, t.columns - column);
+      uint64_t any = 0;
+      for (size_t j = 0; j < columns; ++j) {
+        const uint64_t bit = t.origin + t.offsets[column + j] + line;
+        const uint64_t* const from = t.source + bit / 64;
+        tile[j] = from[0] >> bit % 64 | from[1] << 1 << (63 - bit % 64);
+        any |= tile[j];
+      }
+      if (any == 0) continue;
+      std::fill(tile + columns, tile + 64, 0);
+      SwapCorners<32>(tile);
+      for (size_t i = 0; i < lines; ++i) {
+        const uint64_t bit = t.out_origin + (line + i) * t.out_stride + column;
+        t.out[bit / 64] |= tile[i] << bit % 64;
+        // The next word may be another task's, unless this line reaches it.
+        if (bit % 64 + columns > 64)
+          t.out[bit / 64 + 1] |= tile[i] >> (64 - bit % 64);
+      }
     }
   }
 }
@@ -152,6 +221,7 @@ constexpr StridedLoops kLoops = {
      PLUCK_LINES(LineLoop::kEveryOther)},
     {Transpose<uint8_t>, Transpose<uint16_t>, Transpose<uint32_t>,
      Transpose<uint64_t>},
+    TransposeBits,
 };
 
 #undef PLUCK_LINES

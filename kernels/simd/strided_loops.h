@@ -33,6 +33,19 @@ struct Transposition {
   size_t out_stride;  // The bytes from one output line to the next.
 };
 
+// The same for a matrix of bits, which are ORed in. Offsets count bits. Reads
+// up to a word past the end of a column.
+struct BitTransposition {
+  const uint64_t* source;
+  int64_t origin;  // Added to each offset.
+  const int64_t* offsets;
+  size_t columns;
+  size_t lines;
+  uint64_t* out;
+  int64_t out_origin;
+  int64_t out_stride;
+};
+
 struct StridedLoops {
   // By [LineLoop][log2 of an element's bytes]. Each row of the RowCopy is a
   // line: its offset is that of its first element, and its size that of its
@@ -41,6 +54,8 @@ struct StridedLoops {
 
   // By log2 of an element's bytes.
   void (*transpose[4])(const Transposition& transposition);
+
+  void (*transpose_bits)(const BitTransposition& transposition);
 };
 
 const StridedLoops& GetStridedLoops(int64_t target);

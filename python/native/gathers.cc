@@ -2,11 +2,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/python/native/arrays.h"
+#include "pluck/python/native/function.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/results.h"
 
@@ -33,18 +33,21 @@ Input FillValue(nb::handle fill, const Input& data) {
   }
 }
 
-nb::object PyGather(nb::handle data_object, nb::handle indices_object,
-                    int64_t axis, nb::handle out, int64_t batch_dims,
-                    std::string_view mode, nb::handle fill) {
-  const Input data = Input::Data(data_object);
-  GatherOptions options = {batch_dims, ModeNamed(mode)};
+nb::object PyGather(const Arguments& arguments) {
+  const int64_t axis = arguments.Integer(2);
+  const nb::handle out = arguments[3];
+  const nb::handle fill = arguments[6];
+  const Input data = Input::Data(arguments[0]);
+  GatherOptions options;
+  options.batch_dims = arguments.Integer(4);
+  options.mode = ModeNamed(arguments.String(5));
   nb::object fill_array;
   if (!fill.is_none()) {
     Input value = FillValue(fill, data);
     options.fill = value.view;
     fill_array = std::move(value.array);
   }
-  const Input indices = Input::Indices(indices_object);
+  const Input indices = Input::Indices(arguments[1]);
   OperatorCall call(indices.bytes());
   Result result(call, data.dtype(), out, Result::kExact,
                 {&data.view, &indices.view});
@@ -55,12 +58,13 @@ nb::object PyGather(nb::handle data_object, nb::handle indices_object,
   return result.Take();
 }
 
-// `attribute` is the axis, or for GatherND batch_dims.
+// The third argument is the axis, or for GatherND batch_dims.
 template <auto kOperator>
-nb::object PyGatherWith(nb::handle data_object, nb::handle indices_object,
-                        int64_t attribute, nb::handle out) {
-  const Input data = Input::Data(data_object);
-  const Input indices = Input::Indices(indices_object);
+nb::object PyGatherWith(const Arguments& arguments) {
+  const int64_t attribute = arguments.Integer(2);
+  const nb::handle out = arguments[3];
+  const Input data = Input::Data(arguments[0]);
+  const Input indices = Input::Indices(arguments[1]);
   OperatorCall call(indices.bytes());
   Result result(call, data.dtype(), out, Result::kExact,
                 {&data.view, &indices.view});
@@ -82,24 +86,30 @@ std::vector<int64_t> InferShape(const std::vector<int64_t>& data,
 
 void BindGathers(nb::module_& m) {
   using nb::arg;
-  m.def("gather", PyGather, arg("data"), arg("indices"), arg("axis") = 0,
-        nb::kw_only(), arg("out") = nb::none(), arg("batch_dims") = 0,
-        arg("mode") = "error", arg("fill") = nb::none(),
-        R"(The slices of `data` at `indices` along an axis, as numpy.take.
+  const nb::int_ zero(0);
+  const Parameter out = {"out", nb::none()};
+  Define<PyGather>(
+      m, "gather", 3,
+      {{"data"},
+       {"indices"},
+       {"axis", zero},
+       out,
+       {"batch_dims", zero},
+       {"mode", nb::str("error")},
+       {"fill", nb::none()}},
+      R"(The slices of `data` at `indices` along an axis, as numpy.take.
 
 An index out of range raises IndexError, unless `mode` is "clip", "wrap" or
 "fill" (with `fill`, or zero). With `batch_dims`, that many leading dimensions
 are shared and each batch has its own indices. `out` must be C-contiguous, with
 the result's dtype and shape.)");
-  m.def("gather_elements", PyGatherWith<internal::GatherElementsTo>,
-        arg("data"), arg("indices"), arg("axis") = 0, nb::kw_only(),
-        arg("out") = nb::none(),
-        "One element of `data` for each index, as torch.gather.");
-  m.def("gather_nd", PyGatherWith<internal::GatherNDTo>, arg("data"),
-        arg("indices"), arg("batch_dims") = 0, nb::kw_only(),
-        arg("out") = nb::none(),
-        "The parts of `data` at the coordinates in the last dimension of "
-        "`indices`, as ONNX's GatherND.");
+  Define<PyGatherWith<internal::GatherElementsTo>>(
+      m, "gather_elements", 3, {{"data"}, {"indices"}, {"axis", zero}, out},
+      "One element of `data` for each index, as torch.gather.");
+  Define<PyGatherWith<internal::GatherNDTo>>(
+      m, "gather_nd", 3, {{"data"}, {"indices"}, {"batch_dims", zero}, out},
+      "The parts of `data` at the coordinates in the last dimension of "
+      "`indices`, as ONNX's GatherND.");
   m.def("InferShapeGather", InferShape, arg("data_shape"), arg("indices_shape"),
         arg("axis"),
         "The shape of gather's result. -1 is an unknown dimension.");

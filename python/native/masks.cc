@@ -1,14 +1,13 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "nanobind/stl/optional.h"
-#include "nanobind/stl/string_view.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/where.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/comparisons.h"
 #include "pluck/python/native/dtypes.h"
+#include "pluck/python/native/function.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/results.h"
 
@@ -76,14 +75,13 @@ nb::object Find(const Test& test, std::string_view layout, nb::handle dtype,
   return FindAndCount(test, layout, dtype, out, {}, count);
 }
 
-nb::object Padded(nb::handle x, int64_t capacity, int64_t fill,
-                  std::string_view layout, nb::handle dtype, nb::handle out) {
+nb::object Padded(const Arguments& a) {
   NonZeroOptions options;
-  options.capacity = capacity;
-  options.fill = fill;
+  options.capacity = a.Integer(1);
+  options.fill = a.Integer(2);
   int64_t count = 0;
-  const nb::object coordinates =
-      FindAndCount({Input::Mask(x)}, layout, dtype, out, options, count);
+  const nb::object coordinates = FindAndCount({Input::Mask(a[0])}, a.String(3),
+                                              a[4], a[5], options, count);
   return nb::make_tuple(coordinates, count);
 }
 
@@ -99,82 +97,84 @@ nb::object Keep(const Input& data, const Test& test,
   return result.Take();
 }
 
+// The arguments of these are in the order of the signatures below.
+
+Test WhereOf(const Arguments& a) { return MakeTest(a[0], a.String(1), a[2]); }
+
+nb::object PyNonZero(const Arguments& a) {
+  return Find({Input::Mask(a[0])}, a.String(1), a[2], a[3]);
+}
+
+nb::object PyArgWhere(const Arguments& a) {
+  return Find({Input::Mask(a[0])}, "torch", a[1], a[2]);
+}
+
+nb::object PyFlatNonZero(const Arguments& a) {
+  return Find({Input::Mask(a[0])}, "flat", a[1], a[2]);
+}
+
+nb::object PyCountNonZero(const Arguments& a) {
+  return nb::int_(Count({Input::Mask(a[0])}));
+}
+
+nb::object PyCompress(const Arguments& a) {
+  const Input data = Input::Data(a[0]);
+  return Keep(data, {Input::Mask(a[1])}, a.IntegerOrNone(2), a[3]);
+}
+
+nb::object PyFindWhere(const Arguments& a) {
+  return Find(WhereOf(a), a.String(3), a[4], a[5]);
+}
+
+nb::object PyCountWhere(const Arguments& a) {
+  return nb::int_(Count(WhereOf(a)));
+}
+
+nb::object PyCompressWhere(const Arguments& a) {
+  const Input data = Input::Data(a[0]);
+  return Keep(data, MakeTest(data.array, a.String(1), a[2]), std::nullopt,
+              a[3]);
+}
+
 }  // namespace
 
 void BindMasks(nb::module_& m) {
-  using nb::arg;
-  using nb::handle;
-  using std::string_view;
-  const nb::kw_only keywords;
-  const auto out = [] { return arg("out") = nb::none(); };
-  const auto dtype = [] { return arg("dtype") = nb::none(); };
+  const Parameter x = {"x"};
+  const Parameter out = {"out", nb::none()};
+  const Parameter dtype = {"dtype", nb::none()};
+  const Parameter layout = {"layout", nb::str("numpy")};
 
-  m.def(
-      "nonzero",
-      [](handle x, string_view layout, handle type, handle to) {
-        return Find({Input::Mask(x)}, layout, type, to);
-      },
-      arg("x"), keywords, arg("layout") = "numpy", dtype(), out(),
+  Define<PyNonZero>(
+      m, "nonzero", 1, {x, layout, dtype, out},
       R"(The coordinates of the elements that are not zero, in row-major order.
 
 `layout` is "numpy" (a tuple with an array for each dimension), "onnx"
 ([rank, N]), "torch" ([N, rank]) or "flat" ([N]). `dtype` is int64 or int32.
 `out` is a flat buffer with enough room, and the result views its start.)");
-  m.def(
-      "argwhere",
-      [](handle x, handle type, handle to) {
-        return Find({Input::Mask(x)}, "torch", type, to);
-      },
-      arg("x"), keywords, dtype(), out(), "nonzero as [N, rank].");
-  m.def(
-      "flatnonzero",
-      [](handle x, handle type, handle to) {
-        return Find({Input::Mask(x)}, "flat", type, to);
-      },
-      arg("x"), keywords, dtype(), out(),
-      "nonzero as positions in the flattened input.");
-  m.def(
-      "count_nonzero", [](handle x) { return Count({Input::Mask(x)}); },
-      arg("x"), "How many elements are not zero.");
-  m.def("nonzero_padded", Padded, arg("x"), arg("capacity"), keywords,
-        arg("fill") = -1, arg("layout") = "numpy", dtype(), out(),
-        "nonzero cut or padded with `fill` to `capacity` hits, and the true "
-        "count.");
-  m.def(
-      "compress",
-      [](handle data, handle condition, std::optional<int64_t> axis,
-         handle to) {
-        return Keep(Input::Data(data), {Input::Mask(condition)}, axis, to);
-      },
-      arg("data"), arg("condition"), arg("axis") = nb::none(), keywords, out(),
+  Define<PyArgWhere>(m, "argwhere", 1, {x, dtype, out},
+                     "nonzero as [N, rank].");
+  Define<PyFlatNonZero>(m, "flatnonzero", 1, {x, dtype, out},
+                        "nonzero as positions in the flattened input.");
+  Define<PyCountNonZero>(m, "count_nonzero", 1, {x},
+                         "How many elements are not zero.");
+  Define<Padded>(m, "nonzero_padded", 2,
+                 {x, {"capacity"}, {"fill", nb::int_(-1)}, layout, dtype, out},
+                 "nonzero cut or padded with `fill` to `capacity` hits, and "
+                 "the true count.");
+  Define<PyCompress>(
+      m, "compress", 3, {{"data"}, {"condition"}, {"axis", nb::none()}, out},
       R"(The slices of `data` along an axis, or its elements, where `condition` holds.
 
 The condition has rank 1, or with no axis the data's shape. `out` is a flat
 buffer with enough room, and the result views its start.)");
-
-  m.def(
-      "find_where",
-      [](handle x, string_view op, handle value, string_view layout,
-         handle type,
-         handle to) { return Find(MakeTest(x, op, value), layout, type, to); },
-      arg("x"), arg("op"), arg("value"), keywords, arg("layout") = "numpy",
-      dtype(), out(),
-      "nonzero(x > value) with no mask in memory. `op` is one of == != < <= > "
-      ">=.");
-  m.def(
-      "count_where",
-      [](handle x, string_view op, handle value) {
-        return Count(MakeTest(x, op, value));
-      },
-      arg("x"), arg("op"), arg("value"), "count_nonzero(x > value), likewise.");
-  m.def(
-      "compress_where",
-      [](handle x, string_view op, handle value, handle to) {
-        const Input data = Input::Data(x);
-        return Keep(data, MakeTest(data.array, op, value), std::nullopt, to);
-      },
-      arg("x"), arg("op"), arg("value"), keywords, out(),
-      "x[x > value], likewise.");
+  Define<PyFindWhere>(m, "find_where", 3,
+                      {x, {"op"}, {"value"}, layout, dtype, out},
+                      "nonzero(x > value) with no mask in memory. `op` is one "
+                      "of == != < <= > >=.");
+  Define<PyCountWhere>(m, "count_where", 3, {x, {"op"}, {"value"}},
+                       "count_nonzero(x > value), likewise.");
+  Define<PyCompressWhere>(m, "compress_where", 3, {x, {"op"}, {"value"}, out},
+                          "x[x > value], likewise.");
 }
 
 }  // namespace pluck::python

@@ -23,11 +23,18 @@ namespace {
 // The words that start a part of a plan. Most come from the planners' own
 // lists, so a new strategy is demanded as soon as it has a name.
 std::vector<std::string> StrategiesOf(Target target) {
-  std::vector<std::string> all = {
-      "sorted indices",          "merge runs",       "fills",
-      "prefetch tables",         "padded",           "decode by bits",
-      "cut at a long dimension", "transposed tiles", "dense copy to scratch",
-      "dense copy in the output"};
+  std::vector<std::string> all = {"sorted indices",
+                                  "merge runs",
+                                  "fills",
+                                  "prefetch tables",
+                                  "padded",
+                                  "decode by bits",
+                                  "cut at a long dimension",
+                                  "transposed tiles",
+                                  "transposed bits",
+                                  "prefetch rows",
+                                  "dense copy to scratch",
+                                  "dense copy in the output"};
   const auto add = [&](const auto& names, size_t first = 0) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };
@@ -35,6 +42,7 @@ std::vector<std::string> StrategiesOf(Target target) {
   add(internal::kSinkNames, 1);  // The first goes without saying.
   add(internal::kRowLoopNames);
   add(internal::kLineLoopNames);
+  add(internal::kLookupFormNames);
   add(internal::kStoreModeNames);
   add(internal::kScanSourceNames);
   add(internal::kScanLoopNames);
@@ -68,7 +76,13 @@ std::vector<std::string> StrategyLog::Missing() const {
     const auto seen = seen_.find(target.name());
     for (const std::string& strategy : StrategiesOf(target)) {
       const auto is_it = [&](const std::string& part) {
-        return part == strategy || absl::StartsWith(part, strategy + " up to");
+        // Some go on to give a number, or what is copied.
+        return part == strategy ||
+               absl::StartsWith(part, strategy + " up to") ||
+               absl::StartsWith(part, strategy + " of") ||
+               (strategy == "prefetch rows" &&
+                absl::StartsWith(part, "prefetch") &&
+                absl::EndsWith(part, " rows"));
       };
       if (seen == seen_.end() ||
           std::none_of(seen->second.begin(), seen->second.end(), is_it)) {
