@@ -32,14 +32,19 @@ std::error_code Write(const fs::path& path, const char* mode,
   return error;
 }
 
+// A rehearsal takes every step but those that would touch `path` itself.
 std::error_code Replace(fs::path path,
-                        std::initializer_list<absl::string_view> parts) {
-  std::error_code ignored;
+                        std::initializer_list<absl::string_view> parts,
+                        bool rehearsal) {
   std::error_code error;
-  const fs::file_status old = fs::status(path, ignored);
+  const fs::file_status old = fs::status(path, error);
+  if (error == std::errc::filename_too_long) return error;
   if (fs::exists(old)) {
-    if (!fs::is_regular_file(old)) return Write(path, "wb", parts);
+    if (fs::is_directory(old))
+      return std::make_error_code(std::errc::is_a_directory);
     if (access(path.c_str(), W_OK) != 0) return LastError();
+    if (!fs::is_regular_file(old))
+      return rehearsal ? error : Write(path, "wb", parts);
     path = fs::canonical(path, error);
     if (error) return error;
   }
@@ -48,18 +53,26 @@ std::error_code Replace(fs::path path,
   error = Write(draft, "wbx", parts);
   if (!error && fs::exists(old))
     fs::permissions(draft, old.permissions(), error);
-  if (!error) fs::rename(draft, path, error);
-  if (error) fs::remove(draft, ignored);
+  if (!error && !rehearsal) fs::rename(draft, path, error);
+  std::error_code ignored;
+  if (error || rehearsal) fs::remove(draft, ignored);
   return error;
+}
+
+absl::Status ToStatus(const std::string& path, std::error_code error) {
+  if (!error) return absl::OkStatus();
+  return internal::Invalid("cannot write ", path, ": ", error.message());
 }
 
 }  // namespace
 
 absl::Status ReplaceFile(const std::string& path,
                          std::initializer_list<absl::string_view> parts) {
-  const std::error_code error = Replace(path, parts);
-  if (!error) return absl::OkStatus();
-  return internal::Invalid("cannot write ", path, ": ", error.message());
+  return ToStatus(path, Replace(path, parts, /*rehearsal=*/false));
+}
+
+absl::Status CheckWritable(const std::string& path) {
+  return ToStatus(path, Replace(path, {}, /*rehearsal=*/true));
 }
 
 }  // namespace pluck::tools

@@ -16,6 +16,10 @@ namespace pluck::tools {
 absl::Status ReplaceFile(const std::string& path,
                          std::initializer_list<absl::string_view> parts);
 
+// The error that ReplaceFile would give for `path`, as far as it can be known
+// beforehand. Changes nothing that is there.
+absl::Status CheckWritable(const std::string& path);
+
 }  // namespace pluck::tools
 
 #endif  // PLUCK_TOOLS_REPLACE_FILE_H_
