@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 #include <iostream>
 
 #include "absl/functional/function_ref.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pluck/base/status.h"
@@ -18,6 +15,7 @@
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/nonzero.h"
+#include "pluck/tools/cpu_name.h"
 #include "pluck/tools/npy.h"
 #include "pluck/tools/replace_file.h"
 
@@ -91,16 +89,6 @@ absl::StatusOr<Tensor> NonZeroOf(const Context& context, const NpyArray& x,
                              x.element.literal);
   }
   return NonZero(context, x.view, {layout});
-}
-
-std::string CpuName() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    if (absl::StartsWith(line, "model name"))
-      return std::string(
-          absl::StripAsciiWhitespace(line.substr(line.find(':') + 1)));
-  }
-  return "unknown";
 }
 
 }  // namespace

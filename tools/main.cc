@@ -6,6 +6,7 @@
 #include <iostream>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/flags/flag.h"
@@ -21,16 +22,39 @@
 #include "pluck/dispatch/tbb_context.h"
 #include "pluck/dispatch/tuning.h"
 #include "pluck/tools/commands.h"
-#include "pluck/tools/replace_file.h"
+#include "pluck/tools/file_probe.h"
+#include "pluck/tools/timing.h"
 #include "pluck/tools/tune.h"
 
+namespace {
+
+// Empty only if its flag is not given. A script's `--verify=$UNSET` must fail,
+// not go on to tune.
+struct PathFlag {
+  std::string path;
+};
+
+bool AbslParseFlag(absl::string_view text, PathFlag* flag, std::string* error) {
+  flag->path = std::string(text);
+  if (text.empty()) *error = "it needs the path of a profile";
+  return !text.empty();
+}
+
+std::string AbslUnparseFlag(const PathFlag& flag) {
+  return flag.path.empty() ? "none" : flag.path;
+}
+
+}  // namespace
+
 ABSL_FLAG(std::optional<int64_t>, axis, std::nullopt,
-          "gather: the axis; 0 if not given.");
+          "gather, and tune with two files: the axis; 0 if not given.");
 ABSL_FLAG(
     std::optional<std::string>, layout, std::nullopt,
     "nonzero: onnx for [rank,N] (the default), torch for [N,rank], or flat.");
 ABSL_FLAG(std::optional<double>, seconds, std::nullopt,
           "tune: how long to measure; 30 if not given.");
+ABSL_FLAG(PathFlag, verify, {},
+          "tune: judge this profile against the defaults, and write none.");
 ABSL_FLAG(bool, explain, false,
           "gather, nonzero: also report the plan that ran.");
 ABSL_FLAG(std::string, out, "",
@@ -53,15 +77,25 @@ constexpr const char* kUsage = R"(selects data from tensors.
   pluck gather DATA.npy INDICES.npy [--axis=N] [--out=FILE] [--explain]
   pluck nonzero DATA.npy [--layout=onnx|torch|flat] [--out=FILE] [--explain]
   pluck info
-  pluck tune [--seconds=N] [--out=FILE]
+  pluck tune [FILES] [--seconds=N] [--out=FILE]
+  pluck tune [FILES] [--seconds=N] --verify=FILE
 
-Each also takes --target=NAME, --threads=N and --profile=FILE.)";
+FILES is a call of your own to tune for: DATA.npy for NonZero, DATA.npy
+INDICES.npy [--axis=N] for Gather, or DATA.npy MASK.npy [--axis=N] for Compress.
+
+Each command also takes --target=NAME, --threads=N and --profile=FILE.)";
 
 absl::StatusOr<Context> MakeContext() {
   const int64_t threads = absl::GetFlag(FLAGS_threads);
   if (threads < 0) return Invalid("--threads=", threads, " is negative");
   Context context = TbbContext(threads);
-  if (const std::string path = absl::GetFlag(FLAGS_profile); !path.empty()) {
+  const std::string verify = absl::GetFlag(FLAGS_verify).path;
+  // A profile is judged by itself, not with the target of PLUCK_PROFILE.
+  if (!verify.empty() && !internal::ThisEnvironment().forces_target)
+    context = context.WithTarget(Target::Best());
+  const std::string path =
+      verify.empty() ? absl::GetFlag(FLAGS_profile) : verify;
+  if (!path.empty()) {
     std::vector<std::string> warnings;
     PLUCK_ASSIGN_OR_RETURN(context, LoadProfile(context, path, &warnings));
     for (const std::string& warning : warnings)
@@ -81,27 +115,43 @@ absl::StatusOr<Layout> LayoutFlag() {
   return Invalid("--layout must be onnx, torch or flat, not \"", name, "\"");
 }
 
-absl::Status RunTune(const Context& context, const std::string& out) {
-  const double seconds = absl::GetFlag(FLAGS_seconds).value_or(30);
-  if (!(seconds >= 0 && seconds <= 3600))
-    return Invalid("--seconds=", seconds, " is outside [0, 3600]");
-  // A trace would be timed along with the calls. And PLUCK_PROFILE is often the
-  // profile that is being replaced, so it must not be the starting point.
+absl::Status RunTune(const Context& context,
+                     const std::vector<std::string>& files) {
+  TuneOptions options;
+  options.seconds = absl::GetFlag(FLAGS_seconds).value_or(options.seconds);
+  if (!(options.seconds >= 0 && options.seconds <= 3600))
+    return Invalid("--seconds=", options.seconds, " is outside [0, 3600]");
+  options.choose_target = absl::GetFlag(FLAGS_target).empty() &&
+                          !internal::ThisEnvironment().forces_target;
+  options.path = absl::GetFlag(FLAGS_out);
+  // A trace would be timed along with the calls.
   Context start = context.WithTrace(nullptr);
-  if (absl::GetFlag(FLAGS_profile).empty())
+  if (!files.empty()) {
+    PLUCK_ASSIGN_OR_RETURN(
+        Probe probe, ProbeOfFiles(start, files, absl::GetFlag(FLAGS_axis)));
+    options.own.push_back(std::move(probe));
+  }
+  Stopwatch watch;
+  if (!absl::GetFlag(FLAGS_verify).path.empty())
+    return Verify(watch, start, options, std::cout);
+  // PLUCK_PROFILE is often the profile that is being replaced, so it must not
+  // be the starting point.
+  if (absl::GetFlag(FLAGS_profile).empty()) {
     start = internal::Access::WithTuning(start, internal::DefaultTuning());
-  const bool choose_target = absl::GetFlag(FLAGS_target).empty() &&
-                             !internal::ThisEnvironment().forces_target;
-  PLUCK_ASSIGN_OR_RETURN(const std::string profile,
-                         Tune(start, choose_target, seconds, std::cerr));
-  if (!out.empty()) return ReplaceFile(out, {profile});
-  std::cout << profile;
-  return absl::OkStatus();
+    if (options.choose_target) start = start.WithTarget(Target::Best());
+  }
+  return Tune(watch, start, options, std::cout, std::cerr);
 }
 
-absl::Status CheckFlagsSuit(const std::string& command) {
-  if (absl::GetFlag(FLAGS_axis) && command != "gather")
-    return Invalid("--axis is only for gather");
+absl::Status CheckFlagsSuit(const std::string& command, size_t files) {
+  if (absl::GetFlag(FLAGS_axis) && files != 2)
+    return Invalid("--axis is only for gather, and for tune with two files");
+  if (!absl::GetFlag(FLAGS_verify).path.empty()) {
+    if (command != "tune") return Invalid("--verify is only for tune");
+    if (!absl::GetFlag(FLAGS_out).empty() ||
+        !absl::GetFlag(FLAGS_profile).empty())
+      return Invalid("--verify takes neither --out nor --profile");
+  }
   if (absl::GetFlag(FLAGS_layout) && command != "nonzero")
     return Invalid("--layout is only for nonzero");
   if (absl::GetFlag(FLAGS_seconds) && command != "tune")
@@ -118,15 +168,15 @@ absl::Status Run(const std::vector<std::string>& words) {
   const auto is = [&](const char* command, size_t files) {
     return words.size() == files + 1 && words[0] == command;
   };
-  if (!is("gather", 2) && !is("nonzero", 1) && !is("info", 0) &&
-      !is("tune", 0)) {
+  const bool tunes = is("tune", 0) || is("tune", 1) || is("tune", 2);
+  if (!is("gather", 2) && !is("nonzero", 1) && !is("info", 0) && !tunes) {
     return Invalid("expected one of these commands. pluck ", kUsage);
   }
-  PLUCK_RETURN_IF_ERROR(CheckFlagsSuit(words[0]));
+  PLUCK_RETURN_IF_ERROR(CheckFlagsSuit(words[0], words.size() - 1));
   PLUCK_ASSIGN_OR_RETURN(const Context context, MakeContext());
   const Outputs outputs = {absl::GetFlag(FLAGS_out),
                            absl::GetFlag(FLAGS_explain)};
-  if (is("tune", 0)) return RunTune(context, outputs.path);
+  if (tunes) return RunTune(context, {words.begin() + 1, words.end()});
   if (is("gather", 2))
     return RunGather(context, words[1], words[2],
                      absl::GetFlag(FLAGS_axis).value_or(0), outputs);

@@ -126,6 +126,15 @@ def test_a_failure_leaves_the_output_alone(files, content, message):
         ("nonzero x.npy --out=no/o.npy", "no/o.npy"),
         ("info --explain", "--explain is only for gather and nonzero"),
         ("tune --explain", "--explain is only for gather and nonzero"),
+        ("tune --out=no/profile", "cannot write no/profile"),
+        ("tune --out=.", "Is a directory"),
+        ("tune missing.npy", "missing.npy: No such file"),
+        ("tune i.npy x.npy", "i.npy by x.npy: "),
+        ("tune x.npy --axis=1", "tune with two files"),
+        ("tune --verify=missing", "missing: No such file"),
+        ("tune --verify=", "needs the path"),
+        ("tune --verify=p --out=q", "neither --out nor --profile"),
+        ("info --verify=p", "only for tune"),
         ("info --target=MMX", "choices"),
         ("info --threads=-1", "negative"),
         ("info --profile=x.npy", "x.npy"),
@@ -139,6 +148,7 @@ def test_tune_writes_a_profile_that_loads(files):
     run("tune", "--seconds=0", "--out=profile")
     text = Path("profile").read_text()
     assert "prefetch_rows = " in text
+    assert re.search(r"^# cpu: .+\n# threads: \d+$", text, re.MULTILINE)
     (target,) = re.findall(r"target = (\w+)", text)
     assert f"target: {target}\n" in run("nonzero", "x.npy", "--profile=profile")
 

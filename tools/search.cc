@@ -1,0 +1,134 @@
+#include "pluck/tools/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "pluck/base/status.h"
+#include "pluck/kernels/nonzero.h"
+
+namespace pluck::tools {
+namespace {
+
+// A value other than the current one. For each probe that it affects, it has
+// the places of two runners: with the current value, and with its own.
+struct Rival {
+  Context context;
+  std::vector<std::pair<size_t, size_t>> duels;
+};
+
+struct Field {
+  std::vector<Runner> runners;
+  std::vector<Rival> rivals;
+};
+
+// A key is a threshold or a distance, so if its least and greatest candidates
+// give the same plan, all do.
+absl::StatusOr<bool> Steers(Key key, const std::vector<Context>& candidates,
+                            const Probe& probe) {
+  PLUCK_ASSIGN_OR_RETURN(const std::string first,
+                         PlanOf(probe, candidates.front()));
+  PLUCK_ASSIGN_OR_RETURN(const std::string last,
+                         PlanOf(probe, candidates.back()));
+  return first != last || HidesKey(first, key);
+}
+
+// NonZero's plan shows the decoder, so it tells whether the target heeds a key.
+absl::StatusOr<bool> TargetHeeds(Key key,
+                                 const std::vector<Context>& candidates) {
+  if (!IsDecoderKey(key)) return true;
+  const std::vector<uint8_t> mask(1 << 16, 1);
+  return Steers(key, candidates,
+                {"", [&](const Context& context) {
+                   return NonZero(context, {mask.data(), {1 << 16}}).status();
+                 }});
+}
+
+// Values that give a probe the same plan share a runner. That saves time, and
+// no value can win by luck against itself.
+absl::Status Enter(const Probe& probe, const Context& current, Key key,
+                   Field& field) {
+  PLUCK_ASSIGN_OR_RETURN(const std::string now, PlanOf(probe, current));
+  const size_t incumbent = field.runners.size();
+  field.runners.push_back({&probe, current, {}});
+  std::map<std::string, size_t> runner_of = {{now, incumbent}};
+  for (Rival& rival : field.rivals) {
+    PLUCK_ASSIGN_OR_RETURN(std::string plan, PlanOf(probe, rival.context));
+    if (HidesKey(plan, key)) plan += ValueOf(rival.context, key);
+    const auto [it, is_new] = runner_of.emplace(plan, field.runners.size());
+    if (is_new) field.runners.push_back({&probe, rival.context, {}});
+    if (it->second != incumbent)
+      rival.duels.emplace_back(incumbent, it->second);
+  }
+  return absl::OkStatus();
+}
+
+Finding Assess(const Rival& rival, const std::vector<Runner>& runners) {
+  std::vector<Difference> parts;
+  bool harms = false;
+  for (const auto& [before, after] : rival.duels) {
+    parts.push_back(Compare(runners[before], runners[after]));
+    harms |= IsSlower(parts.back().gain + parts.back().noise);
+  }
+  const Difference all = Combine(parts);
+  Finding::Outcome outcome = Finding::kNoGain;
+  if (std::isinf(all.noise)) {
+    outcome = Finding::kTooHasty;
+  } else if (all.gain >= kClearGain && harms) {
+    outcome = Finding::kHarmful;
+  } else if (all.gain >= kClearGain && all.gain > 2 * all.noise) {
+    // Twice the noise, since the best of several rivals is also the luckiest.
+    outcome = Finding::kChanged;
+  } else if (all.gain >= kClearGain ||
+             (all.noise > kClearGain && all.gain + all.noise > kClearGain)) {
+    outcome = Finding::kTooNoisy;
+  }
+  return {outcome, rival.context, all, static_cast<int>(parts.size())};
+}
+
+// A clear winner comes first, and then the most gain over all probes.
+bool IsWorse(const Finding& a, const Finding& b) {
+  const auto rank = [](const Finding& finding) {
+    return std::pair(finding.outcome == Finding::kChanged,
+                     finding.difference.gain * finding.probes);
+  };
+  return rank(a) < rank(b);
+}
+
+}  // namespace
+
+absl::StatusOr<Finding> Search(Stopwatch& watch, Budget budget,
+                               const Context& current, Key key,
+                               const Probes& probes) {
+  const double start = watch.Now();
+  const Finding ignored = {Finding::kIgnored, current, {}};
+  const std::vector<Context> candidates = Candidates(current, key);
+  PLUCK_ASSIGN_OR_RETURN(const bool heeded, TargetHeeds(key, candidates));
+  if (!heeded) return ignored;
+
+  Field field;
+  for (const Context& candidate : candidates) {
+    if (ValueOf(candidate, key) != ValueOf(current, key))
+      field.rivals.push_back({candidate, {}});
+  }
+  for (const Probe& probe : probes) {
+    PLUCK_ASSIGN_OR_RETURN(const bool steers, Steers(key, candidates, probe));
+    if (steers) PLUCK_RETURN_IF_ERROR(Enter(probe, current, key, field));
+  }
+  if (field.runners.empty()) return ignored;
+  budget.seconds -= watch.Now() - start;
+  PLUCK_RETURN_IF_ERROR(Race(watch, budget, field.runners));
+
+  std::vector<Finding> findings;
+  for (const Rival& rival : field.rivals) {
+    if (!rival.duels.empty()) findings.push_back(Assess(rival, field.runners));
+  }
+  if (findings.empty()) return ignored;
+  return *std::max_element(findings.begin(), findings.end(), IsWorse);
+}
+
+}  // namespace pluck::tools
