@@ -7,8 +7,8 @@
 namespace pluck::tools {
 namespace {
 
-constexpr int kLeastRounds = 5;
-constexpr int kLeastRoundsAgain = 15;
+constexpr int kLeastRounds = kRoundsToTell;
+constexpr int kLeastRoundsAgain = 16;
 
 bool IsSafe(const Difference& difference) {
   // Noise below kSlower is too little to withhold a verdict for.

@@ -78,11 +78,9 @@ Finding Assess(const Rival& rival, const std::vector<Runner>& runners) {
   Finding::Outcome outcome = Finding::kNoGain;
   if (std::isinf(all.noise)) {
     outcome = Finding::kTooHasty;
-  } else if (all.gain >= kClearGain && harms) {
-    outcome = Finding::kHarmful;
   } else if (all.gain >= kClearGain && all.gain > 2 * all.noise) {
     // Twice the noise, since the best of several rivals is also the luckiest.
-    outcome = Finding::kChanged;
+    outcome = harms ? Finding::kHarmful : Finding::kChanged;
   } else if (all.gain >= kClearGain ||
              (all.noise > kClearGain && all.gain + all.noise > kClearGain)) {
     outcome = Finding::kTooNoisy;

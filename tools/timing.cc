@@ -58,18 +58,27 @@ absl::Status Race(Stopwatch& watch, Budget budget,
 }
 
 Difference Compare(const Runner& before, const Runner& after) {
-  std::vector<double> gains(before.times.size());
-  for (size_t i = 0; i < gains.size(); ++i)
-    gains[i] = std::log(before.times[i] / after.times[i]);
+  // Whoever goes first finds the caches colder. Each gain is the mean of a
+  // round and its reverse, so that this cancels.
+  const auto gain_in = [&](size_t round) {
+    return std::log(before.times[round] / after.times[round]);
+  };
+  const size_t rounds = before.times.size();
+  std::vector<double> gains;
+  for (size_t i = 0; i + 1 < rounds; i += 2)
+    gains.push_back((gain_in(i) + gain_in(i + 1)) / 2);
+  if (gains.empty()) gains.push_back(gain_in(0));
   Difference result = {Median(before.times), Median(after.times), Median(gains),
                        std::numeric_limits<double>::infinity()};
-  if (gains.size() < kRoundsToTell) return result;
+  if (rounds < kRoundsToTell) return result;
   // Two standard errors of a median are this many median deviations, over the
   // root of the count. Medians ignore the odd interrupted call.
   constexpr double kTwoErrors = 3.7;
   for (double& gain : gains) gain = std::abs(gain - result.gain);
+  // A few values often agree by luck, so their noise is taken to be larger.
+  const auto count = static_cast<double>(gains.size());
   result.noise =
-      kTwoErrors * Median(gains) / std::sqrt(static_cast<double>(gains.size()));
+      kTwoErrors * Median(gains) / std::sqrt(count) * count / (count - 2);
   return result;
 }
 

@@ -42,7 +42,7 @@ absl::Status Race(Stopwatch& watch, Budget budget,
 inline constexpr double kSlower = 0.05;
 
 // Fewer rounds say nothing about the noise.
-inline constexpr int kRoundsToTell = 3;
+inline constexpr int kRoundsToTell = 6;
 
 struct Difference {
   double before = 0;  // Median times.

@@ -1,6 +1,5 @@
 #include "pluck/tools/tune.h"
 
-#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -66,8 +65,7 @@ class Tuner {
   absl::Status SearchKeys(const Probes& probes) {
     const double kept_for_checks = options_.seconds / 4;
     // A short run gives up certainty rather than overrun its time.
-    const int least_rounds =
-        std::clamp(static_cast<int>(options_.seconds / 3), 1, 5);
+    const int least_rounds = options_.seconds >= 10 ? kRoundsToTell : 1;
     const std::vector<Key> keys = TunedKeys();
     for (size_t i = 0; i < keys.size(); ++i) {
       const Key key = keys[i];

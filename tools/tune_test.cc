@@ -17,6 +17,7 @@
 #include "pluck/tools/report.h"
 #include "pluck/tools/search.h"
 #include "pluck/tools/settings.h"
+#include "pluck/tools/timing.h"
 
 namespace pluck::tools {
 namespace {
@@ -62,6 +63,13 @@ Finding Find(FakeWatch& watch, Key key, const Context& context = Loaded("")) {
 
 // Its byte compress, if any, is off.
 Context TableDecoder() { return Loaded("compress_decoder = 0"); }
+
+TEST(Compare, CancelsTheCostOfGoingFirst) {
+  const Runner before = {nullptr, Context(), {2, 1, 2, 1, 2, 1, 2}};
+  const Runner after = {nullptr, Context(), {1, 2, 1, 2, 1, 2, 1}};
+  EXPECT_NEAR(Compare(before, after).gain, 0, 1e-9);
+  EXPECT_NEAR(Compare(before, after).noise, 0, 1e-9);
+}
 
 TEST(Search, TakesAClearGainButNotASmallOne) {
   for (const double cost : {0.8, 0.99}) {
