@@ -4,6 +4,9 @@
 #include <fstream>
 #include <string>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 #ifdef __linux__
 #include <sys/sysinfo.h>
 #endif
@@ -23,8 +26,24 @@ int64_t CacheProperty(int index, const char* name) {
   return value;
 }
 
+void Identify([[maybe_unused]] Machine& machine) {
+#ifdef __x86_64__
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  __cpuid(0, eax, ebx, ecx, edx);
+  if (ebx == signature_INTEL_ebx) machine.vendor = Vendor::kIntel;
+  if (ebx == signature_AMD_ebx) machine.vendor = Vendor::kAmd;
+  __cpuid(1, eax, ebx, ecx, edx);
+  const auto field = [&](int shift, unsigned mask) {
+    return static_cast<int>(eax >> shift & mask);
+  };
+  machine.family = field(8, 0xF) + field(20, 0xFF);
+  machine.model = field(16, 0xF) * 16 + field(4, 0xF);
+#endif
+}
+
 Machine Measure() {
   Machine machine;
+  Identify(machine);
   int64_t largest = 0;
   for (int index = 0; index < 6; ++index) {
     const int64_t level = CacheProperty(index, "level");

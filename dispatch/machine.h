@@ -1,4 +1,4 @@
-// The sizes of this machine's caches and memory. Internal.
+// This machine's kind of CPU, and the sizes of its caches and memory. Internal.
 
 #ifndef PLUCK_DISPATCH_MACHINE_H_
 #define PLUCK_DISPATCH_MACHINE_H_
@@ -8,7 +8,14 @@
 
 namespace pluck::internal {
 
+enum class Vendor { kOther, kIntel, kAmd };
+
 struct Machine {
+  // As an x86 CPU reports them.
+  Vendor vendor = Vendor::kOther;
+  int family = 0;
+  int model = 0;
+
   // Where the system does not say, these stay.
   int64_t l2_bytes = int64_t{1} << 20;
   int64_t last_cache_bytes = int64_t{16} << 20;

@@ -3,30 +3,12 @@
 #include <algorithm>
 #include <iterator>
 
-#include "pluck/dispatch/machine.h"
+#include "pluck/dispatch/cpu_defaults.h"
 
 namespace pluck::internal {
-namespace {
-
-Tuning FromCaches(const Machine& machine) {
-  // A server's huge last cache is shared among dozens of cores. One of them can
-  // count on a few times its own cache, and writes more than that faster by
-  // streaming.
-  constexpr int64_t kLargestUsefulCache = int64_t{32} << 20;
-  Tuning tuning;
-  tuning.stream_min_bytes = machine.last_cache_bytes > kLargestUsefulCache
-                                ? 4 * machine.l2_bytes
-                                : machine.last_cache_bytes / 2;
-  tuning.staged_stream_min_bytes = 4 * tuning.stream_min_bytes;
-  tuning.prefetch_min_bytes = machine.l2_bytes;
-  tuning.tile_bytes = machine.l2_bytes / 4;
-  return tuning;
-}
-
-}  // namespace
 
 const Tuning& DefaultTuning() {
-  static const Tuning tuning = FromCaches(ThisMachine());
+  static const Tuning tuning = TuningFor(ThisMachine());
   return tuning;
 }
 
@@ -53,6 +35,7 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(prefetch_scan_bytes, 0, kFarthest),
       PLUCK_KEY(prefetch_lookup_bytes, 0, kFarthest),
       PLUCK_KEY(tiny_rows, 0, 1024),
+      PLUCK_KEY(tiny_lookup_rows, 0, kFarthest),
       PLUCK_KEY(block_rows, 1, kMaxBlockRows),
       PLUCK_KEY(tile_bytes, 1, kAny),
       PLUCK_KEY(lookup_min_picks, 1, kAny),
@@ -69,6 +52,7 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(dense_min_percent, 0, kFarthest),
       PLUCK_KEY(dense_scratch_bytes, 0, kAny),
       PLUCK_KEY(chunk_words, 1, kMaxChunkWords),
+      PLUCK_KEY(tiny_hits, 0, kAny),
       PLUCK_KEY(sparse_word_bits, 0, 64),
       PLUCK_KEY(compress_decoder, 0, 1),
       PLUCK_KEY(dense_word_bits, 0, 65),
@@ -92,6 +76,7 @@ absl::Span<const SplitKey> SplitKeys() {
       {&Tuning::prefetch_bytes, &Tuning::prefetch_max_row_bytes, 4},
       {&Tuning::prefetch_bytes, &Tuning::prefetch_slab_bytes, 1},
       {&Tuning::prefetch_bytes, &Tuning::prefetch_scan_bytes, 1},
+      {&Tuning::tiny_rows, &Tuning::tiny_lookup_rows, 1},
       {&Tuning::sparse_word_bits, &Tuning::dense_word_bits, 1},
   };
   return kSplits;

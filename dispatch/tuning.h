@@ -81,7 +81,11 @@ struct Tuning {
   // Copying rows.
 
   // Up to this many rows are copied with no planning, which would cost more.
-  int64_t tiny_rows = 256;
+  int64_t tiny_rows = 384;
+
+  // The same for a lookup in a table that the cache holds, whose plan would be
+  // no faster until it used threads.
+  int64_t tiny_lookup_rows = 4096;
 
   // Indices are checked this many at a time: enough to repay the calls, and few
   // enough that their offsets stay in the first cache.
@@ -153,11 +157,15 @@ struct Tuning {
   // at chunks, and longer chunks leave less to the serial sum of the counts.
   int64_t chunk_words = kMaxChunkWords;
 
+  // Up to this many hits and words together, positions are stored one by one,
+  // which costs less than setting up the lists that vectors work on.
+  int64_t tiny_hits = 80;
+
   // Words that hold up to this many hits on average are decoded bit by bit,
   // whose cost follows the hits. Denser ones are decoded at a fixed cost.
   int64_t sparse_word_bits = 4;
 
-  // Whether words are decoded by compressing bytes, on targets that can do so
+  // Whether words are decoded by compressing vectors, on targets that can do so
   // in one instruction.
   int64_t compress_decoder = 1;
 

@@ -82,7 +82,8 @@ ABSL_ATTRIBUTE_NOINLINE absl::Status FinishTiny(const Context& context,
 ABSL_ATTRIBUTE_ALWAYS_INLINE inline absl::Status RunTiny(
     const Context& context, const TinyGather& plan, const TensorView& data,
     const TensorView& indices, int64_t axis, void* out) {
-  const std::optional<BadIndex> bad = RunTinyGather(plan, data, indices, out);
+  const std::optional<BadIndex> bad =
+      RunTinyGather(TargetOf(context), plan, data, indices, out);
   if (!bad && Access::TraceOf(context) == nullptr) return absl::OkStatus();
   return FinishTiny(
       context, data, indices, axis,

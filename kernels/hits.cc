@@ -66,11 +66,12 @@ absl::Status WriteCoordinates(Call& call, const Bitmap& bitmap,
   const MLDataType type = CoordinateType(options);
   const TensorShape shape = CoordinatesShape(x, bitmap.hits(), options);
   PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(type, shape));
-  if (shape.Size() == 0) return absl::OkStatus();
+  const auto dims = shape.GetDims();
+  if (dims.front() == 0 || dims.back() == 0) return absl::OkStatus();
   const CoordinateTraits traits = {
-      bitmap.hits(),
+      bitmap.size, bitmap.hits(),
       (reinterpret_cast<uintptr_t>(out) & (type->Size() - 1)) == 0,
-      CanCompressBytes(TargetOf(call.context))};
+      CompressionOf(TargetOf(call.context))};
   call.coordinates = PlanCoordinates(x, options, traits, call.resources);
   RunCoordinates(call.context, *call.coordinates, bitmap, x, options.fill, out);
   return absl::OkStatus();

@@ -127,7 +127,10 @@ absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
   PLUCK_RETURN_IF_ERROR(storage.Reserve(*Access::AllocatorOf(call.context),
                                         x.size(),
                                         call.resources.tuning.chunk_words));
-  if (x.size() != 0) {
+  if (x.size() != 0 && IsSmallScan(x, rule, call.resources.tuning)) {
+    call.scan = ScanPlan{ScanSource::kInPlace, rule};
+    RunSmallScan(TargetOf(call.context), *call.scan, x, storage.bitmap());
+  } else if (x.size() != 0) {
     PLUCK_RETURN_IF_ERROR(
         x.is_contiguous()
             ? ScanInOrder(call, x, StridedLayout(x), rule, storage.bitmap())

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "pluck/dispatch/access.h"
+#include "pluck/dispatch/cpu_defaults.h"
 #include "pluck/dispatch/profile.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/nonzero.h"
@@ -131,6 +132,34 @@ TEST(DefaultAllocator, ReusesALargeBlockThatFits) {
     held.emplace_back(block, bytes);
   }
   for (const auto& [block, bytes] : held) allocator.Deallocate(block, bytes);
+}
+
+TEST(DefaultTuning, StreamsOnlyWhereThatIsKnownToPay) {
+  using internal::Vendor;
+  constexpr int64_t kMiB = 1 << 20;
+  const auto streams_from = [](Vendor vendor, int family, int model) {
+    return internal::TuningFor({vendor, family, model, 2 * kMiB, 96 * kMiB})
+        .stream_min_bytes;
+  };
+  constexpr int64_t kAnyMemory = kMiB * kMiB * 1000;
+  EXPECT_GT(streams_from(Vendor::kIntel, 6, 0x55), kAnyMemory);  // Skylake.
+  EXPECT_EQ(streams_from(Vendor::kIntel, 6, 0x6A), 8 * kMiB);    // Ice Lake.
+  EXPECT_EQ(streams_from(Vendor::kAmd, 0x1A, 2), 16 * kMiB);     // Zen 5.
+  EXPECT_GT(streams_from(Vendor::kIntel, 6, 0), kAnyMemory);
+  EXPECT_GT(streams_from(Vendor::kAmd, 0x17, 0x6A), kAnyMemory);
+  EXPECT_GT(streams_from(Vendor::kOther, 0, 0), kAnyMemory);
+}
+
+TEST(DefaultTuning, HasOnlyValuesThatAProfileCouldGive) {
+  for (const internal::Machine& machine :
+       {internal::ThisMachine(), internal::Machine()}) {
+    const internal::Tuning tuning = internal::TuningFor(machine);
+    for (const internal::TuningKey& key : internal::TuningKeys()) {
+      EXPECT_TRUE(key.least <= tuning.*key.field &&
+                  tuning.*key.field <= key.most)
+          << key.name;
+    }
+  }
 }
 
 // This file must load, whole, in every later release.

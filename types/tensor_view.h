@@ -14,6 +14,11 @@
 
 namespace pluck {
 
+namespace internal {
+// Marks the arguments of a view as known to be valid.
+struct Trusted {};
+}  // namespace internal
+
 // A read-only tensor: row-major, or with signed strides in bytes. The data may
 // sit at any address, except that strings are constructed std::strings. The
 // view keeps its own copy of the shape and the strides.
@@ -35,6 +40,16 @@ class TensorView {
   TensorView(const T* data, const TensorShape& shape,
              absl::Span<const int64_t> byte_strides = {})
       : TensorView(DataType::GetType<T>(), data, shape, byte_strides) {}
+
+  // Internal. For a contiguous tensor of whole bytes that is known to be valid.
+  TensorView(internal::Trusted /*tag*/, MLDataType type, const void* data,
+             absl::Span<const int64_t> dims)
+      : type_(type), data_(data), size_(1), shape_(dims) {
+    for (const int64_t dim : dims) size_ *= dim;
+    if (size_ == 0) return;
+    begin_ = reinterpret_cast<uintptr_t>(data);
+    end_ = begin_ + size_ * type->BitWidth() / 8;
+  }
 
   MLDataType type() const { return type_; }
   const void* data() const { return data_; }

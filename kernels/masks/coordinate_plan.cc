@@ -39,8 +39,12 @@ CoordinatePlan PlanCoordinates(const TensorShape& shape,
                      : CoordinateOrder::kByDimension;
     // With no hits the shape may be empty, and its other dimensions overflow.
     if (plan.hits != 0) plan.cut_every = CutEvery(shape);
+  } else if (plan.capacity == traits.hits &&
+             traits.size / 64 + traits.hits <= tuning.tiny_hits) {
+    plan.order = CoordinateOrder::kFewPositions;
+    return plan;
   }
-  plan.decode = PlanDecoding(tuning, traits.can_compress_bytes);
+  plan.decode = PlanDecoding(tuning, traits.compression);
 
   const int64_t hit_bytes = plan.rank * plan.width;
   if (traits.out_is_aligned) {
@@ -51,7 +55,7 @@ CoordinatePlan PlanCoordinates(const TensorShape& shape,
 
   plan.costs = {kBytesPerStep, hit_bytes + kBytesPerStep};
   if (plan.hits != 0) {
-    const int64_t words = DivideUp(shape.Size(), 64);
+    const int64_t words = DivideUp(traits.size, 64);
     plan.tasks = CountTasks(resources, plan.costs.Of(words, plan.hits),
                             DivideUp(words, tuning.chunk_words));
   }
@@ -64,9 +68,11 @@ CoordinatePlan PlanCoordinates(const TensorShape& shape,
 std::string ToString(const CoordinatePlan& plan) {
   return absl::StrCat(NameIn(kCoordinateOrderNames, plan.order),
                       plan.cut_every != 0 ? ", cut at a long dimension" : "",
-                      plan.hits < plan.capacity ? ", padded" : "", ", ",
-                      ToString(plan.decode), ", ",
-                      NameIn(kStoreModeNames, plan.stores), ", ",
+                      plan.hits < plan.capacity ? ", padded" : "",
+                      plan.order == CoordinateOrder::kFewPositions
+                          ? ""
+                          : ", " + ToString(plan.decode),
+                      ", ", NameIn(kStoreModeNames, plan.stores), ", ",
                       Counted(std::max(plan.tasks, plan.fill_tasks), "task"));
 }
 

@@ -16,13 +16,15 @@
 namespace pluck::internal {
 
 enum class CoordinateOrder : uint8_t {
-  kPositions,    // One coordinate for each hit, so there is nothing to divide.
-  kByDimension,  // A list for each dimension.
-  kByHit,        // A tuple for each hit.
+  kFewPositions,  // So few that each is simply stored as it is found.
+  kPositions,     // One coordinate for each hit, so there is nothing to divide.
+  kByDimension,   // A list for each dimension.
+  kByHit,         // A tuple for each hit.
 };
 
 inline constexpr const char* kCoordinateOrderNames[] = {
-    "positions", "coordinates by dimension", "coordinates by hit"};
+    "few positions", "positions", "coordinates by dimension",
+    "coordinates by hit"};
 
 // Coordinates are worked out in 16 bits. One that is below this, plus a
 // position within a chunk, fits in the 15 that division needs.
@@ -52,9 +54,10 @@ struct CoordinatePlan {
 
 // What the planner needs to know of a call besides its shape and options.
 struct CoordinateTraits {
+  int64_t size = 0;  // Of the input.
   int64_t hits = 0;
   bool out_is_aligned = true;  // To a coordinate.
-  bool can_compress_bytes = false;
+  Compression compression = Compression::kNone;
 };
 
 // `shape` is the input's, and the options have been checked.

@@ -1,7 +1,9 @@
 #include "pluck/kernels/masks/coordinates.h"
 
 #include <algorithm>
+#include <cstring>
 
+#include "absl/numeric/bits.h"
 #include "pluck/base/precondition.h"
 #include "pluck/dispatch/tasks.h"
 
@@ -169,11 +171,29 @@ class CoordinateWriter {
   uint8_t* const out_;
 };
 
+template <typename Coordinate>
+void WriteFewPositions(const Bitmap& bitmap, uint8_t* out) {
+  const uint64_t* const words = bitmap.words;
+  for (int64_t first = 0, size = bitmap.size; first < size; first += 64) {
+    for (uint64_t word = words[first >> 6]; word != 0; word &= word - 1) {
+      const auto position =
+          static_cast<Coordinate>(first + absl::countr_zero(word));
+      std::memcpy(out, &position, sizeof(position));
+      out += sizeof(position);
+    }
+  }
+}
+
 }  // namespace
 
 void RunCoordinates(const Context& context, const CoordinatePlan& plan,
                     const Bitmap& bitmap, const TensorShape& shape,
                     int64_t fill, void* out) {
+  if (plan.order == CoordinateOrder::kFewPositions) {
+    auto* const bytes = static_cast<uint8_t*>(out);
+    return plan.width == 8 ? WriteFewPositions<int64_t>(bitmap, bytes)
+                           : WriteFewPositions<int32_t>(bitmap, bytes);
+  }
   const CopyLoops& copy_loops = GetCopyLoops(TargetOf(context));
   const CoordinateWriter writer(GetDecodeLoops(TargetOf(context)), plan, bitmap,
                                 shape, out);

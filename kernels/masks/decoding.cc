@@ -20,25 +20,24 @@ Decoder DecodePlan::DecoderFor(int64_t hits, int64_t occupied) const {
   const auto at_most = [&](int64_t quarters) {
     return 4 * hits <= quarters * occupied;
   };
-  if (compresses) {
+  if (compression == Compression::kBytes) {
     return at_most(kQuartersForHalfAVector) ? Decoder::kCompressHalf
                                             : Decoder::kCompressAll;
   }
-  if (!at_most(4 * sparse_word_bits)) return Decoder::kTable;
+  if (!at_most(4 * sparse_word_bits)) {
+    return compression == Compression::kLanes ? Decoder::kCompressLanes
+                                              : Decoder::kTable;
+  }
   if (at_most(kQuartersForTwoBits)) return Decoder::kTwoBits;
   return at_most(kQuartersForFourBits) ? Decoder::kFourBits
                                        : Decoder::kSevenBits;
 }
 
-bool CanCompressBytes(int64_t target) {
-  return GetDecodeLoops(target)
-             .decode[static_cast<int>(Decoder::kCompressAll)] != nullptr;
-}
-
 std::string ToString(const DecodePlan& plan) {
-  return plan.compresses ? "decode by compress"
-                         : absl::StrCat("decode by bits up to ",
-                                        plan.sparse_word_bits, " and by table");
+  if (plan.compression == Compression::kBytes) return "decode by compress";
+  return absl::StrCat(
+      "decode by bits up to ", plan.sparse_word_bits, " and by ",
+      plan.compression == Compression::kLanes ? "compress" : "table");
 }
 
 int64_t Decode(const DecodeLoops& loops, const DecodePlan& plan,

@@ -19,20 +19,24 @@ namespace pluck::internal {
 static_assert(kMaxChunkWords <= kMaxDecodedWords);
 
 struct DecodePlan {
-  // Whether bytes are compressed, at any density.
-  bool compresses = false;
-  // If not, the most hits a word for which bits are listed one by one.
+  // Bytes are compressed at any density. Lanes are compressed in place of the
+  // table.
+  Compression compression = Compression::kNone;
+  // Unless bytes are, the most hits a word for which bits are listed one by
+  // one.
   int64_t sparse_word_bits = 0;
 
   // For `hits` hits in `occupied` words that are not empty.
   Decoder DecoderFor(int64_t hits, int64_t occupied) const;
 };
 
-// Whether a target has the decoders that compress.
-bool CanCompressBytes(int64_t target);
+inline Compression CompressionOf(int64_t target) {
+  return GetDecodeLoops(target).compression;
+}
 
-inline DecodePlan PlanDecoding(const Tuning& tuning, bool can_compress_bytes) {
-  return {can_compress_bytes && tuning.compress_decoder != 0,
+// `available` is the target's.
+inline DecodePlan PlanDecoding(const Tuning& tuning, Compression available) {
+  return {tuning.compress_decoder != 0 ? available : Compression::kNone,
           tuning.sparse_word_bits};
 }
 

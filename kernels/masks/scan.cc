@@ -17,6 +17,41 @@ namespace {
 // The bytes in the widest element that can be tested, a complex128.
 constexpr int64_t kWidestElement = 16;
 
+// `buffer` has `count` elements of `bits` bits, and room to fill up their last
+// word.
+int64_t ScanBuffer(ScanLoops::Scan loop, const BitTest& test, uint8_t* buffer,
+                   int64_t bits, int64_t count, uint64_t* out) {
+  const int64_t words = DivideUp(count, 64);
+  const int64_t bytes = DivideUp(count * bits, 8);
+  std::memset(buffer + bytes, 0, words * 8 * bits - bytes);
+  const int64_t hits = loop(buffer, words, test, 0, out);
+  if (count % 64 == 0) return hits;
+  const uint64_t padding = out[words - 1] & (~uint64_t{0} << count % 64);
+  out[words - 1] ^= padding;
+  return hits - absl::popcount(padding);
+}
+
+int64_t ScanInPlace(ScanLoops::Scan loop, const ScanPlan& plan,
+                    const uint8_t* in, int64_t bits, int64_t count,
+                    uint64_t* out) {
+  PLUCK_PRECONDITION(bits <= 8 * kWidestElement);
+  const int64_t words = count / 64;
+  const int64_t hits =
+      loop(in, words, plan.rule.test, plan.prefetch_bytes, out);
+  if (count % 64 == 0) return hits;
+  // The loop would read past the input, so it gets a copy of the last word.
+  alignas(kCacheLine) uint8_t copy[64 * kWidestElement];
+  std::memcpy(copy, in + words * 8 * bits, DivideUp(count % 64 * bits, 8));
+  return hits +
+         ScanBuffer(loop, plan.rule.test, copy, bits, count % 64, out + words);
+}
+
+ScanLoops::Scan LoopOf(int64_t target, const ScanPlan& plan) {
+  return plan.rule.loop
+             ? GetScanLoops(target).scan[static_cast<int>(*plan.rule.loop)]
+             : nullptr;
+}
+
 // Turns any range of words' worth of elements into bits. Tasks share one.
 class Scanner {
  public:
@@ -25,11 +60,8 @@ class Scanner {
       : plan_(plan),
         data_(static_cast<const uint8_t*>(x.data())),
         bits_(x.type()->BitWidth()),
-        elements_(elements) {
-    if (plan.rule.loop) {
-      PLUCK_PRECONDITION(bits_ <= 8 * kWidestElement);
-      loop_ = GetScanLoops(target).scan[static_cast<int>(*plan.rule.loop)];
-    }
+        elements_(elements),
+        loop_(LoopOf(target, plan)) {
     if (plan.source == ScanSource::kCopied) {
       reader_.emplace(target, plan.read, elements, bits_ / 8);
     }
@@ -41,7 +73,8 @@ class Scanner {
     const int64_t count = std::min(end * 64, elements_.size()) - first;
     switch (plan_.source) {
       case ScanSource::kInPlace:
-        return ScanInPlace(first, count, out);
+        return ScanInPlace(loop_, plan_, data_ + first / 8 * bits_, bits_,
+                           count, out);
       case ScanSource::kCopied:
         return ScanCopies(first, count, out);
       case ScanSource::kStrings:
@@ -51,18 +84,6 @@ class Scanner {
   }
 
  private:
-  int64_t ScanInPlace(int64_t first, int64_t count, uint64_t* out) const {
-    const uint8_t* const in = data_ + first / 8 * bits_;
-    const int64_t words = count / 64;
-    const int64_t hits =
-        loop_(in, words, plan_.rule.test, plan_.prefetch_bytes, out);
-    if (count % 64 == 0) return hits;
-    // The loop would read past the input, so it gets a copy of the last word.
-    alignas(kCacheLine) uint8_t copy[64 * kWidestElement];
-    std::memcpy(copy, in + words * 8 * bits_, DivideUp(count % 64 * bits_, 8));
-    return hits + ScanBuffer(copy, count % 64, out + words);
-  }
-
   int64_t ScanCopies(int64_t first, int64_t count, uint64_t* out) const {
     static_assert(kStageBytes % (64 * kWidestElement) == 0);
     alignas(kCacheLine) uint8_t copy[kStageBytes];
@@ -71,21 +92,10 @@ class Scanner {
     for (int64_t done = 0; done < count; done += step) {
       const int64_t part = std::min(step, count - done);
       reader_->Read(data_, first + done, part, copy);
-      hits += ScanBuffer(copy, part, out + done / 64);
+      hits += ScanBuffer(loop_, plan_.rule.test, copy, bits_, part,
+                         out + done / 64);
     }
     return hits;
-  }
-
-  // `buffer` has `count` elements, and room to fill up their last word.
-  int64_t ScanBuffer(uint8_t* buffer, int64_t count, uint64_t* out) const {
-    const int64_t words = DivideUp(count, 64);
-    const int64_t bytes = DivideUp(count * bits_, 8);
-    std::memset(buffer + bytes, 0, words * 8 * bits_ - bytes);
-    const int64_t hits = loop_(buffer, words, plan_.rule.test, 0, out);
-    if (count % 64 == 0) return hits;
-    const uint64_t padding = out[words - 1] & (~uint64_t{0} << count % 64);
-    out[words - 1] ^= padding;
-    return hits - absl::popcount(padding);
   }
 
   int64_t ScanStrings(int64_t first, int64_t count, uint64_t* out) const {
@@ -105,7 +115,7 @@ class Scanner {
   const uint8_t* const data_;
   const int64_t bits_;  // In an element.
   const StridedLayout& elements_;
-  ScanLoops::Scan loop_ = nullptr;
+  const ScanLoops::Scan loop_;
   std::optional<StridedReader> reader_;
 };
 
@@ -125,6 +135,14 @@ void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
                  }
                });
   std::partial_sum(counts, counts + bitmap.chunks + 1, counts);
+}
+
+void RunSmallScan(int64_t target, const ScanPlan& plan, const TensorView& x,
+                  const Bitmap& bitmap) {
+  PLUCK_PRECONDITION(x.is_contiguous() && bitmap.chunks == 1);
+  bitmap.hits_before[1] = ScanInPlace(
+      LoopOf(target, plan), plan, static_cast<const uint8_t*>(x.data()),
+      x.type()->BitWidth(), x.size(), bitmap.words);
 }
 
 int64_t RunCount(const Context& context, const ScanPlan& plan,

@@ -18,6 +18,10 @@ namespace pluck::internal {
 void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
              const StridedLayout& elements, const Bitmap& bitmap);
 
+// The same for the plan of a small scan.
+void RunSmallScan(int64_t target, const ScanPlan& plan, const TensorView& x,
+                  const Bitmap& bitmap);
+
 // Only counts the hits, and needs no bitmap.
 int64_t RunCount(const Context& context, const ScanPlan& plan,
                  const TensorView& x, const StridedLayout& elements);

@@ -35,6 +35,15 @@ struct ScanPlan {
   int64_t tasks = 1;
 };
 
+// Whether the plan can only be ScanPlan{kInPlace, rule}, with one task and
+// nothing prefetched. Such a call is too short to work that out from a layout.
+inline bool IsSmallScan(const TensorView& x, const HitRule& rule,
+                        const Tuning& tuning) {
+  return x.is_contiguous() && rule.loop &&
+         x.size() <= 64 * tuning.chunk_words &&
+         x.size() * x.type()->BitWidth() / 8 < tuning.prefetch_min_bytes;
+}
+
 // `elements` is the input, of the given type, in the order that it is read.
 ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
                   const HitRule& rule, const Resources& resources);

@@ -18,7 +18,7 @@ inline PickTraits TraitsOf(const Bitmap& bitmap,
   PickTraits traits;
   traits.mask_size = bitmap.size;
   traits.candidates = &candidates;
-  traits.can_compress_bytes = CanCompressBytes(target);
+  traits.compression = CompressionOf(target);
   return traits;
 }
 

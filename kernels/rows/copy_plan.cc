@@ -65,7 +65,7 @@ class Planner {
 
   CopyPlan Plan(bool whole_output) {
     plan_.fills = picks_.fills;
-    plan_.decode = PlanDecoding(tuning_, picks_.can_compress_bytes);
+    plan_.decode = PlanDecoding(tuning_, picks_.compression);
     if (rows_.kind == ElementKind::kPlain)
       plan_.row = PlanRead(rows_.row, rows_.width, tuning_);
     plan_.sink = ChooseSink(rows_, PiecesInRow(), tuning_);
@@ -304,7 +304,7 @@ class Planner {
   // A block of offsets doubles the cost of narrow rows, unless several slabs
   // share it or it lets their rows be prefetched.
   std::optional<LookupForm> ChooseLookUp() const {
-    if (!HasPlainRows() || picks_.direct_run == 0 ||
+    if (!HasPlainRows() || picks_.direct_index_bytes == 0 ||
         rows_.picks < tuning_.lookup_min_picks ||
         plan_.tile_slabs >= tuning_.shared_block_slabs ||
         (plan_.prefetch_rows != 0 && !picks_.sorted) || SuitsHardwareGather()) {

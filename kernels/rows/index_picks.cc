@@ -202,7 +202,7 @@ PickTraits IndexPicks::Traits(bool sample) const {
     const auto [size, stride] = layout_.bases.line();
     traits.direct_run = !bases_       ? layout_.values.size()
                         : stride == 0 ? size
-                                      : 1;
+                                      : 0;
     traits.sorted = sample && LooksSorted(traits.direct_run);
   }
   return traits;

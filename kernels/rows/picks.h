@@ -10,7 +10,7 @@
 #include "absl/numeric/int128.h"
 #include "pluck/dispatch/tuning.h"
 #include "pluck/kernels/layout/strided_layout.h"
-#include "pluck/kernels/simd/loops.h"
+#include "pluck/kernels/simd/decode_loops.h"
 
 namespace pluck::internal {
 
@@ -58,7 +58,7 @@ struct PickTraits {
 
   // Where the picks are simply an aligned array of indices that no mode
   // repairs: the bytes in an index, the stride of the rows, and how many picks
-  // in a row have the same base. Otherwise all are 0.
+  // in a row have the same base, if they have. Otherwise all are 0.
   int64_t direct_index_bytes = 0;
   int64_t direct_stride = 0;
   int64_t direct_run = 0;
@@ -71,7 +71,7 @@ struct PickTraits {
   // each of its bits is.
   int64_t mask_size = 0;
   const StridedLayout* candidates = nullptr;
-  bool can_compress_bytes = false;
+  Compression compression = Compression::kNone;
 };
 
 }  // namespace pluck::internal

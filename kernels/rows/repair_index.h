@@ -18,6 +18,10 @@ int64_t RepairIndex(T value, int64_t size, IndexMode mode) {
     return static_cast<int64_t>(
         std::min<uint64_t>(std::max<T>(value, 0), size - 1));
   }
+  // Most are just past the end, and a division takes as long as copying dozens.
+  if (static_cast<uint64_t>(value) / 2 < static_cast<uint64_t>(size)) {
+    return static_cast<int64_t>(value) - size;
+  }
   if constexpr (std::is_signed_v<T>) {
     const int64_t rest = value % size;
     return rest < 0 ? rest + size : rest;

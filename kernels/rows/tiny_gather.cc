@@ -1,35 +1,78 @@
 #include "pluck/kernels/rows/tiny_gather.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "pluck/kernels/rows/repair_index.h"
+#include "pluck/kernels/simd/lookup_loops.h"
 
 namespace pluck::internal {
 namespace {
 
+// Indices are checked this many at a time, and then serve every slab.
+constexpr int64_t kBatch = 32;
+
 // kRowBytes is 0 for a size that has no loop of its own.
 template <typename Index, size_t kRowBytes>
-std::optional<BadIndex> CopyRows(const TinyGather& given, const uint8_t* from,
+std::optional<BadIndex> CopyRows(const TinyGather& given, const uint8_t* data,
                                  const uint8_t* indices, int64_t count,
-                                 uint8_t* to) {
+                                 uint8_t* out) {
   const TinyGather plan = given;  // No store below can alias this.
   const size_t row = kRowBytes != 0 ? kRowBytes : plan.row_bytes;
   const int64_t wrap = plan.mode == IndexMode::kClip ? 0 : plan.axis_size;
-  for (int64_t slab = 0; slab < plan.slabs; ++slab) {
-    const uint8_t* const table = from + slab * plan.slab_stride;
-    for (int64_t i = 0; i < count; ++i, to += row) {
+  int64_t offsets[kBatch];
+  for (int64_t first = 0; first < count; first += kBatch) {
+    const int64_t batch = std::min(kBatch, count - first);
+    for (int64_t i = 0; i < batch; ++i) {
       Index value;
-      std::memcpy(&value, indices + i * sizeof(Index), sizeof(Index));
+      std::memcpy(&value, indices + (first + i) * sizeof(Index), sizeof(Index));
       // Pins the value, so that the compiler cannot read it again after the
       // check.
       asm("" : "+r"(value));
       int64_t index = value + (wrap & (int64_t{value} >> 63));
       if (static_cast<uint64_t>(index) >=
           static_cast<uint64_t>(plan.axis_size)) {
-        if (plan.mode == IndexMode::kError) return BadIndex{i, value};
+        if (plan.mode == IndexMode::kError) return BadIndex{first + i, value};
         index = RepairIndex(value, plan.axis_size, plan.mode);
       }
-      std::memcpy(to, table + index * plan.axis_stride, row);
+      offsets[i] = index * plan.axis_stride;
+      std::memcpy(out + (first + i) * row, data + offsets[i], row);
+    }
+    for (int64_t slab = 1; slab < plan.slabs; ++slab) {
+      const uint8_t* const from = data + slab * plan.slab_stride;
+      uint8_t* const to = out + (slab * count + first) * row;
+      for (int64_t i = 0; i < batch; ++i)
+        std::memcpy(to + i * row, from + offsets[i], row);
+    }
+  }
+  return std::nullopt;
+}
+
+[[gnu::noinline]] std::optional<BadIndex> LookUpRows(int64_t target,
+                                                     const TinyGather& plan,
+                                                     const uint8_t* data,
+                                                     const TensorView& indices,
+                                                     uint8_t* out) {
+  const LookupLoops& loops = GetLookupLoops(target);
+  const bool wide = indices.type()->BitWidth() == 64;
+  const auto loop = plan.axis_stride == plan.row_bytes
+                        ? loops.look_up[wide ? 3 : 2][Log2(plan.row_bytes)]
+                        : loops.look_up_strided[0][wide][Log2(plan.row_bytes)];
+  const auto count = static_cast<size_t>(indices.size());
+  for (int64_t slab = 0; slab < plan.slabs;
+       ++slab, out += count * plan.row_bytes) {
+    const LookupEnd end = loop({data + slab * plan.slab_stride,
+                                plan.axis_size,
+                                indices.data(),
+                                /*is_signed=*/true,
+                                count,
+                                out,
+                                0,
+                                {},
+                                plan.axis_stride});
+    if (end.position != count) {
+      return BadIndex{static_cast<int64_t>(end.position),
+                      static_cast<int64_t>(end.bad_index)};
     }
   }
   return std::nullopt;
@@ -69,9 +112,13 @@ TensorShape ShapeOfTinyGather(const TinyGather& plan, const TensorView& data,
   return {dims, rank};
 }
 
-std::optional<BadIndex> RunTinyGather(const TinyGather& plan,
+std::optional<BadIndex> RunTinyGather(int64_t target, const TinyGather& plan,
                                       const TensorView& data,
                                       const TensorView& indices, void* out) {
+  if (plan.looks_up) {
+    return LookUpRows(target, plan, static_cast<const uint8_t*>(data.data()),
+                      indices, static_cast<uint8_t*>(out));
+  }
   const auto loop = indices.type()->BitWidth() == 64
                         ? LoopFor<int64_t>(plan.row_bytes)
                         : LoopFor<int32_t>(plan.row_bytes);

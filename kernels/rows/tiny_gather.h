@@ -3,6 +3,7 @@
 #ifndef PLUCK_KERNELS_ROWS_TINY_GATHER_H_
 #define PLUCK_KERNELS_ROWS_TINY_GATHER_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -22,6 +23,7 @@ struct TinyGather {
   int64_t axis_stride;
   int64_t row_bytes;
   IndexMode mode;
+  bool looks_up = false;  // Each slab is a call of the loop for lookups.
 };
 
 // The whole plan, if there are few enough rows, they are plain and contiguous,
@@ -33,8 +35,8 @@ struct TinyGather {
   const int64_t count = indices.size();
   const auto dims = data.shape().GetDims();
   const size_t dim = axis < 0 ? axis + dims.size() : axis;
-  if (count <= 0 || count > tuning.tiny_rows || data.size() <= 0 ||
-      dim >= dims.size() || KindOf(data.type()) != ElementKind::kPlain ||
+  if (count <= 0 || data.size() <= 0 || dim >= dims.size() ||
+      KindOf(data.type()) != ElementKind::kPlain ||
       (indices.type() != DataType::GetType<int64_t>() &&
        indices.type() != DataType::GetType<int32_t>()) ||
       !indices.is_contiguous() ||
@@ -58,8 +60,19 @@ struct TinyGather {
     if (plan.slabs == 1) plan.slab_stride = strides[i];
     if (strides[i] != plan.slabs * plan.slab_stride) return std::nullopt;
   }
+  // The loop must be worth its call, and needs aligned indices.
+  constexpr int64_t kFewestLookups = 24;
+  plan.looks_up =
+      count >= kFewestLookups && plan.mode == IndexMode::kError &&
+      IsLaneWidth(plan.row_bytes) &&
+      reinterpret_cast<uintptr_t>(indices.data()) % sizeof(int64_t) == 0 &&
+      data.size() * data.type()->BitWidth() / 8 < tuning.prefetch_min_bytes &&
+      tuning.hardware_gather == 0;
+  const int64_t most = plan.looks_up && plan.slabs < tuning.shared_block_slabs
+                           ? tuning.tiny_lookup_rows
+                           : tuning.tiny_rows;
   int64_t bytes = 0;
-  if (plan.slabs > tuning.tiny_rows || plan.slabs * count > tuning.tiny_rows ||
+  if (std::max(plan.slabs, count) > most || plan.slabs * count > most ||
       __builtin_mul_overflow(plan.slabs * count, plan.row_bytes, &bytes) ||
       bytes > tuning.task_min_bytes) {
     return std::nullopt;
@@ -94,7 +107,8 @@ TensorShape ShapeOfTinyGather(const TinyGather& plan, const TensorView& data,
                               const TensorView& indices);
 
 // Stops at the first bad index, and returns it.
-[[nodiscard]] std::optional<BadIndex> RunTinyGather(const TinyGather& plan,
+[[nodiscard]] std::optional<BadIndex> RunTinyGather(int64_t target,
+                                                    const TinyGather& plan,
                                                     const TensorView& data,
                                                     const TensorView& indices,
                                                     void* out);

@@ -19,6 +19,8 @@ enum class Decoder : uint8_t {
   kSevenBits,
   // A byte at a time, from a table.
   kTable,
+  // By compressing vectors of 32-bit positions.
+  kCompressLanes,
   // By compressing a vector of all 64 positions. The first stores the upper 32
   // only if there are that many.
   kCompressHalf,
@@ -26,7 +28,11 @@ enum class Decoder : uint8_t {
   // Every bit is known to be set.
   kAllSet,
 };
-inline constexpr int kDecoders = 7;
+inline constexpr int kDecoders = 8;
+
+// The narrowest lanes that a target can compress in one instruction, if that is
+// faster than a table.
+enum class Compression : uint8_t { kNone, kLanes, kBytes };
 
 // The most words that are decoded at once. Their positions fit in 14 bits.
 inline constexpr int64_t kMaxDecodedWords = 256;
@@ -50,6 +56,8 @@ struct Widening {
 };
 
 struct DecodeLoops {
+  Compression compression;
+
   // How many whole words come before the set bit number `bits`, which exists.
   // Takes their set bits off `bits`.
   size_t (*seek)(const uint64_t* words, int64_t& bits);
@@ -60,7 +68,8 @@ struct DecodeLoops {
   size_t (*find_occupied)(OccupiedWords& words);
 
   // Lists the set bits, and returns how many. May write kSpill bytes past them.
-  // By Decoder; those that compress are null unless one instruction does it.
+  // By Decoder; those that compress bytes are null unless one instruction does
+  // it.
   size_t (*decode[kDecoders])(const OccupiedWords& words, uint16_t* positions);
 
   // offsets[i] = origin + positions[i] * stride.

@@ -75,13 +75,16 @@ struct ByTrailingZeros {
 };
 
 struct ByTable {
-  static HWY_INLINE uint16_t* Decode(uint64_t word, size_t base,
+  static HWY_INLINE uint16_t* Decode(const uint64_t& word, size_t base,
                                      uint16_t* out) {
     const hn::CappedTag<uint16_t, 8> d;
     auto bases = hn::Set(d, static_cast<uint16_t>(base));
+    // Loading each byte takes fewer instructions than shifting it out of the
+    // word.
+    const auto* const bytes = reinterpret_cast<const uint8_t*>(&word);
     HWY_UNROLL(8)
-    for (size_t i = 0; i < 64; i += 8) {
-      const uint64_t byte = (word >> i) & 0xFF;
+    for (size_t i = 0; i < 8; ++i) {
+      const uint64_t byte = bytes[i];
       hn::StoreU(hn::Add(bases, hn::Load(d, kSetBits.of_byte[byte])), d, out);
       out += hwy::PopCount(byte);
       bases = hn::Add(bases, hn::Set(d, 8));
@@ -100,6 +103,29 @@ template <class V>
 HWY_INLINE V Keep(V v, uint64_t bits) {
   return hn::CompressBits(v, reinterpret_cast<const uint8_t*>(&bits));
 }
+
+struct ByCompressLanes {
+  static HWY_INLINE uint16_t* Decode(uint64_t word, size_t base,
+                                     uint16_t* out) {
+    const LineTag<uint32_t> d;
+    const hn::Rebind<uint16_t, decltype(d)> narrow;
+    auto positions = hn::Iota(d, static_cast<uint32_t>(base));
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
+      const uint64_t bits = LowBits(word >> i, hn::Lanes(d));
+      hn::StoreU(hn::DemoteTo(narrow, Keep(positions, bits)), narrow, out);
+      out += hwy::PopCount(bits);
+      positions =
+          hn::Add(positions, hn::Set(d, static_cast<uint32_t>(hn::Lanes(d))));
+    }
+    return out;
+  }
+};
+
+constexpr Compression kCompression =
+    !HWY_ARCH_X86 || HWY_TARGET > HWY_AVX3 ? Compression::kNone
+    : HWY_TARGET == HWY_AVX3               ? Compression::kLanes
+                                           : Compression::kBytes;
 
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
 // Only here does one instruction compress the 64 bytes of a word's positions.
@@ -308,11 +334,12 @@ uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
 }
 
 constexpr DecodeLoops kLoops = {
+    kCompression,
     Seek,
     Count,
     FindOccupied,
     {Decode<ByTrailingZeros<2>>, Decode<ByTrailingZeros<4>>,
-     Decode<ByTrailingZeros<7>>, Decode<ByTable>,
+     Decode<ByTrailingZeros<7>>, Decode<ByTable>, Decode<ByCompressLanes>,
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
      Decode<ByCompress<false>>, Decode<ByCompress<true>>,
 #else

@@ -9,17 +9,18 @@ namespace {
 
 TensorView ViewOf(PyArrayObject* array, MLDataType type) {
   const auto rank = static_cast<size_t>(PyArray_NDIM(array));
-  return {type,
-          PyArray_DATA(array),
-          TensorShape(PyArray_DIMS(array), rank),
-          {PyArray_STRIDES(array), PyArray_IS_C_CONTIGUOUS(array) ? 0 : rank}};
+  const absl::Span<const int64_t> dims(PyArray_DIMS(array), rank);
+  if (PyArray_IS_C_CONTIGUOUS(array) && rank <= kMaxRank &&
+      PyArray_DATA(array) != nullptr) {
+    return {internal::Trusted(), type, PyArray_DATA(array), dims};
+  }
+  return {type, PyArray_DATA(array), dims, {PyArray_STRIDES(array), rank}};
 }
 
 }  // namespace
 
-nb::object ToArray(nb::handle object) {
+nb::object ConvertToArray(nb::handle object) {
   PyObject* const raw = object.ptr();
-  if (PyArray_CheckExact(raw)) return nb::borrow(object);
   if (PyArray_Check(raw)) {
     if (nb::hasattr(object, "_mask") && nb::hasattr(object, "filled")) {
       Raise(
@@ -37,8 +38,7 @@ nb::object ToArray(nb::handle object) {
                                            : Own(PyArray_FROM_O(raw));
 }
 
-nb::object InNativeOrder(nb::object array) {
-  if (PyArray_ISNOTSWAPPED(AsArray(array))) return array;
+nb::object SwapBytes(const nb::object& array) {
   return array.attr("astype")(array.attr("dtype").attr("newbyteorder")("="));
 }
 

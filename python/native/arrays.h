@@ -10,8 +10,13 @@
 
 namespace pluck::python {
 
+nb::object ConvertToArray(nb::handle object);
+
 // An ndarray of any object, sharing its memory if it has some.
-nb::object ToArray(nb::handle object);
+inline nb::object ToArray(nb::handle object) {
+  return PyArray_CheckExact(object.ptr()) ? nb::borrow(object)
+                                          : ConvertToArray(object);
+}
 
 // A view, and the array that keeps its memory alive.
 struct Input {
@@ -33,8 +38,13 @@ struct Input {
   TensorView view;
 };
 
+nb::object SwapBytes(const nb::object& array);
+
 // `array`, or a copy of it in the machine's byte order.
-nb::object InNativeOrder(nb::object array);
+inline nb::object InNativeOrder(nb::object array) {
+  return PyArray_ISNOTSWAPPED(AsArray(array)) ? std::move(array)
+                                              : SwapBytes(array);
+}
 
 }  // namespace pluck::python
 

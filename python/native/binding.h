@@ -30,6 +30,8 @@ namespace nb = nanobind;
 }
 
 [[noreturn]] inline void RaiseStatus(const absl::Status& status) {
+  if (PyErr_Occurred() != nullptr)
+    throw nb::python_error();  // The error's own cause.
   Raise(absl::IsOutOfRange(status)          ? PyExc_IndexError
         : absl::IsResourceExhausted(status) ? PyExc_MemoryError
                                             : PyExc_ValueError,

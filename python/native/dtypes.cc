@@ -1,5 +1,7 @@
 #include "pluck/python/native/dtypes.h"
 
+#include <array>
+
 #include "absl/strings/str_cat.h"
 
 namespace pluck::python {
@@ -41,13 +43,23 @@ constexpr std::pair<const char*, E> kExtended[] = {
     {"float8_e8m0fnu", E::kFloat8E8M0},
 };
 
-MLDataType Primitive(E element) {
+constexpr MLDataType Primitive(E element) {
   return &internal::kPrimitiveTypes[static_cast<int>(element) - 1];
 }
 
 }  // namespace
 
 MLDataType TypeOf(PyArray_Descr* dtype) {
+  static constexpr auto kByNumber = [] {
+    std::array<MLDataType, NPY_HALF + 1> types = {};
+    for (const Native& native : kNative)
+      types[native.number] = Primitive(native.element);
+    return types;
+  }();
+  const auto number = static_cast<size_t>(dtype->type_num);
+  if (number < kByNumber.size() && kByNumber[number] != nullptr)
+    return kByNumber[number];
+  // Some sizes have a second number, such as long long's.
   if (PyTypeNum_ISNUMBER(dtype->type_num)) {
     const npy_intp size = PyDataType_ELSIZE(dtype);
     for (const Native& native : kNative) {

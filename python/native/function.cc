@@ -24,28 +24,41 @@ Signature::Signature(const char* function, size_t positional,
   if (parameters.size() > kMaxParameters)
     RaiseTypeError(function, "has too many parameters");
   for (const auto& [name, fallback] : parameters) {
-    parameters_.push_back({Own(PyUnicode_InternFromString(name)), fallback});
+    PyObject* const value = nb::object(fallback).release().ptr();
+    names_[count_] = Own(PyUnicode_InternFromString(name)).release().ptr();
+    fallbacks_[count_] = value;
+    if (value == nullptr) {
+      ++required_;
+    } else if (PyLong_Check(value)) {
+      integers_[count_] = nb::cast<int64_t>(fallback);
+    } else if (PyUnicode_Check(value)) {
+      // Interned too, so that a caller who spells it out passes the same
+      // object.
+      PyUnicode_InternInPlace(&fallbacks_[count_]);
+      strings_[count_] =
+          nb::cast<std::string_view>(nb::handle(fallbacks_[count_]));
+    }
+    ++count_;
   }
 }
 
 std::string Signature::ToString() const {
   std::string text = absl::StrCat(function_, "(");
-  for (size_t i = 0; i < parameters_.size(); ++i) {
-    const auto& [name, fallback] = parameters_[i];
+  for (size_t i = 0; i < count_; ++i) {
     absl::StrAppend(&text, i == 0 ? "" : ", ", i == positional_ ? "*, " : "",
-                    Text(name));
-    if (fallback.is_valid())
-      absl::StrAppend(&text, "=", nb::repr(fallback).c_str());
+                    Text(names_[i]));
+    if (i >= required_)
+      absl::StrAppend(&text, "=", nb::repr(fallbacks_[i]).c_str());
   }
   return text + ")";
 }
 
-size_t Signature::IndexOf(PyObject* keyword) const {
-  for (size_t i = 0; i < parameters_.size(); ++i) {
-    if (parameters_[i].name.ptr() == keyword) return i;
+size_t Signature::IndexOf(PyObject* keyword, size_t likely_from) const {
+  for (size_t i = likely_from; i < count_; ++i) {
+    if (names_[i] == keyword) return i;
   }
-  for (size_t i = 0; i < parameters_.size(); ++i) {
-    if (parameters_[i].name.equal(nb::handle(keyword))) return i;
+  for (size_t i = 0; i < count_; ++i) {
+    if (nb::handle(names_[i]).equal(nb::handle(keyword))) return i;
   }
   RaiseTypeError(function_, "got an unexpected keyword argument ",
                  nb::repr(keyword).c_str());
@@ -53,36 +66,37 @@ size_t Signature::IndexOf(PyObject* keyword) const {
 
 Arguments::Arguments(const Signature& signature, PyObject* const* given,
                      size_t positional, PyObject* keywords)
-    : signature_(signature) {
-  const char* const function = signature.function_;
-  const auto& parameters = signature.parameters_;
+    : signature_(signature), values_(signature.fallbacks_) {
   if (positional > signature.positional_) {
-    RaiseTypeError(function, "takes at most ", signature.positional_,
+    RaiseTypeError(signature.function_, "takes at most ", signature.positional_,
                    " positional arguments, but got ", positional);
   }
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    values_[i] = i < positional ? given[i] : parameters[i].fallback.ptr();
-  }
-  for (Py_ssize_t k = 0; keywords != nullptr && k < PyTuple_GET_SIZE(keywords);
-       ++k) {
-    const size_t i = signature.IndexOf(PyTuple_GET_ITEM(keywords, k));
-    if (i < positional) {
-      RaiseTypeError(function, "got two values for '", Text(parameters[i].name),
-                     "'");
-    }
-    values_[i] = given[positional + k];
-  }
-  // Parameters with no default come first.
-  for (size_t i = positional;
-       i < parameters.size() && !parameters[i].fallback.is_valid(); ++i) {
+  // A constant bound keeps the compiler from calling memcpy for a few words.
+  for (size_t i = 0; i < Signature::kMaxParameters && i < positional; ++i)
+    values_[i] = given[i];
+  if (keywords != nullptr) BindKeywords(given, positional, keywords);
+  for (size_t i = positional; i < signature.required_; ++i) {
     if (values_[i] == nullptr) {
-      RaiseTypeError(function, "needs the argument '", Text(parameters[i].name),
-                     "'");
+      RaiseTypeError(signature.function_, "needs the argument '",
+                     Text(signature.names_[i]), "'");
     }
   }
 }
 
-int64_t Arguments::Integer(size_t i) const {
+void Arguments::BindKeywords(PyObject* const* given, size_t positional,
+                             PyObject* keywords) {
+  for (Py_ssize_t k = 0; k < PyTuple_GET_SIZE(keywords); ++k) {
+    const size_t i =
+        signature_.IndexOf(PyTuple_GET_ITEM(keywords, k), positional);
+    if (i < positional) {
+      RaiseTypeError(signature_.function_, "got two values for '",
+                     Text(signature_.names_[i]), "'");
+    }
+    values_[i] = given[positional + k];
+  }
+}
+
+int64_t Arguments::ConvertInteger(size_t i) const {
   int64_t value = 0;
   if (PyLong_CheckExact(values_[i])) {
     int overflow = 0;
@@ -94,7 +108,7 @@ int64_t Arguments::Integer(size_t i) const {
   return value;
 }
 
-std::string_view Arguments::String(size_t i) const {
+std::string_view Arguments::ConvertString(size_t i) const {
   std::string_view text;
   if (!nb::try_cast((*this)[i], text, /*convert=*/false))
     RaiseWrongType(i, "a string");
@@ -103,7 +117,7 @@ std::string_view Arguments::String(size_t i) const {
 
 void Arguments::RaiseWrongType(size_t i, const char* wanted) const {
   RaiseTypeError(signature_.function_, "needs ", wanted, " for '",
-                 Text(signature_.parameters_[i].name), "', not this ",
+                 Text(signature_.names_[i]), "', not this ",
                  Py_TYPE(values_[i])->tp_name);
 }
 

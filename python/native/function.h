@@ -6,13 +6,13 @@
 #ifndef PLUCK_PYTHON_NATIVE_FUNCTION_H_
 #define PLUCK_PYTHON_NATIVE_FUNCTION_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "pluck/python/native/binding.h"
 
@@ -37,16 +37,19 @@ class Signature {
  private:
   friend class Arguments;
 
-  struct Named {
-    nb::object name;  // Interned, as the keywords of a call usually are.
-    nb::object fallback;
-  };
-
-  size_t IndexOf(PyObject* keyword) const;
+  size_t IndexOf(PyObject* keyword, size_t likely_from) const;
 
   const char* function_;
   size_t positional_;
-  std::vector<Named> parameters_;
+  size_t count_ = 0;
+  size_t required_ = 0;  // They come first.
+  // These are never freed. The names are interned, as a call's keywords usually
+  // are.
+  std::array<PyObject*, kMaxParameters> names_ = {};
+  std::array<PyObject*, kMaxParameters> fallbacks_ = {};
+  // The fallbacks that are integers or strings, already converted.
+  std::array<int64_t, kMaxParameters> integers_ = {};
+  std::array<std::string_view, kMaxParameters> strings_ = {};
 };
 
 // The value of each parameter in one call, by its position in the signature.
@@ -57,17 +60,29 @@ class Arguments {
             size_t positional, PyObject* keywords);
 
   nb::handle operator[](size_t i) const { return values_[i]; }
-  int64_t Integer(size_t i) const;
-  std::optional<int64_t> IntegerOrNone(size_t i) const {
-    return values_[i] == Py_None ? std::nullopt : std::optional(Integer(i));
+  int64_t Integer(size_t i) const {
+    return IsFallback(i) ? signature_.integers_[i] : ConvertInteger(i);
   }
-  std::string_view String(size_t i) const;
+  std::optional<int64_t> IntegerOrNone(size_t i) const {
+    return values_[i] == Py_None ? std::nullopt
+                                 : std::optional(ConvertInteger(i));
+  }
+  std::string_view String(size_t i) const {
+    return IsFallback(i) ? signature_.strings_[i] : ConvertString(i);
+  }
 
  private:
+  bool IsFallback(size_t i) const {
+    return values_[i] == signature_.fallbacks_[i];
+  }
+  int64_t ConvertInteger(size_t i) const;
+  std::string_view ConvertString(size_t i) const;
+  void BindKeywords(PyObject* const* given, size_t positional,
+                    PyObject* keywords);
   [[noreturn]] void RaiseWrongType(size_t i, const char* wanted) const;
 
   const Signature& signature_;
-  PyObject* values_[Signature::kMaxParameters];
+  std::array<PyObject*, Signature::kMaxParameters> values_;
 };
 
 using Function = nb::object (*)(const Arguments& arguments);

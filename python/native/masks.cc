@@ -54,7 +54,8 @@ nb::object FindAndCount(const Test& test, std::string_view layout,
   const bool one_row = as_tuple && x.shape().NumDimensions() == 1;
   options.layout = one_row ? Layout::kFlat : LayoutNamed(layout);
   options.coordinate_type = type->element_type();
-  const nb::object coordinates = DtypeOf(type);
+  const nb::object coordinates = Own(
+      PyArray_DescrFromType(type->BitWidth() == 64 ? NPY_INT64 : NPY_INT32));
   OperatorCall call(test.x.bytes());
   Result result(call, reinterpret_cast<PyArray_Descr*>(coordinates.ptr()), out,
                 Result::kBuffer, {&x});

@@ -17,8 +17,7 @@ namespace {
 constexpr int64_t kLargeResult = 64 << 10;
 
 nb::object NewArray(PyArray_Descr* dtype, MLDataType type,
-                    const TensorShape& shape) {
-  const int64_t size = shape.Size();
+                    const TensorShape& shape, int64_t size) {
   if (size >= 0 && size < kLargeResult &&
       size * static_cast<int64_t>(type->Size()) < kLargeResult) {
     return MakeArray(dtype, shape.GetDims());
@@ -54,16 +53,22 @@ nb::object CheckedOut(nb::handle out, PyArray_Descr* dtype) {
 }  // namespace
 
 absl::StatusOr<void*> Result::Provide(MLDataType type,
-                                      const TensorShape& shape) {
+                                      const TensorShape& shape) try {
   call_.HoldGil();
+  const int64_t size = shape.Size();
   if (out_.is_none()) {
-    array_ = NewArray(dtype_, type, shape);
+    array_ = NewArray(dtype_, type, shape, size);
   } else {
     PLUCK_RETURN_IF_ERROR(UseOut(type, shape));
   }
   void* const data = PyArray_DATA(AsArray(array_));
-  call_.ReleaseIfLong(shape.Size() * static_cast<int64_t>(type->Size()));
+  call_.ReleaseIfLong(size * static_cast<int64_t>(type->Size()));
   return data;
+} catch (nb::python_error& error) {
+  // The operator ends as for any error, and Check() then raises this one.
+  absl::Status status = absl::InvalidArgumentError(Text(error.value()));
+  error.restore();
+  return status;
 }
 
 absl::Status Result::UseOut(MLDataType type, const TensorShape& shape) {

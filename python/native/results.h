@@ -11,8 +11,8 @@
 
 namespace pluck::python {
 
-// Provides a new array, or the caller's `out`. It raises Python's exceptions,
-// which pass through the operator.
+// Provides a new array, or the caller's `out`. If that raises an exception,
+// it gives the operator an error, and leaves the exception set.
 class Result final : public internal::Output {
  public:
   enum OutIs {

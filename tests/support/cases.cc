@@ -54,6 +54,10 @@ class Case {
                     3 + std::max<int64_t>(budget, Budget(type)) / (others + 1));
     dims.insert(dims.begin(), data.dims.begin(),
                 data.dims.begin() + options.batch_dims);
+    if (options.mode == IndexMode::kFill && draw_.OneIn(8)) {
+      data.dims[axis] = 0;
+      data.bytes.clear();
+    }
     Array indices = draw_.Indices(dims, {data.dims[axis]},
                                   options.mode != IndexMode::kError);
     const Placed d = Place(data), i = Place(indices);

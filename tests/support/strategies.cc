@@ -47,7 +47,8 @@ std::vector<std::string> StrategiesOf(Target target) {
   add(internal::kScanSourceNames);
   add(internal::kScanLoopNames);
   add(internal::kCoordinateOrderNames);
-  if (internal::CanCompressBytes(internal::Access::Bit(target))) {
+  if (internal::CompressionOf(internal::Access::Bit(target)) ==
+      internal::Compression::kBytes) {
     all.emplace_back("decode by compress");
   }
   return all;
