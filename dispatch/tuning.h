@@ -24,7 +24,7 @@ struct Tuning {
 
   // Threads are used from this much memory traffic on. Waking a sleeping worker
   // must cost a small part of the call.
-  int64_t parallel_min_bytes = int64_t{1} << 20;
+  int64_t parallel_min_bytes = int64_t{512} << 10;
 
   // The least traffic that is worth a task.
   int64_t task_min_bytes = int64_t{128} << 10;

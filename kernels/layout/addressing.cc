@@ -32,18 +32,24 @@ void DescribeData(const TensorView& data, const Strides& strides,
   rows.data_is_contiguous = data.is_contiguous();
 }
 
-// With one pick, slabs whose rows follow each other in memory are just a longer
-// row. That is a column of a transposed matrix.
+// With one pick, a line of slabs is just a longer row. That is simpler to copy
+// if it is contiguous, as a column of a transposed matrix is, or if it has
+// single elements that are too far apart to share a vector.
 void JoinSlabsOfOneRow(Addressing& rows) {
-  if (rows.picks != 1 || rows.data_is_contiguous ||
-      !rows.row.IsLine(rows.width) ||
-      rows.slabs.line().stride != rows.row_units()) {
+  constexpr int64_t kVectorBytes = 16;
+  const auto [slabs, stride] = rows.slabs.line();
+  if (rows.picks != 1 || rows.kind != ElementKind::kPlain ||
+      rows.table_is_empty || slabs == 1)
     return;
-  }
-  const int64_t elements = rows.slabs.line().size * rows.row.size();
+  const bool follow_on =
+      stride == rows.row_units() && rows.row.IsLine(rows.width);
+  const bool far_apart = rows.row.size() == 1 && IsLaneWidth(rows.width) &&
+                         (stride >= kVectorBytes || stride == 2 * rows.width);
+  if (!follow_on && !far_apart) return;
+  const int64_t elements = slabs * rows.row.size();
   rows.slabs = rows.slabs.Slice(0, rows.slabs.rank() - 1);
   rows.row = StridedLayout();
-  rows.row.Push(elements, rows.width);
+  rows.row.Push(elements, follow_on ? rows.width : stride);
   rows.table_bytes = rows.data_bytes / rows.slabs.size();
   rows.table_stride = 0;
   rows.table_is_contiguous = false;

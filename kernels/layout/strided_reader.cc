@@ -15,6 +15,9 @@ std::optional<LineLoop> LineLoopFor(int64_t stride, int64_t width) {
 }
 
 RowCopier CopierFor(int64_t target, const ReadPlan& plan, int64_t width) {
+  if (plan.evenly_spaced)
+    return {GetCopyLoops(target),
+            GetStridedLoops(target).evenly_spaced[Log2(width)]};
   if (!plan.line_loop) return {GetCopyLoops(target), plan.loop, plan.stores};
   return {GetCopyLoops(target),
           GetStridedLoops(target)
@@ -48,12 +51,15 @@ ReadPlan PlanRead(const StridedLayout& elements, int64_t width,
              elements.SizeFrom(*dim) >= tuning.transpose_min_elements) {
     plan.tiled_dim = dim;
   }
+  plan.evenly_spaced = plan.piece_elements == 1 && IsLaneWidth(width) &&
+                       2 * size > OffsetPattern::kCapacity;
   plan.loop = ChooseRowLoop(tuning, plan.piece_elements * width, plan.stores);
   return plan;
 }
 
 std::string ToString(const ReadPlan& plan) {
   if (plan.tiled_dim) return "transposed tiles";
+  if (plan.evenly_spaced) return "evenly spaced elements";
   return plan.line_loop ? NameIn(kLineLoopNames, *plan.line_loop)
                         : NameIn(kRowLoopNames, plan.loop);
 }

@@ -31,6 +31,9 @@ struct ReadPlan {
   int64_t piece_elements = 1;
   RowLoop loop = RowLoop::k1;  // Copies the pieces, if they are contiguous.
   std::optional<LineLoop> line_loop;  // Copies them if they are not.
+  // Each piece is an element, and lines are so long that a run of the pattern
+  // never leaves one.
+  bool evenly_spaced = false;
   // The contiguous dimension, if tiles are transposed between it and the later
   // ones.
   std::optional<uint8_t> tiled_dim;

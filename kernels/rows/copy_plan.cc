@@ -64,11 +64,12 @@ class Planner {
         out_bytes_(rows.BytesOf(rows.out_elements())) {}
 
   CopyPlan Plan(bool whole_output) {
-    plan_.fills = picks_.fills;
+    plan_.fills = picks_.mode == IndexMode::kFill;
     plan_.decode = PlanDecoding(tuning_, picks_.compression);
     if (rows_.kind == ElementKind::kPlain)
       plan_.row = PlanRead(rows_.row, rows_.width, tuning_);
     plan_.sink = ChooseSink(rows_, PiecesInRow(), tuning_);
+    if (plan_.row.evenly_spaced) plan_.sink = SinkKind::kManyPieces;
     plan_.block_rows = tuning_.block_rows;
     if (whole_output && SuitsAcrossSlabs()) {
       PlanAcrossSlabs();
@@ -95,7 +96,7 @@ class Planner {
 
   bool SuitsAcrossSlabs() const {
     if (rows_.data_is_contiguous || rows_.kind != ElementKind::kPlain ||
-        picks_.fills || plan_.row.piece_elements != 1) {
+        plan_.fills || plan_.row.piece_elements != 1) {
       return false;
     }
     const std::optional<uint8_t> dim = ContiguousDim(rows_.slabs, rows_.width);
@@ -253,7 +254,7 @@ class Planner {
 
   bool HasSmallSlabs() const {
     const auto [slabs, stride] = rows_.slabs.line();
-    return HasPlainRows() && rows_.table_is_contiguous && !picks_.fills &&
+    return HasPlainRows() && rows_.table_is_contiguous && !plan_.fills &&
            rows_.slabs.rank() == 1 && slabs > 1 &&
            slabs >= tuning_.permute_min_slabs && stride >= rows_.table_bytes &&
            stride <= kMaxSlabStride;
@@ -292,7 +293,8 @@ class Planner {
 
   // Laying the table out in planes costs about as much as looking up its bytes.
   bool SuitsPlanes() const {
-    return HasPlainRows() && picks_.direct_index_bytes == 1 &&
+    return HasPlainRows() && picks_.mode == IndexMode::kError &&
+           picks_.direct_index_bytes == 1 &&
            picks_.direct_stride == row_bytes_ && row_bytes_ <= 4 &&
            IsLaneWidth(row_bytes_) &&
            FitsRegisters(rows_.table_bytes / row_bytes_) &&
@@ -311,6 +313,15 @@ class Planner {
       return std::nullopt;
     }
     const bool has_long_runs = picks_.direct_run >= tuning_.lookup_min_picks;
+    if (picks_.mode != IndexMode::kError) {
+      if (plan_.fills || !has_long_runs || picks_.direct_stride != row_bytes_ ||
+          !IsLaneWidth(row_bytes_) || picks_.direct_index_bytes < 4 ||
+          !picks_.direct_is_signed || plan_.tile_slabs > 2) {
+        return std::nullopt;
+      }
+      return picks_.mode == IndexMode::kClip ? LookupForm::kClipped
+                                             : LookupForm::kWrapped;
+    }
     if (has_long_runs && picks_.direct_stride == row_bytes_ &&
         std::count(std::begin(kLookupRowBytes), std::end(kLookupRowBytes),
                    row_bytes_) != 0) {
@@ -335,6 +346,7 @@ class Planner {
     if (rows_.kind != ElementKind::kPlain) return;
     const int64_t piece_bytes = plan_.row.piece_elements * rows_.width;
     const bool copies_pieces = !plan_.row.line_loop && !plan_.row.tiled_dim &&
+                               !plan_.row.evenly_spaced &&
                                (plan_.traversal == Traversal::kBlocks ||
                                 plan_.traversal == Traversal::kSlabGroups ||
                                 plan_.traversal == Traversal::kPartsOfRows);

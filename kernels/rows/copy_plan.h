@@ -54,7 +54,8 @@ inline constexpr const char* kTraversalNames[] = {"blocks",
                                                   "compress"};
 
 inline constexpr const char* kLookupFormNames[] = {
-    "dense table", "strided table", "a base for each pick"};
+    "dense table", "strided table", "a base for each pick", "clipped indices",
+    "wrapped indices"};
 
 // What is done with each block.
 enum class SinkKind : uint8_t {

@@ -195,8 +195,9 @@ PrefetchRange IndexPicks::MemoryOf(int64_t first, int64_t count) const {
 
 PickTraits IndexPicks::Traits(bool sample) const {
   PickTraits traits;
-  traits.fills = mode_ == IndexMode::kFill;
-  if (mode_ == IndexMode::kError && depth_ == 1 && !reader_) {
+  traits.mode = mode_;
+  if (depth_ == 1 && !reader_) {
+    traits.direct_is_signed = is_signed_;
     traits.direct_index_bytes = width_;
     traits.direct_stride = axes_[0].stride;
     const auto [size, stride] = layout_.bases.line();

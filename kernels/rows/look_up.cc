@@ -22,6 +22,10 @@ LookupLoop LoopFor(int64_t target, LookupForm form, int64_t index_bytes,
   const LookupLoops& loops = GetLookupLoops(target);
   if (form == LookupForm::kDense) return loops.look_up[Log2(index_bytes)][size];
   PLUCK_PRECONDITION(index_bytes >= 4 && row_bytes <= 8);
+  if (form >= LookupForm::kClipped) {
+    return loops
+        .look_up_repaired[form == LookupForm::kWrapped][index_bytes == 8][size];
+  }
   return loops
       .look_up_strided[form == LookupForm::kBased][index_bytes == 8][size];
 }

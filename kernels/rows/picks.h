@@ -9,6 +9,7 @@
 
 #include "absl/numeric/int128.h"
 #include "pluck/dispatch/tuning.h"
+#include "pluck/kernels/arguments/options.h"
 #include "pluck/kernels/layout/strided_layout.h"
 #include "pluck/kernels/simd/decode_loops.h"
 
@@ -53,15 +54,15 @@ class Picks {
 
 // What the planner knows of the picks, besides their number.
 struct PickTraits {
-  // Whether some may take a fill value.
-  bool fills = false;
+  IndexMode mode = IndexMode::kError;
 
-  // Where the picks are simply an aligned array of indices that no mode
-  // repairs: the bytes in an index, the stride of the rows, and how many picks
-  // in a row have the same base, if they have. Otherwise all are 0.
+  // Where the picks are simply an aligned array of indices: the bytes in an
+  // index, the stride of the rows, and how many picks in a row have the same
+  // base, if they have. Otherwise all are 0.
   int64_t direct_index_bytes = 0;
   int64_t direct_stride = 0;
   int64_t direct_run = 0;
+  bool direct_is_signed = false;
 
   // Whether samples of such indices rise, and so slowly that the hardware will
   // follow them. It is only a guess: each is checked when it is used.

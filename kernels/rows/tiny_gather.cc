@@ -10,13 +10,14 @@ namespace pluck::internal {
 namespace {
 
 // Indices are checked this many at a time, and then serve every slab.
-constexpr int64_t kBatch = 32;
+constexpr int64_t kBatch = 64;
 
-// kRowBytes is 0 for a size that has no loop of its own.
+// kRowBytes is 0 for other sizes. Those are copied by `row_loop`, or if it is
+// null by memcpy.
 template <typename Index, size_t kRowBytes>
 std::optional<BadIndex> CopyRows(const TinyGather& given, const uint8_t* data,
                                  const uint8_t* indices, int64_t count,
-                                 uint8_t* out) {
+                                 uint8_t* out, CopyLoops::Copy row_loop) {
   const TinyGather plan = given;  // No store below can alias this.
   const size_t row = kRowBytes != 0 ? kRowBytes : plan.row_bytes;
   const int64_t wrap = plan.mode == IndexMode::kClip ? 0 : plan.axis_size;
@@ -36,11 +37,16 @@ std::optional<BadIndex> CopyRows(const TinyGather& given, const uint8_t* data,
         index = RepairIndex(value, plan.axis_size, plan.mode);
       }
       offsets[i] = index * plan.axis_stride;
-      std::memcpy(out + (first + i) * row, data + offsets[i], row);
+      if (kRowBytes != 0)
+        std::memcpy(out + (first + i) * row, data + offsets[i], row);
     }
-    for (int64_t slab = 1; slab < plan.slabs; ++slab) {
+    for (int64_t slab = kRowBytes != 0 ? 1 : 0; slab < plan.slabs; ++slab) {
       const uint8_t* const from = data + slab * plan.slab_stride;
       uint8_t* const to = out + (slab * count + first) * row;
+      if (kRowBytes == 0 && row_loop != nullptr) {
+        row_loop({from, offsets, static_cast<size_t>(batch), row, to});
+        continue;
+      }
       for (int64_t i = 0; i < batch; ++i)
         std::memcpy(to + i * row, from + offsets[i], row);
     }
@@ -122,9 +128,13 @@ std::optional<BadIndex> RunTinyGather(int64_t target, const TinyGather& plan,
   const auto loop = indices.type()->BitWidth() == 64
                         ? LoopFor<int64_t>(plan.row_bytes)
                         : LoopFor<int32_t>(plan.row_bytes);
-  return loop(plan, static_cast<const uint8_t*>(data.data()),
-              static_cast<const uint8_t*>(indices.data()), indices.size(),
-              static_cast<uint8_t*>(out));
+  return loop(
+      plan, static_cast<const uint8_t*>(data.data()),
+      static_cast<const uint8_t*>(indices.data()), indices.size(),
+      static_cast<uint8_t*>(out),
+      plan.row_loop
+          ? GetCopyLoops(target).rows[static_cast<int>(*plan.row_loop)][0][0]
+          : nullptr);
 }
 
 }  // namespace pluck::internal

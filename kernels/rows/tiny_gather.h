@@ -10,6 +10,7 @@
 #include "pluck/dispatch/tuning.h"
 #include "pluck/kernels/arguments/options.h"
 #include "pluck/kernels/layout/element_kind.h"
+#include "pluck/kernels/layout/row_copier.h"
 #include "pluck/kernels/rows/picks.h"
 #include "pluck/types/tensor_view.h"
 
@@ -23,6 +24,7 @@ struct TinyGather {
   int64_t axis_stride;
   int64_t row_bytes;
   IndexMode mode;
+  std::optional<RowLoop> row_loop = std::nullopt;  // Where it repays its call.
   bool looks_up = false;  // Each slab is a call of the loop for lookups.
 };
 
@@ -74,9 +76,13 @@ struct TinyGather {
   int64_t bytes = 0;
   if (std::max(plan.slabs, count) > most || plan.slabs * count > most ||
       __builtin_mul_overflow(plan.slabs * count, plan.row_bytes, &bytes) ||
-      bytes > tuning.task_min_bytes) {
+      bytes > 2 * tuning.task_min_bytes) {
     return std::nullopt;
   }
+  constexpr int64_t kFewestForRowLoop = 8;
+  if (plan.row_bytes >= kWideRowBytes ||
+      (count >= kFewestForRowLoop && !IsLaneWidth(plan.row_bytes)))
+    plan.row_loop = ChooseRowLoop(tuning, plan.row_bytes, StoreMode::kPlain);
   return plan;
 }
 

@@ -20,6 +20,8 @@ enum class LookupForm : uint8_t {
   kDense,    // At i times the size of a row.
   kStrided,  // At i times a stride.
   kBased,    // The same, plus a base that differs for each index.
+  kClipped,  // As kDense, once i has been clamped to the table.
+  kWrapped,  // As kDense, for i modulo the rows.
 };
 
 // Checks and copies in one step: out[i] = table[indices[i]].
@@ -61,9 +63,13 @@ struct LookupLoops {
   // By [log2 of an index's bytes][position in kLookupRowBytes].
   LookupEnd (*look_up[4][kLookupSizes])(const Lookup& lookup);
 
-  // The other two forms, for indices of 4 or 8 bytes and rows of up to 8. By
+  // The next two forms, for indices of 4 or 8 bytes and rows of up to 8. By
   // [is kBased][has indices of 8 bytes][position in kLookupRowBytes].
   LookupEnd (*look_up_strided[2][2][4])(const Lookup& lookup);
+
+  // The last two, for signed indices and a table that is not empty. No index is
+  // bad. By [is kWrapped] and then as above.
+  LookupEnd (*look_up_repaired[2][2][4])(const Lookup& lookup);
 
   // By [windows - 1][has one vector]. Each step may read and write up to
   // Shuffle::kBytes past its own slabs and their output.

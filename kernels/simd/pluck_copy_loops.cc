@@ -43,6 +43,7 @@ HWY_INLINE void CopyLines(const uint8_t* from, size_t count, uint8_t* to,
   const size_t last = count - kLine;
   if (kPrefetch) PrefetchAt(ahead);
   CopyFixed<kLine>(from, to);
+  HWY_UNROLL(2)
   for (size_t i = kLine - Address(to) % kLine; i < last; i += kLine) {
     if (kPrefetch) PrefetchAt(ahead + i);
     CopyFixed<kLine>(from + i, to + i);

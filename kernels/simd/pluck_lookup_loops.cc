@@ -76,6 +76,43 @@ LookupEnd LookUp(const Lookup& lookup) {
                                          next_table);
 }
 
+// Neither repair has a branch, since indices outside the table come at random.
+template <typename Index, size_t kRow, LookupForm kForm>
+LookupEnd LookUpRepaired(const Lookup& lookup) {
+  PLUCK_PRECONDITION(lookup.is_signed && lookup.table_rows > 0);
+  const Lookup l = lookup;  // No store below can alias this.
+  const int64_t rows = l.table_rows;
+  const auto* const indices = static_cast<const volatile Index*>(l.indices);
+  // False for an index that must wrap more than once.
+  const auto find_row = [&](int64_t index, const uint8_t*& from) HWY_ATTR {
+    if constexpr (kForm == LookupForm::kClipped) {
+      index = std::min(index & ~(index >> 63), rows - 1);
+    } else {
+      const auto once = static_cast<uint64_t>(index + (rows & index >> 63));
+      const uint64_t inside = std::min(once, once - rows);
+      if (HWY_UNLIKELY(inside >= static_cast<uint64_t>(rows))) return false;
+      index = static_cast<int64_t>(inside);
+    }
+    from = l.table + index * kRow;
+    return true;
+  };
+  Prefetcher next_table(l.next_table, l.count / kGroup);
+  for (size_t i = 0; i < l.count; i += kGroup) {
+    next_table.Step();
+    const auto find = [&](size_t j, const uint8_t*& from)
+                          HWY_ATTR { return find_row(indices[i + j], from); };
+    if (i + kGroup <= l.count && CopyGroup<kRow>(l.out + i * kRow, find))
+      continue;
+    for (size_t j = i; j < std::min(i + kGroup, l.count); ++j) {
+      const int64_t index = indices[j];
+      const uint8_t* from = l.table;
+      if (!find_row(index, from)) find_row(index % rows, from);
+      std::memcpy(l.out + j * kRow, from, kRow);
+    }
+  }
+  return {l.count, 0};
+}
+
 // With one vector to a step, the patterns stay in registers.
 template <size_t kWindows, bool kOneVector>
 void ShuffleSlabs(const Shuffle& given, const uint8_t* HWY_RESTRICT in,
@@ -110,6 +147,12 @@ void ShuffleSlabs(const Shuffle& given, const uint8_t* HWY_RESTRICT in,
         LookUp<T, 8, form>                                      \
   }
 
+#define PLUCK_REPAIRED(T, form)                                \
+  {                                                            \
+    LookUpRepaired<T, 1, form>, LookUpRepaired<T, 2, form>,    \
+        LookUpRepaired<T, 4, form>, LookUpRepaired<T, 8, form> \
+  }
+
 constexpr LookupLoops kLoops = {
     {PLUCK_LOOK_UP(int8_t), PLUCK_LOOK_UP(int16_t), PLUCK_LOOK_UP(int32_t),
      PLUCK_LOOK_UP(int64_t)},
@@ -117,6 +160,10 @@ constexpr LookupLoops kLoops = {
       PLUCK_STRIDED(int64_t, LookupForm::kStrided)},
      {PLUCK_STRIDED(int32_t, LookupForm::kBased),
       PLUCK_STRIDED(int64_t, LookupForm::kBased)}},
+    {{PLUCK_REPAIRED(int32_t, LookupForm::kClipped),
+      PLUCK_REPAIRED(int64_t, LookupForm::kClipped)},
+     {PLUCK_REPAIRED(int32_t, LookupForm::kWrapped),
+      PLUCK_REPAIRED(int64_t, LookupForm::kWrapped)}},
     {{ShuffleSlabs<1, false>, ShuffleSlabs<1, true>},
      {ShuffleSlabs<2, false>, ShuffleSlabs<2, true>},
      {ShuffleSlabs<3, false>, ShuffleSlabs<3, true>},
@@ -125,6 +172,7 @@ constexpr LookupLoops kLoops = {
 
 #undef PLUCK_LOOK_UP
 #undef PLUCK_STRIDED
+#undef PLUCK_REPAIRED
 
 }  // namespace
 }  // namespace pluck::internal::HWY_NAMESPACE

@@ -77,6 +77,26 @@ void CopyLines(const RowCopy& copy) {
   }
 }
 
+// With no offset to load, a plain load and store for each element is faster
+// than putting a vector together.
+template <typename T>
+void CopyEvenlySpaced(const RowCopy& copy) {
+  if (copy.count == 0) return;
+  const uint8_t* const from = copy.source + copy.offsets[0];
+  const int64_t step = copy.count > 1 ? copy.offsets[1] - copy.offsets[0] : 0;
+  uint8_t* const out = copy.out;
+  const auto count = static_cast<int64_t>(copy.count);
+  const auto copy_element = [&](int64_t i) HWY_ATTR {
+    std::memcpy(out + i * sizeof(T), from + i * step, sizeof(T));
+  };
+  int64_t i = 0;
+  for (; i + 8 <= count; i += 8) {
+    HWY_UNROLL(8)
+    for (int64_t j = 0; j < 8; ++j) copy_element(i + j);
+  }
+  for (; i < count; ++i) copy_element(i);
+}
+
 // Vector number `kIndex` of a tile, after `kRounds` rounds of interleaving its
 // first half with its second. With a round for each halving of the side, that
 // is a line of the transposed tile. The compiler shares the common steps.
@@ -219,6 +239,8 @@ void TransposeBits(const BitTransposition& given) {
 constexpr StridedLoops kLoops = {
     {PLUCK_LINES(LineLoop::kRepeated), PLUCK_LINES(LineLoop::kReversed),
      PLUCK_LINES(LineLoop::kEveryOther)},
+    {CopyEvenlySpaced<uint8_t>, CopyEvenlySpaced<uint16_t>,
+     CopyEvenlySpaced<uint32_t>, CopyEvenlySpaced<uint64_t>},
     {Transpose<uint8_t>, Transpose<uint16_t>, Transpose<uint32_t>,
      Transpose<uint64_t>},
     TransposeBits,

@@ -1,5 +1,5 @@
 // Loops that copy elements of 1, 2, 4 or 8 bytes which are not next to each
-// other in memory, a vector at a time. See loops.h. Internal.
+// other in memory. See loops.h. Internal.
 
 #ifndef PLUCK_KERNELS_SIMD_STRIDED_LOOPS_H_
 #define PLUCK_KERNELS_SIMD_STRIDED_LOOPS_H_
@@ -51,6 +51,10 @@ struct StridedLoops {
   // line: its offset is that of its first element, and its size that of its
   // copy.
   CopyLoops::Copy lines[kLineLoops][4];
+
+  // For rows of one element whose offsets are evenly spaced, so that only the
+  // first two need be read. By log2 of an element's bytes.
+  CopyLoops::Copy evenly_spaced[4];
 
   // By log2 of an element's bytes.
   void (*transpose[4])(const Transposition& transposition);

@@ -14,7 +14,7 @@ namespace {
 
 // From this size on, results come from pluck's allocator, for its alignment and
 // huge pages. NumPy's own is quicker for smaller ones.
-constexpr int64_t kLargeResult = 64 << 10;
+constexpr int64_t kLargeResult = 256 << 10;
 
 nb::object NewArray(PyArray_Descr* dtype, MLDataType type,
                     const TensorShape& shape, int64_t size) {

@@ -23,18 +23,12 @@ namespace {
 // The words that start a part of a plan. Most come from the planners' own
 // lists, so a new strategy is demanded as soon as it has a name.
 std::vector<std::string> StrategiesOf(Target target) {
-  std::vector<std::string> all = {"sorted indices",
-                                  "merge runs",
-                                  "fills",
-                                  "prefetch tables",
-                                  "padded",
-                                  "decode by bits",
-                                  "cut at a long dimension",
-                                  "transposed tiles",
-                                  "transposed bits",
-                                  "prefetch rows",
-                                  "dense copy to scratch",
-                                  "dense copy in the output"};
+  std::vector<std::string> all = {
+      "sorted indices",          "merge runs",       "fills",
+      "prefetch tables",         "padded",           "decode by bits",
+      "cut at a long dimension", "transposed tiles", "evenly spaced elements",
+      "transposed bits",         "prefetch rows",    "dense copy to scratch",
+      "dense copy in the output"};
   const auto add = [&](const auto& names, size_t first = 0) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };
