@@ -63,6 +63,7 @@ constexpr CpuKind kKinds[] = {
      [](const Machine& machine, Tuning& tuning) {
        const int64_t last_cache = std::min(machine.last_cache_bytes, 32 * kMiB);
        tuning.prefetch_min_bytes = last_cache / 8;
+       tuning.lookup_max_bytes = kNever;
        tuning.stream_min_bytes = last_cache / 2;
        tuning.memcpy_min_bytes = kNever;
      }},
@@ -92,7 +93,7 @@ const char* CpuKindOf(const Machine& machine) { return KindOf(machine).name; }
 
 Tuning TuningFor(const Machine& machine) {
   Tuning tuning;
-  tuning.prefetch_min_bytes = machine.l2_bytes;
+  tuning.prefetch_min_bytes = tuning.lookup_max_bytes = machine.l2_bytes;
   tuning.tile_bytes = machine.l2_bytes / 4;
   tuning.stream_min_bytes = kNever;
   KindOf(machine).adjust(machine, tuning);

@@ -39,6 +39,7 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(block_rows, 1, kMaxBlockRows),
       PLUCK_KEY(tile_bytes, 1, kAny),
       PLUCK_KEY(lookup_min_picks, 1, kAny),
+      PLUCK_KEY(lookup_max_bytes, 0, kAny),
       PLUCK_KEY(shared_block_slabs, 1, kAny),
       PLUCK_KEY(few_pieces, 0, kMaxFewPieces),
       PLUCK_KEY(merge_rows, 0, 1),
@@ -76,6 +77,7 @@ absl::Span<const SplitKey> SplitKeys() {
       {&Tuning::prefetch_bytes, &Tuning::prefetch_max_row_bytes, 4},
       {&Tuning::prefetch_bytes, &Tuning::prefetch_slab_bytes, 1},
       {&Tuning::prefetch_bytes, &Tuning::prefetch_scan_bytes, 1},
+      {&Tuning::prefetch_min_bytes, &Tuning::lookup_max_bytes, 1},
       {&Tuning::tiny_rows, &Tuning::tiny_lookup_rows, 1},
       {&Tuning::sparse_word_bits, &Tuning::dense_word_bits, 1},
   };

@@ -99,6 +99,11 @@ struct Tuning {
   // picks share a table. Fewer do not repay a call of their own.
   int64_t lookup_min_picks = 64;
 
+  // Rows of up to 8 bytes are looked up directly in data below this size, even
+  // if it would otherwise be prefetched: the core itself keeps enough loads in
+  // flight.
+  int64_t lookup_max_bytes = int64_t{1} << 20;
+
   // From this many slabs in a tile on, they share a block of offsets. For fewer
   // it is cheaper to look each index up again.
   int64_t shared_block_slabs = 4;

@@ -1,6 +1,7 @@
 #include "pluck/kernels/layout/row_copier.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "absl/numeric/bits.h"
 #include "pluck/base/precondition.h"
@@ -48,16 +49,23 @@ RowCopier::RowCopier(const CopyLoops& loops, RowLoop loop, StoreMode stores,
     : loops_(loops),
       loop_(loops.rows[static_cast<int>(loop)][stores == StoreMode::kStreamed]
                       [prefetches]),
-      stores_(stores) {
+      stores_(stores),
+      is_wide_(loop == RowLoop::kWide) {
   PLUCK_PRECONDITION(loop_ != nullptr);
 }
 
 void RowCopier::CopyByStage(const RowCopy& copy) const {
   PLUCK_PRECONDITION(copy.row_bytes <= kMaxStagedRowBytes);
   alignas(kCacheLine) uint8_t stage[kStageBytes];
+  // Mixing plain and streaming stores in one cache line is very slow, so each
+  // part is whole lines if the buffer has room for that.
+  const size_t whole_lines =
+      kCacheLine / std::gcd<size_t>(copy.row_bytes, kCacheLine);
+  const size_t group = whole_lines * copy.row_bytes <= kStageBytes
+                           ? std::max(whole_lines, kStagedGroup)
+                           : kStagedGroup;
   const size_t rows =
-      std::max<size_t>(1, kUsualStageBytes / copy.row_bytes / kStagedGroup) *
-      kStagedGroup;
+      std::max<size_t>(1, kUsualStageBytes / copy.row_bytes / group) * group;
   RowCopy part = copy;
   part.out = stage;
   for (size_t first = 0; first < copy.count; first += rows) {

@@ -64,8 +64,13 @@ class RowCopier {
 
   // For a part of a row.
   void CopyBytes(const uint8_t* from, int64_t count, uint8_t* to) const {
-    stores_ == StoreMode::kPlain ? void(std::memcpy(to, from, count))
-                                 : loops_.stream_bytes(from, count, to);
+    if (stores_ != StoreMode::kPlain)
+      return loops_.stream_bytes(from, count, to);
+    if (!is_wide_ || count < kWideRowBytes)
+      return void(std::memcpy(to, from, count));
+    const int64_t offset = 0;
+    loops_.rows[static_cast<int>(RowLoop::kWide)][0][0](
+        {from, &offset, 1, static_cast<size_t>(count), to});
   }
 
  private:
@@ -74,6 +79,7 @@ class RowCopier {
   const CopyLoops& loops_;
   CopyLoops::Copy loop_;
   StoreMode stores_;
+  bool is_wide_ = false;
 };
 
 }  // namespace pluck::internal

@@ -69,6 +69,7 @@ StridedReader::StridedReader(int64_t target, const ReadPlan& plan,
     : width_(width),
       piece_elements_(plan.piece_elements),
       element_stride_(elements.line().stride),
+      evenly_spaced_(plan.evenly_spaced),
       pieces_(
           elements.Slice(0, elements.rank() - (piece_elements_ > 1 ? 1 : 0))),
       pattern_(pieces_),
@@ -96,6 +97,16 @@ void StridedReader::ReadPieces(const uint8_t* source, int64_t first,
   };
   if (const int64_t skipped = first - piece * piece_elements_; skipped != 0) {
     copy_part(skipped, std::min(count, piece_elements_ - skipped));
+  }
+  if (evenly_spaced_) {
+    const int64_t offsets[] = {0, element_stride_};
+    return pieces_.ForEachLine(
+        first, count, [&](int64_t start, int64_t done, int64_t length) {
+          copier_.CopyRows({source + start, offsets,
+                            static_cast<size_t>(length), piece_bytes(),
+                            out + done * width_});
+          return true;
+        });
   }
   const int64_t whole = count / piece_elements_;
   pattern_.ForEachRun(

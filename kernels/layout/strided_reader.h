@@ -84,6 +84,7 @@ class StridedReader {
   const int64_t width_;
   const int64_t piece_elements_;
   const int64_t element_stride_;  // Within a piece.
+  const bool evenly_spaced_;
   const StridedLayout pieces_;
   const OffsetPattern pattern_;
   const RowCopier copier_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "absl/numeric/bits.h"
 #include "pluck/base/status.h"
+#include "pluck/kernels/layout/element_kind.h"
 #include "pluck/kernels/masks/key_range.h"
 
 namespace pluck::internal {
@@ -33,9 +33,8 @@ uint64_t NonZeroBits(MLDataType type) {
 
 // The loops of a kind are listed by width, each twice as wide as the last.
 ScanLoop LoopForWidth(ScanLoop narrowest, int64_t its_bits, int64_t bits) {
-  return static_cast<ScanLoop>(
-      static_cast<int>(narrowest) +
-      absl::countr_zero(static_cast<uint64_t>(bits / its_bits)));
+  return static_cast<ScanLoop>(static_cast<int>(narrowest) + Log2(bits) -
+                               Log2(its_bits));
 }
 
 }  // namespace
@@ -43,24 +42,30 @@ ScanLoop LoopForWidth(ScanLoop narrowest, int64_t its_bits, int64_t bits) {
 absl::StatusOr<HitRule> MakeHitRule(const char* name, MLDataType type,
                                     const Comparison* comparison) {
   const ElementType element = type->element_type();
+  const int64_t bits = type->BitWidth();
   HitRule rule;
   if (comparison != nullptr) {
     PLUCK_ASSIGN_OR_RETURN(rule.test, KeyRange(type, *comparison));
-    // Their NaN has the key that -0 has in other floats. A test that does not
-    // look at the order, such as one against NaN, needs no exception for it.
+    // Their NaN has the key that -0 has in other floats, so it can only be in a
+    // range that reaches the negative numbers.
     const bool is_fnuz = element == ElementType::kFloat8E4M3FNUZ ||
                          element == ElementType::kFloat8E5M2FNUZ;
-    rule.loop = is_fnuz && rule.test.flip != 0
-                    ? ScanLoop::kRange8Except0x80
-                    : LoopForWidth(ScanLoop::kRange8, 8, type->BitWidth());
+    const bool flips = rule.test.flip != 0;
+    rule.loop = is_fnuz && flips ? ScanLoop::kRange8Except0x80
+                                 : LoopForWidth(flips ? ScanLoop::kRange8
+                                                      : ScanLoop::kRawRange8,
+                                                8, bits);
   } else if (element == ElementType::kBytes) {
     return Invalid(name, ": ", DataType::ToString(type),
                    " has no zero to test for");
   } else if (element != ElementType::kString) {
-    rule.loop = LoopForWidth(ScanLoop::kMask2, 2, type->BitWidth());
     // No e8m0 is zero: every one fails to have a bit of the empty mask.
     rule.test.invert = element == ElementType::kFloat8E8M0;
     rule.test.mask = rule.test.invert ? 0 : NonZeroBits(type);
+    const bool any_bit = bits >= 8 && bits <= 64 &&
+                         rule.test.mask == ~uint64_t{0} >> (64 - bits);
+    rule.loop = any_bit ? LoopForWidth(ScanLoop::kAnyBit8, 8, bits)
+                        : LoopForWidth(ScanLoop::kMask2, 2, bits);
   }
   return rule;
 }

@@ -14,10 +14,16 @@
 namespace pluck::internal {
 
 inline constexpr const char* kScanLoopNames[] = {
-    "2-bit zero test",   "4-bit zero test",   "8-bit zero test",
-    "16-bit zero test",  "32-bit zero test",  "64-bit zero test",
-    "128-bit zero test", "8-bit range test",  "16-bit range test",
-    "32-bit range test", "64-bit range test", "fnuz range test"};
+    "2-bit mask test",          "4-bit mask test",
+    "8-bit mask test",          "16-bit mask test",
+    "32-bit mask test",         "64-bit mask test",
+    "128-bit mask test",        "8-bit zero test",
+    "16-bit zero test",         "32-bit zero test",
+    "64-bit zero test",         "8-bit signed range test",
+    "16-bit signed range test", "32-bit signed range test",
+    "64-bit signed range test", "8-bit range test",
+    "16-bit range test",        "32-bit range test",
+    "64-bit range test",        "fnuz range test"};
 static_assert(std::size(kScanLoopNames) == kScanLoops);
 
 struct HitRule {

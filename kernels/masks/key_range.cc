@@ -202,7 +202,9 @@ absl::StatusOr<BitTest> KeyRange(MLDataType type,
     test.invert = !test.invert;
     return test;
   }
-  if (order->has_sign_bit())
+  // Flipping leaves a negative key negative, so a range of positive keys needs
+  // none.
+  if (order->has_sign_bit() && begin < 0)
     test.flip = (uint64_t{1} << (type->BitWidth() - 1)) - 1;
   test.least = absl::Int128Low64(begin);
   test.span = absl::Int128Low64(end - 1 - begin);

@@ -17,6 +17,9 @@ namespace {
 // byte of a packed output, and no cache line of an aligned one.
 constexpr int64_t kGrain = 64;
 
+// With fewer whole rows than this for each task, the tasks would be uneven.
+constexpr int64_t kRowsInTask = 4;
+
 // Handling a pick costs about as much as moving this many bytes.
 constexpr int64_t kBytesPerPick = 16;
 
@@ -163,7 +166,7 @@ class Planner {
       plan_.candidates = PlanRead(*picks_.candidates, row_bytes_, tuning_);
     }
     plan_.row.stores =
-        ChooseStoreMode(tuning_, out_bytes_, StoreShape::kUnalignedVectors);
+        ChooseStoreMode(tuning_, out_bytes_, StoreShape::kNarrowRows);
     plan_.costs = {64 * (row_bytes_ + (plan_.candidates ? 4 : 1)), row_bytes_};
     const int64_t slabs = rows_.slabs.size();
     const int64_t words = DivideUp(picks_.mask_size, 64);
@@ -210,7 +213,10 @@ class Planner {
     const bool few_rows = rows_.out_rows() < plan_.tasks * kGrain;
     if (rows_.table_is_empty) {
       plan_.traversal = Traversal::kFillOnly;
-    } else if (plan_.tasks > 1 && few_rows && rows_.row.size() >= kGrain) {
+    } else if (plan_.tasks > 1 && rows_.row.size() >= kGrain &&
+               (rows_.kind == ElementKind::kPacked
+                    ? few_rows
+                    : rows_.out_rows() < plan_.tasks * kRowsInTask)) {
       plan_.traversal = Traversal::kPartsOfRows;
     } else {
       if (few_rows && rows_.kind != ElementKind::kPacked) plan_.grain = 1;
@@ -242,7 +248,7 @@ class Planner {
     } else if (const std::optional<LookupForm> form = ChooseLookUp()) {
       plan_.traversal = Traversal::kLookUp;
       plan_.lookup = *form;
-      plan_.sorted = plan_.prefetch_rows != 0;
+      plan_.sorted = NeedsPrefetching();
       plan_.prefetch_rows = 0;
       plan_.prefetch_lookup_bytes = tuning_.prefetch_lookup_bytes;
     } else if (plan_.prefetch_table_bytes != 0) {
@@ -303,13 +309,20 @@ class Planner {
                tuning_.lookup_min_picks + 2 * rows_.table_bytes;
   }
 
+  // Whether rows would come too late without it. Wider rows than a lane leave
+  // the core fewer loads in flight.
+  bool NeedsPrefetching() const {
+    return plan_.prefetch_rows != 0 &&
+           (row_bytes_ > 8 || rows_.data_bytes >= tuning_.lookup_max_bytes);
+  }
+
   // A block of offsets doubles the cost of narrow rows, unless several slabs
   // share it or it lets their rows be prefetched.
   std::optional<LookupForm> ChooseLookUp() const {
     if (!HasPlainRows() || picks_.direct_index_bytes == 0 ||
         rows_.picks < tuning_.lookup_min_picks ||
         plan_.tile_slabs >= tuning_.shared_block_slabs ||
-        (plan_.prefetch_rows != 0 && !picks_.sorted) || SuitsHardwareGather()) {
+        (NeedsPrefetching() && !picks_.sorted) || SuitsHardwareGather()) {
       return std::nullopt;
     }
     const bool has_long_runs = picks_.direct_run >= tuning_.lookup_min_picks;

@@ -146,7 +146,7 @@ class PiecesSink final : public PlainSink {
                 plan.row.piece_elements) {}
 
   void TakeRows(const RowBatch& batch) const override {
-    if (plan_.row.tiled_dim) {
+    if (plan_.row.tiled_dim || (batch.count == 1 && plan_.row.evenly_spaced)) {
       for (int64_t i = 0; i < batch.count; ++i) {
         TakePart(batch.base + batch.offsets[i], 0, row_.size(),
                  batch.out_element + i * row_.size());

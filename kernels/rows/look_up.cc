@@ -36,7 +36,8 @@ LookupLoop LoopFor(int64_t target, LookupForm form, int64_t index_bytes,
                                           size_t index_bytes,
                                           size_t row_bytes) {
   alignas(kCacheLine) uint8_t stage[kStageBytes];
-  const size_t step = kStageBytes / 4 / row_bytes;
+  // Whole cache lines, whatever the size of a row.
+  const size_t step = kStageBytes / 4 / row_bytes / kCacheLine * kCacheLine;
   Lookup part = whole;
   part.out = stage;
   part.next_table = {};

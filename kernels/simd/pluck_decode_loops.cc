@@ -49,9 +49,13 @@ size_t FindOccupied(OccupiedWords& some) {
   return occupied;
 }
 
-// The position of the lowest set bit, with no branch. For 0 it is 63.
+// The position of the lowest set bit, with no branch. Anything for 0.
 HWY_INLINE size_t LowestBit(uint64_t word) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && !defined(HWY_DISABLE_BMI2_FMA)
+  return _tzcnt_u64(word);
+#else
   return hwy::Num0BitsBelowLS1Bit_Nonzero64(word | uint64_t{1} << 63);
+#endif
 }
 
 // Each decoder lists the bits of one word, plus `base`, and returns the end.
@@ -317,6 +321,11 @@ uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
   for (size_t w = 0; w < count; ++w, in += 64 * sizeof(T)) {
     const uint64_t word = words[w];
     if (word == 0) continue;
+    // The hardware stops at the end of each page.
+    constexpr size_t kLookahead = 2048;
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < 64 * sizeof(T); i += kLine)
+      PrefetchAt(Address(in) + kLookahead + i);
     HWY_UNROLL(16)
     for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
       const uint64_t bits = LowBits(word >> i, hn::Lanes(d));

@@ -23,10 +23,7 @@ HWY_INLINE int64_t ScanWords(D d, const uint8_t* in, size_t words,
                              uint64_t* out, const Misses& misses) {
   const uint64_t flip = test.invert ? 0 : ~uint64_t{0};
   int64_t hits = 0;
-  for (size_t w = 0; w < words; ++w, in += 8 * kBits) {
-    HWY_UNROLL(16)
-    for (size_t i = 0; lookahead != 0 && i < 8 * kBits; i += kLine)
-      PrefetchAt(Address(in) + lookahead + i);
+  const auto scan_word = [&](size_t w) HWY_ATTR __attribute__((always_inline)) {
     uint64_t word = 0;
     HWY_UNROLL(16)
     for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
@@ -35,18 +32,31 @@ HWY_INLINE int64_t ScanWords(D d, const uint8_t* in, size_t words,
     word ^= flip;
     out[w] = word;
     hits += static_cast<int64_t>(hwy::PopCount(word));
+    in += 8 * kBits;
+  };
+  // Narrow elements take several words to a step, which share its instructions.
+  constexpr size_t kStep = kBits <= 8 ? 4 : 1;
+  size_t w = 0;
+  for (; w + kStep <= words; w += kStep) {
+    HWY_UNROLL(16)
+    for (size_t i = 0; lookahead != 0 && i < kStep * 8 * kBits; i += kLine)
+      PrefetchAt(Address(in) + lookahead + i);
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < kStep; ++i) scan_word(w + i);
   }
+  for (; kStep > 1 && w < words; ++w) scan_word(w);
   return hits;
 }
 
-template <typename T>
+template <typename T, bool kAnyBit = false>
 int64_t ScanMask(const uint8_t* in, size_t words, const BitTest& test,
                  size_t lookahead, uint64_t* out) {
   const LineTag<T> d;
   const auto mask = hn::Set(d, static_cast<T>(test.mask));
   return ScanWords<sizeof(T) * 8>(
       d, in, words, test, lookahead, out, [&](const uint8_t* from) HWY_ATTR {
-        return hn::Eq(hn::And(LoadBytes(d, from), mask), hn::Zero(d));
+        const auto v = LoadBytes(d, from);
+        return hn::Eq(kAnyBit ? v : hn::And(v, mask), hn::Zero(d));
       });
 }
 
@@ -84,7 +94,7 @@ int64_t ScanPacked(const uint8_t* in, size_t words, const BitTest& test,
 
 // T is signed, because not every target compares unsigned lanes: both sides of
 // the unsigned test are moved by the sign bit.
-template <typename T, bool kExcept0x80 = false>
+template <typename T, bool kFlips = true, bool kExcept0x80 = false>
 int64_t ScanRange(const uint8_t* in, size_t words, const BitTest& test,
                   size_t lookahead, uint64_t* out) {
   const LineTag<T> d;
@@ -96,7 +106,8 @@ int64_t ScanRange(const uint8_t* in, size_t words, const BitTest& test,
   return ScanWords<sizeof(T) * 8>(
       d, in, words, test, lookahead, out, [&](const uint8_t* from) HWY_ATTR {
         const auto v = LoadBytes(d, from);
-        const auto key = hn::Xor(v, hn::And(hn::BroadcastSignBit(v), flip));
+        const auto key =
+            kFlips ? hn::Xor(v, hn::And(hn::BroadcastSignBit(v), flip)) : v;
         const auto outside = hn::Gt(hn::Add(key, bias), limit);
         if (kExcept0x80) {
           // As vectors: GCC 12 miscompiles the Or of two masks on SVE_256.
@@ -108,10 +119,26 @@ int64_t ScanRange(const uint8_t* in, size_t words, const BitTest& test,
 }
 
 constexpr ScanLoops kLoops = {
-    {ScanPacked<2, uint32_t>, ScanPacked<4, uint16_t>, ScanMask<uint8_t>,
-     ScanMask<uint16_t>, ScanMask<uint32_t>, ScanMask<uint64_t>, ScanMask128,
-     ScanRange<int8_t>, ScanRange<int16_t>, ScanRange<int32_t>,
-     ScanRange<int64_t>, ScanRange<int8_t, true>},
+    {ScanPacked<2, uint32_t>,
+     ScanPacked<4, uint16_t>,
+     ScanMask<uint8_t>,
+     ScanMask<uint16_t>,
+     ScanMask<uint32_t>,
+     ScanMask<uint64_t>,
+     ScanMask128,
+     ScanMask<uint8_t, true>,
+     ScanMask<uint16_t, true>,
+     ScanMask<uint32_t, true>,
+     ScanMask<uint64_t, true>,
+     ScanRange<int8_t>,
+     ScanRange<int16_t>,
+     ScanRange<int32_t>,
+     ScanRange<int64_t>,
+     ScanRange<int8_t, false>,
+     ScanRange<int16_t, false>,
+     ScanRange<int32_t, false>,
+     ScanRange<int64_t, false>,
+     ScanRange<int8_t, true, true>},
 };
 
 }  // namespace

@@ -19,13 +19,21 @@ enum class ScanLoop : uint8_t {
   kMask32,
   kMask64,
   kMask128,
+  kAnyBit8,  // A mask of every bit, as for integers and bools.
+  kAnyBit16,
+  kAnyBit32,
+  kAnyBit64,
   kRange8,
   kRange16,
   kRange32,
   kRange64,
+  kRawRange8,  // A range with nothing to flip.
+  kRawRange16,
+  kRawRange32,
+  kRawRange64,
   kRange8Except0x80,  // For the float8 types whose NaN is that byte.
 };
-inline constexpr int kScanLoops = 12;
+inline constexpr int kScanLoops = 20;
 
 // What makes an element a hit. All of it is integer arithmetic, which no
 // floating-point mode can change.

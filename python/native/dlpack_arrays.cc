@@ -7,6 +7,11 @@
 namespace pluck::python {
 namespace {
 
+bool IsWritable(uint64_t flags) {
+  return (flags &
+          (DLPACK_FLAG_BITMASK_READ_ONLY | DLPACK_FLAG_BITMASK_IS_COPIED)) == 0;
+}
+
 nb::object ArrayOver(const TensorView& view, nb::handle owner, bool writable) {
   return MakeArray(reinterpret_cast<PyArray_Descr*>(DtypeOf(view.type()).ptr()),
                    view.shape().GetDims(), view.data(), owner,
@@ -49,9 +54,7 @@ nb::object FromCapsule(const nb::object& capsule) {
   }
   const absl::StatusOr<TensorView> view = ViewFromDLPack(*tensor);
   if (!view.ok()) Raise(PyExc_TypeError, std::string(view.status().message()));
-  return ArrayOver(*view, capsule,
-                   (flags & (DLPACK_FLAG_BITMASK_READ_ONLY |
-                             DLPACK_FLAG_BITMASK_IS_COPIED)) == 0);
+  return ArrayOver(*view, capsule, IsWritable(flags));
 }
 
 // Not that of a base class: a subclass may keep its elements elsewhere, or
@@ -68,6 +71,11 @@ const DLPackExchangeAPI* OwnExchangeApi(PyTypeObject* type) {
   const auto* const api = static_cast<const DLPackExchangeAPI*>(
       PyCapsule_GetPointer(capsule, "dlpack_exchange_api"));
   return api->header.version.major == DLPACK_MAJOR_VERSION ? api : nullptr;
+}
+
+// Such a tensor must not be written behind PyTorch's back.
+bool NeedsGradient(nb::handle object) {
+  return !nb::getattr(object, "requires_grad", Py_False).is(Py_False);
 }
 
 // PyTorch leaves a pending negation out of what it exports.
@@ -97,9 +105,11 @@ nb::object FromDLPack(nb::handle object) {
   return FromCapsule(capsule);
 }
 
-nb::object FromExchangeApi(nb::handle object) {
+nb::object FromExchangeApi(nb::handle object, bool to_write) {
   const DLPackExchangeAPI* const api = OwnExchangeApi(Py_TYPE(object.ptr()));
-  if (api == nullptr || IsNegated(object)) return {};
+  if (api == nullptr || IsNegated(object) ||
+      (to_write && NeedsGradient(object)))
+    return {};
   DLManagedTensorVersioned* managed = nullptr;
   if (api->managed_tensor_from_py_object_no_sync(object.ptr(), &managed) != 0) {
     PyErr_Clear();  // __dlpack__ will say why.
@@ -112,7 +122,9 @@ nb::object FromExchangeApi(nb::handle object) {
   // A pending conjugation is left out too, and only __dlpack__ refuses it.
   if (managed->dl_tensor.dtype.code == kDLComplex) return {};
   const absl::StatusOr<TensorView> view = ViewFromDLPack(managed->dl_tensor);
-  return view.ok() ? ArrayOver(*view, owner, /*writable=*/false) : nb::object();
+  return view.ok()
+             ? ArrayOver(*view, owner, to_write && IsWritable(managed->flags))
+             : nb::object();
 }
 
 }  // namespace pluck::python

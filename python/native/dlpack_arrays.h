@@ -10,9 +10,9 @@ namespace pluck::python {
 // For an object that has __dlpack__. The array shares its memory if it can.
 nb::object FromDLPack(nb::handle object);
 
-// The same several times faster, to be read only, if the object's own class has
+// The same several times faster, if the object's own class has
 // DLPack's C exchange API and that suits it. Otherwise an invalid object.
-nb::object FromExchangeApi(nb::handle object);
+nb::object FromExchangeApi(nb::handle object, bool to_write = false);
 
 }  // namespace pluck::python
 

@@ -35,7 +35,9 @@ nb::object CheckedOut(nb::handle out, PyArray_Descr* dtype) {
     Raise(PyExc_TypeError, absl::StrCat("out must be an array, not ",
                                         Py_TYPE(out.ptr())->tp_name));
   }
-  nb::object array = is_array ? ToArray(out) : FromDLPack(out);
+  nb::object array =
+      is_array ? ToArray(out) : FromExchangeApi(out, /*to_write=*/true);
+  if (!array.is_valid()) array = FromDLPack(out);
   PyArrayObject* const raw = AsArray(array);
   if (PyArray_EquivTypes(PyArray_DESCR(raw), dtype) == 0) {
     Raise(PyExc_TypeError, absl::StrCat("out must have dtype ", NameOf(dtype),
