@@ -53,6 +53,7 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(dense_min_percent, 0, kFarthest),
       PLUCK_KEY(dense_scratch_bytes, 0, kAny),
       PLUCK_KEY(chunk_words, 1, kMaxChunkWords),
+      PLUCK_KEY(count_line_bytes, 0, kAny),
       PLUCK_KEY(tiny_hits, 0, kAny),
       PLUCK_KEY(sparse_word_bits, 0, 64),
       PLUCK_KEY(compress_decoder, 0, 1),

@@ -64,7 +64,8 @@ struct Tuning {
   // reads.
   int64_t prefetch_bytes = 4096;
 
-  // Longer rows are not prefetched: the hardware follows them by itself.
+  // Longer rows are not prefetched, nor are any that memcpy copies: the
+  // hardware follows them by itself.
   int64_t prefetch_max_row_bytes = 16384;
 
   // Slabs that are read in order are prefetched at least this far ahead, since
@@ -161,6 +162,11 @@ struct Tuning {
   // A bitmap has a count for each chunk of this many 64-bit words. Tasks start
   // at chunks, and longer chunks leave less to the serial sum of the counts.
   int64_t chunk_words = kMaxChunkWords;
+
+  // Contiguous lines of this size or more are counted where they lie. The end
+  // of each is copied even so, which costs as much as copying a shorter line
+  // whole.
+  int64_t count_line_bytes = 1024;
 
   // Up to this many hits and words together, positions are stored one by one,
   // which costs less than setting up the lists that vectors work on.

@@ -1,15 +1,13 @@
 #include "pluck/kernels/gather.h"
 
-#include <utility>
-
 #include "absl/base/attributes.h"
 #include "pluck/kernels/call.h"
 #include "pluck/kernels/layout/addressing.h"
 #include "pluck/kernels/layout/checks.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/rows/index_picks.h"
-#include "pluck/kernels/rows/tiny_gather.h"
 #include "pluck/kernels/steps.h"
+#include "pluck/kernels/tiny_call.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {
@@ -60,34 +58,12 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
                        });
 }
 
-// These two are out of line, so that a tiny call does not set up their stack.
-
+// Out of line, so that a tiny call does not set up its stack.
 ABSL_ATTRIBUTE_NOINLINE absl::Status PlanAndRun(
     const Context& context, const TensorView& data, const TensorView& indices,
     int64_t axis, const GatherOptions& options, Output& output) {
   Call call(context, kName, &data, &indices, axis);
   return call.Finish(Run(call, data, indices, axis, options, output));
-}
-
-ABSL_ATTRIBUTE_NOINLINE absl::Status FinishTiny(const Context& context,
-                                                const TensorView& data,
-                                                const TensorView& indices,
-                                                int64_t axis,
-                                                absl::Status status) {
-  Call call(context, kName, &data, &indices, axis);
-  call.copy = CopyPlan{Traversal::kTiny};
-  return call.Finish(std::move(status));
-}
-
-ABSL_ATTRIBUTE_ALWAYS_INLINE inline absl::Status RunTiny(
-    const Context& context, const TinyGather& plan, const TensorView& data,
-    const TensorView& indices, int64_t axis, void* out) {
-  const std::optional<BadIndex> bad =
-      RunTinyGather(TargetOf(context), plan, data, indices, out);
-  if (!bad && Access::TraceOf(context) == nullptr) return absl::OkStatus();
-  return FinishTiny(
-      context, data, indices, axis,
-      bad ? IndexError(data, indices, plan.axis, *bad) : absl::OkStatus());
 }
 
 }  // namespace
@@ -98,10 +74,8 @@ absl::Status internal::GatherTo(const Context& context, const TensorView& data,
   const std::optional<TinyGather> tiny =
       PlanTinyGather(TuningOf(context), data, indices, axis, options);
   if (!tiny) return PlanAndRun(context, data, indices, axis, options, output);
-  const absl::StatusOr<void*> out =
-      output.Provide(data.type(), ShapeOfTinyGather(*tiny, data, indices));
-  if (!out.ok()) return FinishTiny(context, data, indices, axis, out.status());
-  return RunTiny(context, *tiny, data, indices, axis, *out);
+  return TinyCall{context, kName, *tiny, data, indices}.Run(
+      ShapeOfTinyGather(*tiny, data, indices.shape().GetDims()), output);
 }
 
 absl::StatusOr<TensorShape> InferGatherShape(const TensorShape& data,
@@ -126,7 +100,7 @@ absl::Status GatherInto(const Context& context, const TensorView& data,
   const std::optional<TinyGather> tiny =
       PlanTinyGather(TuningOf(context), data, indices, axis, options);
   if (tiny && FitsTinyGather(*tiny, data, indices, out)) {
-    return RunTiny(context, *tiny, data, indices, axis, out.data());
+    return TinyCall{context, kName, *tiny, data, indices}.Run(out.data());
   }
   GivenTensor output(
       out, {&data, &indices, options.fill ? &*options.fill : nullptr});

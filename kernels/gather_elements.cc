@@ -6,6 +6,7 @@
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/rows/index_picks.h"
 #include "pluck/kernels/steps.h"
+#include "pluck/kernels/tiny_call.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {
@@ -38,6 +39,15 @@ absl::Status internal::GatherElementsTo(const Context& context,
                                         const TensorView& data,
                                         const TensorView& indices, int64_t axis,
                                         Output& output) {
+  // On vectors it is Gather.
+  if (data.shape().NumDimensions() == 1 &&
+      indices.shape().NumDimensions() == 1) {
+    if (const auto tiny =
+            PlanTinyGather(TuningOf(context), data, indices, axis, {})) {
+      return TinyCall{context, kName, *tiny, data, indices}.Run(indices.shape(),
+                                                                output);
+    }
+  }
   Call call(context, kName, &data, &indices, axis);
   return call.Finish(Run(call, data, indices, axis, output));
 }

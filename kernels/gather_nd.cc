@@ -6,6 +6,7 @@
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/rows/index_picks.h"
 #include "pluck/kernels/steps.h"
+#include "pluck/kernels/tiny_call.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {
@@ -38,6 +39,15 @@ absl::Status internal::GatherNDTo(const Context& context,
                                   const TensorView& data,
                                   const TensorView& indices, int64_t batch_dims,
                                   Output& output) {
+  // With tuples of one index it is Gather, but for the shape.
+  const auto dims = indices.shape().GetDims();
+  if (batch_dims == 0 && !dims.empty() && dims.back() == 1) {
+    if (const auto tiny =
+            PlanTinyGather(TuningOf(context), data, indices, 0, {})) {
+      return TinyCall{context, kName, *tiny, data, indices}.Run(
+          ShapeOfTinyGather(*tiny, data, dims.first(dims.size() - 1)), output);
+    }
+  }
   Call call(context, kName, &data, &indices);
   return call.Finish(Run(call, data, indices, batch_dims, output));
 }

@@ -96,8 +96,9 @@ absl::StatusOr<TensorShape> NonZeroScan::OutputShape(
 
 absl::Status NonZeroScan::WriteTo(const MutableTensorView& out,
                                   const NonZeroOptions& options) const {
-  PLUCK_ASSIGN_OR_RETURN(const ScanState* state,
-                         WithErrorPrefix(kName, ScanState::Of(*this)));
+  PLUCK_ASSIGN_OR_RETURN(
+      const ScanState* state,
+      WithErrorPrefix("NonZeroScan::WriteTo", ScanState::Of(*this)));
   Call call(state->context, "NonZeroScan::WriteTo", nullptr);
   const Bitmap& bitmap = state->UseIn(call);
   const absl::Status checked = CheckCoordinates(state->shape, options);

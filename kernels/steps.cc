@@ -69,6 +69,8 @@ absl::Status ScanInOrder(Call& call, const TensorView& x,
 [[gnu::noinline]] absl::Status ScanStrided(Call& call, const TensorView& x,
                                            const HitRule& rule,
                                            const Bitmap& bitmap) {
+  if (x.size() < call.resources.tuning.transpose_min_bits)
+    return ScanInOrder(call, x, StridedLayout(x), rule, bitmap);
   const StridedLayout positions = StridedLayout::PositionsInMemory(x);
   const std::optional<uint8_t> dim =
       ChooseTransposedDim(positions, call.resources.tuning);
@@ -149,9 +151,12 @@ absl::StatusOr<int64_t> CountHits(Call& call, const TensorView& x,
   if (x.size() == 0) return 0;
   // Order does not matter to a count: memory's own is the fastest, and a
   // broadcast dimension only multiplies.
-  const StridedLayout elements = StridedLayout::InMemoryOrder(x);
-  call.scan = PlanScan(elements, x.type(), rule, call.resources);
-  call.hits = RunCount(call.context, *call.scan, x, elements) *
+  StridedLayout elements =
+      x.is_contiguous() ? StridedLayout(x) : StridedLayout::InMemoryOrder(x);
+  const int64_t origin = x.is_contiguous() ? 0 : elements.MakeAscending();
+  call.scan =
+      PlanScan(elements, x.type(), rule, call.resources, /*only_counts=*/true);
+  call.hits = RunCount(call.context, *call.scan, x, elements, origin) *
               (x.size() / elements.size());
   return *call.hits;
 }

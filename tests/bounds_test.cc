@@ -30,6 +30,9 @@ std::vector<Context> Strategies() {
     const Context eager = Eager(plain.WithExecutor(BackwardsExecutor()));
     internal::Tuning gathering = internal::Access::TuningOf(eager),
                      streaming = gathering;
+    gathering.tiny_rows = gathering.tiny_lookup_rows = streaming.tiny_rows =
+        streaming.tiny_lookup_rows = 0;
+    streaming.staged_stream_min_bytes = 0;
     gathering.hardware_gather = gathering.compress_decoder =
         gathering.permute_min_slabs = 1;
     streaming.stream_min_bytes = streaming.prefetch_min_bytes =
@@ -50,10 +53,10 @@ Array Pattern(const Dims& dims, uint8_t modulus,
 }
 
 void ExpectExact(const Array& a, const Array& b, const Array& expected,
-                 size_t gap, const Into& into) {
+                 size_t gap, const Into& into, const Dims& strides = {}) {
   static const std::vector<Context> contexts = Strategies();
   for (const bool at_end : {false, true}) {
-    const Placed x(a, {at_end, gap}), y(b, {at_end, gap}),
+    const Placed x(a, {at_end, gap, strides}), y(b, {at_end, gap}),
         out(expected, {at_end, gap});
     for (const Context& context : contexts) {
       std::memset(out.mutable_view().data(), 0xEE, expected.bytes.size());
@@ -67,10 +70,13 @@ void ExpectExact(const Array& a, const Array& b, const Array& expected,
 }
 
 void ExpectGather(const Array& data, const Array& indices, int64_t axis,
-                  size_t gap = 0) {
-  ExpectExact(data, indices, *reference::Gather(data, indices, axis), gap,
-              [&](const auto& c, const auto& a, const auto& b,
-                  const auto& out) { return GatherInto(c, a, b, axis, out); });
+                  size_t gap = 0, const Dims& strides = {}) {
+  ExpectExact(
+      data, indices, *reference::Gather(data, indices, axis), gap,
+      [&](const auto& c, const auto& a, const auto& b, const auto& out) {
+        return GatherInto(c, a, b, axis, out);
+      },
+      strides);
 }
 
 void ExpectMasks(const Dims& dims, MLDataType type, size_t gap = 0) {
@@ -155,6 +161,39 @@ TEST(Bounds, EverySmallSlab) {
   for (int64_t slab = 1; slab <= 40; ++slab) {
     for (const int64_t picks : {1, 3, 17})
       ExpectGather(Pattern({70 + slab, slab}, 251), Pattern({picks}, slab), 1);
+  }
+}
+
+TEST(Bounds, EverySlabInRegisters) {
+  for (int64_t slab = 1; slab <= 256; slab += 1 + slab / 8) {
+    for (const int64_t picks : {33, 65, 600})
+      ExpectGather(Pattern({67, slab}, 251),
+                   Pattern({picks}, std::min<int64_t>(slab, 255)), 1, 0,
+                   {slab + slab % 3, 1});
+  }
+}
+
+TEST(Bounds, EveryTableInRegisters) {
+  for (int64_t rows = 1; rows <= 255; rows += 1 + rows / 8) {
+    for (const int64_t row : {1, 2, 4})
+      ExpectGather(Pattern({rows, row}, 251), Pattern({700 + rows}, rows), 0);
+  }
+}
+
+TEST(Bounds, EveryStridedLineAndTile) {
+  using E = ElementType;
+  for (const E type : {E::kUInt8, E::kInt16, E::kInt32, E::kInt64}) {
+    for (int64_t size = 1; size <= 70; size += 1 + size / 16) {
+      const Array data = Pattern({2, size, 71 - size}, 251, TypeOf(type));
+      const int64_t all = size * (71 - size);
+      for (const Dims& strides : {Dims{all, 1, size}, Dims{all, 71 - size, -1},
+                                  Dims{2 * all, 2 * (71 - size), 2}}) {
+        ExpectGather(data, Ints({1, 0}), 0, 0, strides);
+        // So many picks that the data is made contiguous in the output.
+        ExpectGather(data, Ints({1, 0, 0, 1, 1, 0, 1}), 0, 0, strides);
+        ExpectGather(data, Pattern({19}, 71 - size), 2, 0, strides);
+      }
+    }
   }
 }
 

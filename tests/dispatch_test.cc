@@ -63,7 +63,7 @@ std::string WhoTouches(const Pages& pages, const std::function<void()>& call) {
 
 TEST(Target, TheForcedOneIsTheOneThatRuns) {
   const Pages pages(4096);
-  const Array indices = Ints(Dims(2000, 1));
+  const Array indices = Ints(Dims(5000, 1));
   const Array ones = Array::Of<uint8_t>({256}, std::vector<uint8_t>(256, 1));
   const TensorView table(pages.begin(), {8, 512});
   for (const Target target : Target::Supported()) {

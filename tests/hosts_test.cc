@@ -145,6 +145,22 @@ TEST(Hosts, EachAllocationFailsInTurn) {
   }
 }
 
+TEST(Hosts, GatherIntoTakesNoScratchEvenWhereGatherDoes) {
+  const Array x = Numbers(), indices = Ints(Dims(1000, 7));
+  const TensorView transposed(x.type, x.bytes.data(), {100, 200}, {8, 800});
+  CountingAllocator allocator;
+  const Context context = Context().WithAllocator(&allocator);
+  const Placed out(Array(x.type, {1000, 200}));
+  EXPECT_TRUE(
+      GatherInto(context, transposed, indices.view(), 0, out.mutable_view())
+          .ok());
+  EXPECT_EQ(allocator.total_bytes(), 0);
+  EXPECT_TRUE(Gives(Gather(context, transposed, indices.view()),
+                    Array::Read(out.view())));
+  EXPECT_EQ(allocator.total_bytes(), (1000 * 200 + kSize) * 8);
+  EXPECT_EQ(allocator.live_bytes(), 0);
+}
+
 TEST(Hosts, ScratchIsOneBitAnElementAndTheCounts) {
   const Array x = Numbers();
   const Placed out(x);

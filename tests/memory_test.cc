@@ -160,7 +160,7 @@ TEST(MemoryCapDeathTest, GivesErrorsAndLeaksNothing) {
 }
 
 TEST(Heap, GatherIntoDoesNotUseIt) {
-  for (const int64_t count : {1, 5000}) {
+  for (const int64_t count : {1, 50000}) {
     const Array data = Ints({7, 8, 9, 10}), indices = Ints(Dims(count, 2));
     const Placed out(indices);
     const Context context;

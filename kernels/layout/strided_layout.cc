@@ -55,6 +55,18 @@ StridedLayout StridedLayout::PositionsInMemory(const TensorView& view) {
   return layout;
 }
 
+int64_t StridedLayout::MakeAscending() {
+  StridedLayout ascending;
+  int64_t origin = 0;
+  for (size_t i = 0; i < rank_; ++i) {
+    const auto [size, stride] = dims_[i];
+    if (stride < 0) origin += (size - 1) * stride;
+    ascending.Push(size, std::abs(stride));
+  }
+  *this = ascending;
+  return origin;
+}
+
 StridedLayout& StridedLayout::operator=(const StridedLayout& other) {
   if (this == &other) return *this;
   rank_ = other.rank_;

@@ -49,6 +49,10 @@ class StridedLayout {
   // The same elements in the order of memory, with no broadcast dimension.
   static StridedLayout InMemoryOrder(const TensorView& view);
 
+  // Turns every negative stride round, and returns the offset of what is then
+  // the first position.
+  int64_t MakeAscending();
+
   // For each element in row-major order, its position in that other order.
   static StridedLayout PositionsInMemory(const TensorView& view);
 

@@ -93,10 +93,11 @@ class CoordinateWriter {
   // runs over the end of a dimension. For shape {5,4,10} and hits at 57, 59 and
   // 62, the first of which is at (1,1,7):
   //
-  //   dimension  steps from the first hit   list      constant
-  //   2          0 2 5, and 7 + 5 >= 10     7 9 2     0    7 9 12, divided by
-  //   10 1          0 0 1, and 1 + 1 < 4       0 0 1     1    the quotients 0
-  //   none are left              0 0 0     1
+  // Dimension 2: the steps 0 2 5 from 7 pass 10, so 7 9 12 are divided by it.
+  //   The list is the remainders 7 9 2, and the constant 0.
+  // Dimension 1: the quotients 0 0 1 from 1 stay below 4.
+  //   They are the list, and the constant is 1.
+  // Dimension 0: no steps are left. The list is 0 0 0, and the constant 1.
   void WriteBatch(int64_t base, const uint16_t* positions, int64_t count,
                   int64_t hit) const {
     PLUCK_PRECONDITION(count > 0 &&

@@ -56,9 +56,9 @@ ScanLoops::Scan LoopOf(int64_t target, const ScanPlan& plan) {
 class Scanner {
  public:
   Scanner(int64_t target, const ScanPlan& plan, const TensorView& x,
-          const StridedLayout& elements)
+          const StridedLayout& elements, int64_t origin = 0)
       : plan_(plan),
-        data_(static_cast<const uint8_t*>(x.data())),
+        data_(static_cast<const uint8_t*>(x.data()) + origin),
         bits_(x.type()->BitWidth()),
         elements_(elements),
         loop_(LoopOf(target, plan)) {
@@ -77,6 +77,8 @@ class Scanner {
                            count, out);
       case ScanSource::kCopied:
         return ScanCopies(first, count, out);
+      case ScanSource::kLines:
+        return CountByLines(first, count, out);
       case ScanSource::kStrings:
         break;
     }
@@ -95,6 +97,18 @@ class Scanner {
       hits += ScanBuffer(loop_, plan_.rule.test, copy, bits_, part,
                          out + done / 64);
     }
+    return hits;
+  }
+
+  // Each line overwrites the bits of the one before.
+  int64_t CountByLines(int64_t first, int64_t count, uint64_t* unused) const {
+    int64_t hits = 0;
+    elements_.ForEachLine(
+        first, count, [&](int64_t start, int64_t /*done*/, int64_t length) {
+          hits +=
+              ScanInPlace(loop_, plan_, data_ + start, bits_, length, unused);
+          return true;
+        });
     return hits;
   }
 
@@ -123,7 +137,8 @@ class Scanner {
 
 void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
              const StridedLayout& elements, const Bitmap& bitmap) {
-  PLUCK_PRECONDITION(bitmap.size == elements.size());
+  PLUCK_PRECONDITION(bitmap.size == elements.size() &&
+                     plan.source != ScanSource::kLines);
   const Scanner scanner(TargetOf(context), plan, x, elements);
   int64_t* const counts = bitmap.hits_before;
   ForEachRange(context, plan.tasks, bitmap.chunks, 1,
@@ -146,8 +161,9 @@ void RunSmallScan(int64_t target, const ScanPlan& plan, const TensorView& x,
 }
 
 int64_t RunCount(const Context& context, const ScanPlan& plan,
-                 const TensorView& x, const StridedLayout& elements) {
-  const Scanner scanner(TargetOf(context), plan, x, elements);
+                 const TensorView& x, const StridedLayout& elements,
+                 int64_t origin) {
+  const Scanner scanner(TargetOf(context), plan, x, elements, origin);
   std::atomic<int64_t> total = 0;
   ForEachRange(context, plan.tasks, DivideUp(elements.size(), 64), 1,
                [&](int64_t begin, int64_t end) {

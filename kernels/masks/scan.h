@@ -22,9 +22,10 @@ void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
 void RunSmallScan(int64_t target, const ScanPlan& plan, const TensorView& x,
                   const Bitmap& bitmap);
 
-// Only counts the hits, and needs no bitmap.
+// Only counts the hits, and needs no bitmap. `origin` is added to each offset.
 int64_t RunCount(const Context& context, const ScanPlan& plan,
-                 const TensorView& x, const StridedLayout& elements);
+                 const TensorView& x, const StridedLayout& elements,
+                 int64_t origin);
 
 }  // namespace pluck::internal
 

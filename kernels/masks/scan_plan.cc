@@ -14,7 +14,8 @@ constexpr double kBytesPerPiece = 16;
 }  // namespace
 
 ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
-                  const HitRule& rule, const Resources& resources) {
+                  const HitRule& rule, const Resources& resources,
+                  bool only_counts) {
   const Tuning& tuning = resources.tuning;
   const int64_t width = UnitsPerElement(type);
   const int64_t bytes = elements.size() * type->BitWidth() / 8;
@@ -27,6 +28,9 @@ ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
     if (bytes >= tuning.prefetch_min_bytes) {
       plan.prefetch_bytes = tuning.prefetch_scan_bytes;
     }
+  } else if (only_counts && elements.line().stride == width &&
+             elements.line().size * width >= tuning.count_line_bytes) {
+    plan.source = ScanSource::kLines;
   } else {
     plan.source = ScanSource::kCopied;
     plan.read = PlanRead(elements, width, tuning);

@@ -18,11 +18,12 @@ namespace pluck::internal {
 enum class ScanSource : uint8_t {
   kInPlace,  // The loop reads the input itself.
   kCopied,   // Strided elements are first copied to a small buffer.
+  kLines,    // Only to count: the loop reads each long contiguous line itself.
   kStrings,  // One by one, with no vector loop.
 };
 
 inline constexpr const char* kScanSourceNames[] = {
-    "scan in place", "scan by copies", "scan of strings"};
+    "scan in place", "scan by copies", "count by lines", "scan of strings"};
 
 struct ScanPlan {
   ScanSource source = ScanSource::kInPlace;
@@ -46,7 +47,8 @@ inline bool IsSmallScan(const TensorView& x, const HitRule& rule,
 
 // `elements` is the input, of the given type, in the order that it is read.
 ScanPlan PlanScan(const StridedLayout& elements, MLDataType type,
-                  const HitRule& rule, const Resources& resources);
+                  const HitRule& rule, const Resources& resources,
+                  bool only_counts = false);
 
 // The plan's `transposed_dim`, if an input is best scanned that way.
 // `positions` is from StridedLayout::PositionsInMemory.

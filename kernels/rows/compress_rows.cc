@@ -19,7 +19,7 @@ void CompressRows(const Context& context, const CopyPlan& plan,
   const int64_t width = selection.rows.row_units();
   const StridedLayout& candidates = selection.candidates;
   const StridedLayout& slabs = selection.rows.slabs;
-  PLUCK_PRECONDITION(IsLaneWidth(width));
+  PLUCK_PRECONDITION(IsLaneWidth(width) || width == 16);
   const auto compress = GetDecodeLoops(target).compress[Log2(width)];
   const CopyLoops& copy_loops = GetCopyLoops(target);
   const RowCopier copier(copy_loops, RowLoop::k1, plan.row.stores);

@@ -13,7 +13,7 @@
 
 namespace pluck::internal {
 
-// Each row is contiguous and has 1, 2, 4 or 8 bytes.
+// Each row is contiguous and has 1, 2, 4, 8 or 16 bytes.
 void CompressRows(const Context& context, const CopyPlan& plan,
                   const MaskedRows& selection, const Bitmap& bitmap,
                   const CopyBuffers& buffers);

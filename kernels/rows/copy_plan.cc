@@ -141,7 +141,7 @@ class Planner {
 
   bool SuitsCompress() const {
     if (picks_.candidates == nullptr || !HasPlainRows() ||
-        !IsLaneWidth(row_bytes_)) {
+        (!IsLaneWidth(row_bytes_) && row_bytes_ != 16)) {
       return false;
     }
     // Slabs can share the offsets of a sparse or short mask instead.
@@ -152,9 +152,10 @@ class Planner {
     // Where each row is fetched by itself in any case, fetching them all pays
     // only if most are kept, or if short lines make it slow to find each hit.
     const StridedLayout& candidates = *picks_.candidates;
+    const ReadPlan read = PlanRead(candidates, row_bytes_, tuning_);
     const bool fetched_singly =
         candidates.line().size >= 64 &&
-        PlanRead(candidates, row_bytes_, tuning_).is_scalar();
+        (read.is_scalar() || (read.line_loop && row_bytes_ == 8));
     const int64_t least =
         std::max<int64_t>(tuning_.dense_word_bits, fetched_singly ? 32 : 0);
     return rows_.picks >= picks_.mask_size / 64 * least;
@@ -335,12 +336,13 @@ class Planner {
       return picks_.mode == IndexMode::kClip ? LookupForm::kClipped
                                              : LookupForm::kWrapped;
     }
-    if (has_long_runs && picks_.direct_stride == row_bytes_ &&
-        std::count(std::begin(kLookupRowBytes), std::end(kLookupRowBytes),
-                   row_bytes_) != 0) {
+    if (std::count(std::begin(kLookupRowBytes), std::end(kLookupRowBytes),
+                   row_bytes_) == 0)
+      return std::nullopt;
+    if (has_long_runs && picks_.direct_stride == row_bytes_)
       return LookupForm::kDense;
-    }
-    if (picks_.direct_index_bytes < 4 || !IsLaneWidth(row_bytes_))
+    if (picks_.direct_index_bytes < 4 ||
+        (!has_long_runs && picks_.direct_by_runs))
       return std::nullopt;
     return has_long_runs ? LookupForm::kStrided : LookupForm::kBased;
   }

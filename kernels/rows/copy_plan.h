@@ -1,8 +1,7 @@
 // The plan of a copy of rows: every choice that the gathers and Compress make.
 //
-//   const CopyPlan plan = PlanCopy(rows, picks.Traits(), alignment, resources);
-//   ToString(plan);  // "blocks, wide rows, plain stores, prefetch 2 rows, 16
-//   tasks"
+//   const CopyPlan plan = PlanCopy(rows, traits, alignment, resources);
+//   ToString(plan);  // "blocks, wide rows, plain stores, 16 tasks"
 
 #ifndef PLUCK_KERNELS_ROWS_COPY_PLAN_H_
 #define PLUCK_KERNELS_ROWS_COPY_PLAN_H_

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "pluck/kernels/rows/dense_copy.h"
 #include "pluck/kernels/rows/index_picks.h"
 
 namespace pluck::internal {
@@ -70,7 +71,7 @@ class CopyPlans : public ::testing::Test {
 
 TEST_F(CopyPlans, NarrowRows) {
   EXPECT_EQ(Gather({kFloats, {256}}, Indices({5000})),
-            "lookup, rows of 4 bytes, plain stores, 1 task");
+            "lookup, dense table, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {256}}, Indices({20})),
             "blocks, rows of 4 bytes, merge runs, plain stores, 1 task");
   EXPECT_EQ(Gather({kBytes, {256, 3}}, Indices({5000})),
@@ -84,7 +85,7 @@ TEST_F(CopyPlans, TablesBeyondTheCache) {
             "blocks, rows of 4 bytes, merge runs, plain stores, prefetch 64 "
             "rows, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {1 << 24}}, Indices({1 << 20}, /*sorted=*/true)),
-            "lookup, rows of 4 bytes, sorted indices, plain stores, 16 tasks");
+            "lookup, dense table, sorted indices, plain stores, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {1 << 20, 64}}, Indices({4096})),
             "blocks, wide rows, plain stores, prefetch 16 rows, 16 tasks");
 }
@@ -103,7 +104,7 @@ TEST_F(CopyPlans, LargeOutputs) {
       Gather({kFloats, {100, 5}}, Indices({1 << 20})),
       "blocks, rows of 17 to 31 bytes, merge runs, plain stores, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {100}}, Indices({1 << 24})),
-            "lookup, rows of 4 bytes, staged stores, 16 tasks");
+            "lookup, dense table, staged stores, 16 tasks");
   alignment_.out = 4;
   EXPECT_EQ(Gather({kFloats, {100, 16}}, Indices({1 << 20})),
             "blocks, rows of 64 bytes, staged stores, 16 tasks");
@@ -111,17 +112,32 @@ TEST_F(CopyPlans, LargeOutputs) {
 
 TEST_F(CopyPlans, ManySlabs) {
   EXPECT_EQ(Gather({kBytes, {1080, 1920, 3}}, Indices({3}), 2),
-            "shuffle, rows of 1 byte, plain stores, 16 tasks");
+            "shuffle, plain stores, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {4096, 1024}}, Indices({256}), 1),
             "slab groups, rows of 4 bytes, merge runs, plain stores, prefetch "
             "tables, 16 tasks");
-  EXPECT_EQ(Gather({kFloats, {10, 1000}}, Indices({2000}), 1),
+  EXPECT_EQ(Gather({kFloats, {10, 1000}}, Indices({1000}), 1),
             "blocks, rows of 4 bytes, merge runs, plain stores, 1 task");
+}
+
+TEST_F(CopyPlans, TablesThatFitInRegisters) {
+  const std::vector<uint8_t> bytes(5000);
+  const TensorView narrow(bytes.data(), {5000});
+  EXPECT_EQ(Gather({kBytes, {256}}, narrow),
+            "table in registers, plain stores, 1 task");
+  EXPECT_EQ(Gather({kFloats, {16}}, narrow),
+            "table in registers, plain stores, 1 task");
+  EXPECT_EQ(Gather({kFloats, {256}}, narrow),
+            "lookup, dense table, plain stores, 1 task");
+  EXPECT_EQ(Gather({kBytes, {100, 100}}, Indices({200}), 1),
+            "slabs in registers, plain stores, 1 task");
 }
 
 TEST_F(CopyPlans, Modes) {
   EXPECT_EQ(Gather({kFloats, {50}}, Indices({5000}), 0, IndexMode::kClip),
-            "blocks, rows of 4 bytes, merge runs, plain stores, 1 task");
+            "lookup, clipped indices, plain stores, 1 task");
+  EXPECT_EQ(Gather({kFloats, {50}}, Indices({5000}), 0, IndexMode::kWrap),
+            "lookup, wrapped indices, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {50}}, Indices({5000}), 0, IndexMode::kFill),
             "blocks, rows of 4 bytes, merge runs, fills, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {0}}, Indices({5}), 0, IndexMode::kFill),
@@ -131,8 +147,50 @@ TEST_F(CopyPlans, Modes) {
 TEST_F(CopyPlans, StridedRows) {
   EXPECT_EQ(Gather({kFloats, {100, 3, 5}, {120, 40, 4}}, Indices({9})),
             "blocks, few pieces, rows of 17 to 31 bytes, plain stores, 1 task");
-  EXPECT_EQ(Gather({kFloats, {100, 300}, {4, 400}}, Indices({9})),
+  EXPECT_EQ(Gather({kFloats, {100, 90}, {4, 400}}, Indices({9})),
             "blocks, many pieces, rows of 4 bytes, plain stores, 1 task");
+  EXPECT_EQ(
+      Gather({kFloats, {100, 300}, {4, 400}}, Indices({9})),
+      "blocks, many pieces, evenly spaced elements, plain stores, 1 task");
+  EXPECT_EQ(Gather({kFloats, {100, 30}, {120, -4}}, Indices({9})),
+            "blocks, few pieces, reversed lines, plain stores, 1 task");
+  EXPECT_EQ(Gather({kFloats, {100, 30}, {4, 0}}, Indices({9})),
+            "blocks, few pieces, repeated lines, plain stores, 1 task");
+  EXPECT_EQ(Gather({kFloats, {100}, {8}}, Indices({900})),
+            "lookup, strided table, plain stores, 1 task");
+}
+
+TEST_F(CopyPlans, TransposedData) {
+  EXPECT_EQ(Gather({kFloats, {100, 20, 30}, {80, 4, 8000}}, Indices({9})),
+            "blocks, transposed tiles, plain stores, 1 task");
+  EXPECT_EQ(Gather({kFloats, {50, 100}, {4, 200}}, Indices({40}), 1),
+            "across slabs, transposed tiles, plain stores, 1 task");
+}
+
+TEST_F(CopyPlans, OneColumn) {
+  EXPECT_EQ(Gather({kFloats, {5000, 100}, {4, 20000}}, Indices({1}), 1),
+            "blocks, rows by memcpy, plain stores, 1 task");
+  EXPECT_EQ(
+      Gather({kFloats, {5000, 100}}, Indices({1}), 1),
+      "blocks, many pieces, evenly spaced elements, plain stores, 1 task");
+}
+
+TEST_F(CopyPlans, StridedDataThatIsPickedManyTimesIsMadeDense) {
+  const auto dense = [&](const TensorView& data, int64_t picks,
+                         bool may_allocate) {
+    const std::optional<DensePlan> plan =
+        PlanDenseCopy(DescribeGather(data, Indices({picks}), 0, 0).rows,
+                      StridedLayout(data), may_allocate, {tuning_, 2});
+    return plan ? ToString(*plan) : "none";
+  };
+  const TensorView transposed(kFloats, {100, 90}, {4, 400});
+  EXPECT_EQ(dense(transposed, 50, true), "none");
+  EXPECT_EQ(dense(transposed, 200, true),
+            "dense copy to scratch, transposed tiles, 1 task");
+  EXPECT_EQ(dense(transposed, 200, false), "none");
+  EXPECT_EQ(dense(transposed, 400, false),
+            "dense copy in the output, transposed tiles, 1 task");
+  EXPECT_EQ(dense({kFloats, {100, 2, 90}, {800, 400, 4}}, 400, true), "none");
 }
 
 TEST_F(CopyPlans, OtherElements) {
@@ -150,21 +208,29 @@ TEST_F(CopyPlans, HardwareGatherLeavesOtherSizesAlone) {
   EXPECT_EQ(Gather({kFloats, {256}}, Indices({5000})),
             "blocks, hardware gather of 4 bytes, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {256, 3}}, Indices({5000})),
-            "lookup, rows of 9 to 15 bytes, plain stores, 1 task");
+            "lookup, dense table, plain stores, 1 task");
 }
 
 TEST_F(CopyPlans, Elements) {
   EXPECT_EQ(GatherElements({kFloats, {10, 500}}, Indices({10, 500}), 1),
-            "lookup, rows of 4 bytes, plain stores, 1 task");
+            "lookup, dense table, plain stores, 1 task");
   EXPECT_EQ(GatherElements({kFloats, {500, 10}}, Indices({500, 10}), 0),
-            "blocks, rows of 4 bytes, merge runs, plain stores, 1 task");
+            "lookup, a base for each pick, plain stores, 1 task");
+  const TensorView data(kFloats, {2, 3, 500});
+  const TensorView batches = Indices({2, 200});
+  EXPECT_EQ(Plan(DescribeGather(data, batches, 2, 1), data, batches),
+            "lookup, dense table, plain stores, 1 task");
 }
 
 TEST_F(CopyPlans, Masks) {
   EXPECT_EQ(Compress({kFloats, {6400}}, std::nullopt, 3200),
-            "compress, rows of 4 bytes, plain stores, 1 task");
+            "compress, plain stores, 1 task");
   EXPECT_EQ(Compress({kFloats, {6400}}, std::nullopt, 64),
             "blocks, rows of 4 bytes, merge runs, plain stores, 1 task");
+  EXPECT_EQ(Compress({kFloats, {2, 3200}, {16000, 4}}, std::nullopt, 3200),
+            "compress, copies of rows by memcpy, plain stores, 1 task");
+  EXPECT_EQ(Compress({kFloats, {5, 3200}}, 1, 3000),
+            "compress, plain stores, 1 task");
   EXPECT_EQ(Compress({kFloats, {640, 84}}, 0, 320),
             "blocks, wide rows, plain stores, 1 task");
 }

@@ -196,17 +196,27 @@ PrefetchRange IndexPicks::MemoryOf(int64_t first, int64_t count) const {
 PickTraits IndexPicks::Traits(bool sample) const {
   PickTraits traits;
   traits.mode = mode_;
-  if (depth_ == 1 && !reader_) {
-    traits.direct_is_signed = is_signed_;
+  const auto [size, stride] = layout_.bases.line();
+  const int64_t run = !bases_ ? layout_.values.size() : stride == 0 ? size : 0;
+  if (depth_ == 1 && (!reader_ || HasAlignedRuns(run))) {
     traits.direct_index_bytes = width_;
     traits.direct_stride = axes_[0].stride;
-    const auto [size, stride] = layout_.bases.line();
-    traits.direct_run = !bases_       ? layout_.values.size()
-                        : stride == 0 ? size
-                                      : 0;
+    traits.direct_run = run;
+    traits.direct_is_signed = is_signed_;
+    traits.direct_by_runs = reader_.has_value();
     traits.sorted = sample && LooksSorted(traits.direct_run);
   }
   return traits;
+}
+
+// Whether each `run` indices are an aligned array, as those of a batch are.
+bool IndexPicks::HasAlignedRuns(int64_t run) const {
+  const StridedLayout& layout = layout_.values;
+  auto address_bits = reinterpret_cast<uintptr_t>(values());
+  for (size_t i = 0; i < layout.rank(); ++i)
+    address_bits |= layout.dim(i).stride;
+  return run != 0 && layout.line().stride == width_ &&
+         layout.line().size % run == 0 && (address_bits & (width_ - 1)) == 0;
 }
 
 // Samples a stretch at the start of the first run and one at its end.

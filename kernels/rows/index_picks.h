@@ -32,8 +32,8 @@ class IndexPicks final : public Picks {
   PickTraits Traits(bool sample = true) const;
 
   // For direct lookups, which read the indices themselves.
-  const uint8_t* values() const {
-    return static_cast<const uint8_t*>(indices_.data());
+  const uint8_t* IndexAt(int64_t pick) const {
+    return values() + layout_.values.Offset(pick);
   }
   int64_t index_bytes() const { return width_; }
   bool is_signed() const { return is_signed_; }
@@ -42,6 +42,10 @@ class IndexPicks final : public Picks {
   const StridedLayout& bases() const { return layout_.bases; }
 
  private:
+  const uint8_t* values() const {
+    return static_cast<const uint8_t*>(indices_.data());
+  }
+
   // Each of these resolves `count` picks, whose indices are at `values`, into
   // the block from its entry `at` on. `first` is the number of the first.
   std::optional<BadIndex> ResolveValues(const uint8_t* values, int64_t first,
@@ -56,6 +60,7 @@ class IndexPicks final : public Picks {
                                         Block& block) const;
   template <typename T>
   void ChooseLoops();
+  bool HasAlignedRuns(int64_t run) const;
   bool LooksSorted(int64_t run) const;
 
   const IndexLoops& loops_;

@@ -21,7 +21,8 @@ LookupLoop LoopFor(int64_t target, LookupForm form, int64_t index_bytes,
   PLUCK_PRECONDITION(size < kLookupSizes);
   const LookupLoops& loops = GetLookupLoops(target);
   if (form == LookupForm::kDense) return loops.look_up[Log2(index_bytes)][size];
-  PLUCK_PRECONDITION(index_bytes >= 4 && row_bytes <= 8);
+  PLUCK_PRECONDITION(index_bytes >= 4 &&
+                     (form < LookupForm::kClipped || row_bytes <= 8));
   if (form >= LookupForm::kClipped) {
     return loops
         .look_up_repaired[form == LookupForm::kWrapped][index_bytes == 8][size];
@@ -103,7 +104,7 @@ std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
       const int64_t out_row = slab * rows.picks + pick;
       const Lookup lookup = {data + base,
                              picks.axis().size,
-                             picks.values() + pick * picks.index_bytes(),
+                             picks.IndexAt(pick),
                              picks.is_signed(),
                              static_cast<size_t>(length),
                              buffers.out + out_row * row_bytes,

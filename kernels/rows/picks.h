@@ -63,6 +63,8 @@ struct PickTraits {
   int64_t direct_stride = 0;
   int64_t direct_run = 0;
   bool direct_is_signed = false;
+  // Only the indices of each such run lie next to each other.
+  bool direct_by_runs = false;
 
   // Whether samples of such indices rise, and so slowly that the hardware will
   // follow them. It is only a guess: each is checked when it is used.

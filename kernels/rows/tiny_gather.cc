@@ -105,7 +105,7 @@ auto LoopFor(int64_t row_bytes) {
 }  // namespace
 
 TensorShape ShapeOfTinyGather(const TinyGather& plan, const TensorView& data,
-                              const TensorView& indices) {
+                              absl::Span<const int64_t> index_dims) {
   int64_t dims[kMaxRank];
   size_t rank = 0;
   for (size_t i = 0; i < data.shape().NumDimensions(); ++i) {
@@ -113,7 +113,7 @@ TensorShape ShapeOfTinyGather(const TinyGather& plan, const TensorView& data,
       dims[rank++] = data.shape()[i];
       continue;
     }
-    for (const int64_t dim : indices.shape().GetDims()) dims[rank++] = dim;
+    for (const int64_t dim : index_dims) dims[rank++] = dim;
   }
   return {dims, rank};
 }

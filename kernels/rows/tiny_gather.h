@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "absl/types/span.h"
 #include "pluck/dispatch/tuning.h"
 #include "pluck/kernels/arguments/options.h"
 #include "pluck/kernels/layout/element_kind.h"
@@ -110,7 +111,7 @@ struct TinyGather {
 
 // The shape of its output.
 TensorShape ShapeOfTinyGather(const TinyGather& plan, const TensorView& data,
-                              const TensorView& indices);
+                              absl::Span<const int64_t> index_dims);
 
 // Stops at the first bad index, and returns it.
 [[nodiscard]] std::optional<BadIndex> RunTinyGather(int64_t target,

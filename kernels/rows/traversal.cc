@@ -1,5 +1,7 @@
 #include "pluck/kernels/rows/traversal.h"
 
+#include <iterator>
+
 #include "pluck/base/precondition.h"
 #include "pluck/kernels/layout/offset_pattern.h"
 #include "pluck/kernels/simd/index_loops.h"
@@ -60,6 +62,14 @@ std::optional<BadIndex> Traverser::BySlabGroups(const Region& region) const {
     group.offsets[size + i] = static_cast<int64_t>(
         static_cast<uint64_t>(group.offsets[i]) + slabs.advance());
   }
+  if (plan_.fills) {
+    std::fill(std::begin(group.fills), std::end(group.fills), 0);
+    for (int64_t i = 0; i < size; ++i) {
+      const int64_t pick = i % picks;
+      group.fills[i / 64] |= (block.fills[pick / 64] >> pick % 64 & 1)
+                             << i % 64;
+    }
+  }
   slabs.ForEachRun(
       region.slab, region.slabs,
       [&](int64_t base, int64_t start, int64_t done, int64_t length) {
@@ -70,10 +80,10 @@ std::optional<BadIndex> Traverser::BySlabGroups(const Region& region) const {
                         out_row * rows_.row.size(),
                         {},
                         tables_.During(out_row, length * picks)});
-        for (int64_t s = 0; plan_.fills && s < length; ++s) {
-          sink_.FillRows(block.fills, picks,
-                         (out_row + s * picks) * rows_.row.size());
-        }
+        // Every slab has the same fills, wherever in the group the run starts.
+        if (plan_.fills)
+          sink_.FillRows(group.fills, length * picks,
+                         out_row * rows_.row.size());
       });
   return std::nullopt;
 }

@@ -95,7 +95,7 @@ struct DecodeLoops {
   // element's bytes.
   using Compress = uint8_t* (*)(const uint8_t* in, const uint64_t* words,
                                 size_t count, uint8_t* out);
-  Compress compress[4];
+  Compress compress[5];
 };
 
 const DecodeLoops& GetDecodeLoops(int64_t target);

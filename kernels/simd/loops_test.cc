@@ -13,7 +13,9 @@
 #include "pluck/kernels/simd/decode_loops.h"
 #include "pluck/kernels/simd/index_loops.h"
 #include "pluck/kernels/simd/lookup_loops.h"
+#include "pluck/kernels/simd/register_loops.h"
 #include "pluck/kernels/simd/scan_loops.h"
+#include "pluck/kernels/simd/strided_loops.h"
 
 namespace pluck::internal {
 namespace {
@@ -127,6 +129,75 @@ TEST_P(Loops, ALookupTakesNegativeIndicesAndStopsAtABadOne) {
   EXPECT_EQ(static_cast<int64_t>(look_up(101, true).bad_index), -102);
 }
 
+TEST_P(Loops, ALookupClipsOrWrapsAnyIndex) {
+  const Bytes table = RandomBytes(300);
+  Offsets indices = {INT64_MIN, INT64_MAX, -301, -300, 599, 600};
+  while (indices.size() < 70)
+    indices.push_back(static_cast<int64_t>(random_() % 900) - 300);
+  for (const bool wraps : {false, true}) {
+    Bytes expected, out(indices.size());
+    for (const int64_t index : indices) {
+      expected.push_back(table[wraps ? (index % 300 + 300) % 300
+                                     : std::clamp<int64_t>(index, 0, 299)]);
+    }
+    GetLookupLoops(target()).look_up_repaired[wraps][1][0](
+        {table.data(), 300, indices.data(), true, indices.size(), out.data()});
+    EXPECT_EQ(out, expected);
+  }
+}
+
+TEST_P(Loops, RegistersGiveEveryByteOfATable) {
+  const RegisterLoops& loops = GetRegisterLoops(target());
+  const Bytes tables = RandomBytes(2 * kMaxRegisterBytes);
+  for (int log_parts = 0; log_parts <= 4; ++log_parts) {
+    const size_t size = kPartBytes << log_parts;
+    Bytes indices(256);
+    for (size_t i = 0; i < indices.size(); ++i) indices[i] = i * 7 % size;
+    for (size_t log_row = 0; log_row + log_parts <= 4 && log_row <= 2;
+         ++log_row) {
+      Bytes expected, out(indices.size() << log_row);
+      for (size_t i = 0; i < out.size(); ++i)
+        expected.push_back(
+            tables[i % (1 << log_row) * size + indices[i >> log_row]]);
+      const auto look_up = [&](size_t last) {
+        return loops.by_planes[log_row][log_parts](
+            {tables.data(), static_cast<uint8_t>(last), indices.data(),
+             indices.size(), out.data()});
+      };
+      EXPECT_EQ(look_up(size - 1), indices.size());
+      EXPECT_EQ(out, expected);
+      EXPECT_EQ(look_up(6), 0U);
+    }
+    Bytes expected, out(400);
+    for (size_t i = 0; i < out.size(); ++i)
+      expected.push_back(tables[i / 200 * size + indices[i % 200]]);
+    loops.by_pattern[log_parts](
+        {tables.data(), size, 2, indices.data(), 200, out.data(), 200});
+    EXPECT_EQ(out, expected);
+  }
+}
+
+TEST_P(Loops, BitsAreTransposedAtAnyOffset) {
+  constexpr size_t kLines = 70;
+  constexpr size_t kColumns = 100;
+  const std::vector<uint64_t> source =
+      RandomWords(kLines * kColumns / 64 + 3, 30);
+  Offsets offsets(kColumns);
+  std::vector<uint64_t> expected(source.size()), out(source.size());
+  for (size_t j = 0; j < kColumns; ++j) {
+    offsets[j] = static_cast<int64_t>(j * kLines);
+    for (size_t i = 0; i < kLines; ++i) {
+      const size_t from = 5 + j * kLines + i;
+      const size_t to = 9 + i * kColumns + j;
+      expected[to / 64] |= (source[from / 64] >> from % 64 & 1) << to % 64;
+    }
+  }
+  GetStridedLoops(target()).transpose_bits({source.data(), 5, offsets.data(),
+                                            kColumns, kLines, out.data(), 9,
+                                            kColumns});
+  EXPECT_EQ(out, expected);
+}
+
 TEST_P(Loops, ScansSetTheBitsOfHits) {
   Bytes bytes(128);
   std::iota(bytes.begin(), bytes.end(), 0);
@@ -180,7 +251,7 @@ TEST_P(Loops, DivisionIsExactBelow2To15) {
 }
 
 TEST_P(Loops, CompressKeepsTheElementsWithHits) {
-  for (const int log_width : {0, 1, 2, 3}) {
+  for (const int log_width : {0, 1, 2, 3, 4}) {
     const size_t width = size_t{1} << log_width;
     const std::vector<uint64_t> words = RandomWords(5, 40);
     const Bytes in = RandomBytes(words.size() * 64 * width);

@@ -342,6 +342,23 @@ uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
   return out;
 }
 
+// Elements of 16 bytes are too wide to be lanes, and are copied one by one.
+uint8_t* CompressWide(const uint8_t* in, const uint64_t* words, size_t count,
+                      uint8_t* out) {
+  constexpr size_t kBytes = 16;
+  for (size_t w = 0; w < count; ++w, in += 64 * kBytes) {
+    if (words[w] == ~uint64_t{0}) {
+      std::memcpy(out, in, 64 * kBytes);
+      out += 64 * kBytes;
+      continue;
+    }
+    for (uint64_t word = words[w]; word != 0; word &= word - 1, out += kBytes) {
+      std::memcpy(out, in + LowestBit(word) * kBytes, kBytes);
+    }
+  }
+  return out;
+}
+
 constexpr DecodeLoops kLoops = {
     kCompression,
     Seek,
@@ -363,7 +380,7 @@ constexpr DecodeLoops kLoops = {
      {{Widen<uint64_t, false, false>, Widen<uint64_t, false, true>},
       {Widen<uint64_t, true, false>, Widen<uint64_t, true, true>}}},
     {Compress<uint8_t>, Compress<uint16_t>, Compress<uint32_t>,
-     Compress<uint64_t>},
+     Compress<uint64_t>, CompressWide},
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ HWY_INLINE LookupEnd LookUpFrom(const Lookup& l, size_t i, uint64_t limit,
 
 // The fast path reads indices as unsigned, so one comparison checks each. From
 // the first negative one on, the slow path takes over.
-template <typename Signed, size_t kRow, LookupForm kForm = LookupForm::kDense>
+template <typename Signed, size_t kRow, LookupForm kForm>
 LookupEnd LookUp(const Lookup& lookup) {
   const Lookup l = lookup;  // No store below can alias this.
   const auto rows = static_cast<uint64_t>(l.table_rows);
@@ -134,17 +134,13 @@ void ShuffleSlabs(const Shuffle& given, const uint8_t* HWY_RESTRICT in,
   }
 }
 
-#define PLUCK_LOOK_UP(T)                                              \
-  {                                                                   \
-    LookUp<T, kLookupRowBytes[0]>, LookUp<T, kLookupRowBytes[1]>,     \
-        LookUp<T, kLookupRowBytes[2]>, LookUp<T, kLookupRowBytes[3]>, \
-        LookUp<T, kLookupRowBytes[4]>, LookUp<T, kLookupRowBytes[5]>  \
-  }
-
-#define PLUCK_STRIDED(T, form)                                  \
-  {                                                             \
-    LookUp<T, 1, form>, LookUp<T, 2, form>, LookUp<T, 4, form>, \
-        LookUp<T, 8, form>                                      \
+#define PLUCK_LOOK_UP(T, form)                                                \
+  {                                                                           \
+    LookUp<T, kLookupRowBytes[0], form>, LookUp<T, kLookupRowBytes[1], form>, \
+        LookUp<T, kLookupRowBytes[2], form>,                                  \
+        LookUp<T, kLookupRowBytes[3], form>,                                  \
+        LookUp<T, kLookupRowBytes[4], form>,                                  \
+        LookUp<T, kLookupRowBytes[5], form>                                   \
   }
 
 #define PLUCK_REPAIRED(T, form)                                \
@@ -154,12 +150,14 @@ void ShuffleSlabs(const Shuffle& given, const uint8_t* HWY_RESTRICT in,
   }
 
 constexpr LookupLoops kLoops = {
-    {PLUCK_LOOK_UP(int8_t), PLUCK_LOOK_UP(int16_t), PLUCK_LOOK_UP(int32_t),
-     PLUCK_LOOK_UP(int64_t)},
-    {{PLUCK_STRIDED(int32_t, LookupForm::kStrided),
-      PLUCK_STRIDED(int64_t, LookupForm::kStrided)},
-     {PLUCK_STRIDED(int32_t, LookupForm::kBased),
-      PLUCK_STRIDED(int64_t, LookupForm::kBased)}},
+    {PLUCK_LOOK_UP(int8_t, LookupForm::kDense),
+     PLUCK_LOOK_UP(int16_t, LookupForm::kDense),
+     PLUCK_LOOK_UP(int32_t, LookupForm::kDense),
+     PLUCK_LOOK_UP(int64_t, LookupForm::kDense)},
+    {{PLUCK_LOOK_UP(int32_t, LookupForm::kStrided),
+      PLUCK_LOOK_UP(int64_t, LookupForm::kStrided)},
+     {PLUCK_LOOK_UP(int32_t, LookupForm::kBased),
+      PLUCK_LOOK_UP(int64_t, LookupForm::kBased)}},
     {{PLUCK_REPAIRED(int32_t, LookupForm::kClipped),
       PLUCK_REPAIRED(int64_t, LookupForm::kClipped)},
      {PLUCK_REPAIRED(int32_t, LookupForm::kWrapped),
@@ -171,7 +169,6 @@ constexpr LookupLoops kLoops = {
 };
 
 #undef PLUCK_LOOK_UP
-#undef PLUCK_STRIDED
 #undef PLUCK_REPAIRED
 
 }  // namespace

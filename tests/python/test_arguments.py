@@ -170,3 +170,25 @@ def test_mlprodict_interface():
             result = runtime(1).compute(data, np.array([2]))
             assert (result.tolist(), result.dtype) == ([[13], [23]], dtype)
     assert pluck.InferShapeGather([5, 6, 7], [2, -1], 1) == [5, 2, -1, 7]
+
+
+@pytest.mark.parametrize(
+    ("message", "call"),
+    [
+        ("needs the argument 'indices'", lambda: pluck.gather(V)),
+        ("at most 3 positional", lambda: pluck.gather(V, [0], 0, None)),
+        ("unexpected keyword argument 'axes'", lambda: pluck.gather(V, [0], axes=0)),
+        ("two values for 'data'", lambda: pluck.gather(V, [0], data=V)),
+        ("integer of 64 bits for 'axis'", lambda: pluck.gather(V, [0], 0.5)),
+        ("integer of 64 bits for 'axis'", lambda: pluck.gather(V, [0], 2**70)),
+        ("string for 'layout'", lambda: pluck.nonzero(V, layout=1)),
+    ],
+)
+def test_a_wrong_argument_is_named(message, call):
+    with pytest.raises(TypeError, match=message):
+        call()
+
+
+def test_arguments_in_any_spelling():
+    built = {"".join(["ax", "is"]): np.int8(1), "mode": "".join(["err", "or"])}
+    assert pluck.gather(indices=[2], data=D, **built).tolist() == D[:, [2]].tolist()

@@ -33,6 +33,14 @@ def test_a_scan_and_its_use_are_one_line():
     assert operators(pluck.explain(pluck.compress, SMALL, SMALL)) == ["Compress"]
 
 
+def test_a_refused_out_is_traced_too():
+    def call():
+        with pytest.raises(TypeError, match="dtype"):
+            pluck.gather(SMALL, SMALL, out=np.zeros(3))
+
+    assert "failed: out must have dtype" in pluck.explain(call)
+
+
 def test_every_keyword_goes_to_the_function():
     seen = {}
     assert pluck.explain(seen.update, function=1, args=None) == ""
