@@ -184,6 +184,7 @@ TEST_F(CopyPlans, StridedDataThatIsPickedManyTimesIsMadeDense) {
     return plan ? ToString(*plan) : "none";
   };
   const TensorView transposed(kFloats, {100, 90}, {4, 400});
+  EXPECT_EQ(dense({kFloats, {1, 100, 90}, {0, 4, 400}}, 1, true), "none");
   EXPECT_EQ(dense(transposed, 50, true), "none");
   EXPECT_EQ(dense(transposed, 200, true),
             "dense copy to scratch, transposed tiles, 1 task");

@@ -12,7 +12,9 @@ std::optional<DensePlan> PlanDenseCopy(const Addressing& rows,
                                        bool may_allocate,
                                        const Resources& resources) {
   const Tuning& tuning = resources.tuning;
-  if (rows.kind != ElementKind::kPlain || rows.row.IsLine(rows.width))
+  // One pick reads no element twice, and its rows depend on the strides.
+  if (rows.picks == 1 || rows.kind != ElementKind::kPlain ||
+      rows.row.IsLine(rows.width))
     return std::nullopt;
   const ReadPlan row = PlanRead(rows.row, rows.width, tuning);
   if (row.piece_elements * rows.width >= kWideRowBytes) return std::nullopt;
