@@ -57,7 +57,7 @@ absl::StatusOr<int64_t> FlatPosition(const TensorShape& shape,
 
 // Zeroes the output, and then hands the sink each value. `seen` has a zero bit
 // for each element.
-absl::Status PlaceValues(const SparseTensor& sparse, const Sink& sink,
+absl::Status PlaceValues(const SparseTensor& sparse, const PartSink& sink,
                          uint8_t* seen) {
   const TensorShape& shape = sparse.dense_shape();
   sink.Fill(0, shape.Size());
@@ -104,7 +104,7 @@ absl::StatusOr<Tensor> ToDense(const Context& context,
   absl::Status placed;
   PLUCK_RETURN_IF_ERROR(WithCopySink(
       TargetOf(context), plan, rows, {values, dense.data()},
-      [&](const Sink& sink) {
+      [&](const PartSink& sink) {
         placed = PlaceValues(sparse, sink, static_cast<uint8_t*>(seen.data()));
       }));
   if (!placed.ok()) return placed;

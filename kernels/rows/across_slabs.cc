@@ -27,6 +27,7 @@ class TransposingSink final : public Sink {
         lines_(lines) {}
 
   void TakeRows(const RowBatch& batch) const override {
+    PLUCK_PRECONDITION(batch.fills == nullptr);
     // The first cache holds a cache line of each of this many columns.
     constexpr int64_t kColumns = 256;
     elements_.ForEachList(batch, [&](int64_t base, const int64_t* offsets,
@@ -40,15 +41,6 @@ class TransposingSink final : public Sink {
                     static_cast<size_t>(out_stride_)});
       }
     });
-  }
-
-  // The plan has whole rows and no fill value.
-  void TakePart(int64_t, int64_t, int64_t, int64_t) const override {
-    PLUCK_PRECONDITION(false);
-  }
-  void Fill(int64_t, int64_t) const override { PLUCK_PRECONDITION(false); }
-  void FillRows(const uint64_t*, int64_t, int64_t) const override {
-    PLUCK_PRECONDITION(false);
   }
 
  private:

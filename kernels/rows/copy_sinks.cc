@@ -31,7 +31,7 @@ void ForEachSetBit(const uint64_t* bits, int64_t count, const Visit& visit) {
 }
 
 // What all the sinks here have.
-class CopySink : public Sink {
+class CopySink : public PartSink {
  public:
   CopySink(int64_t target, const CopyPlan& plan, const Addressing& rows,
            const CopyBuffers& buffers)
@@ -42,14 +42,22 @@ class CopySink : public Sink {
         out_elements_(rows.out_elements()),
         buffers_(buffers) {}
 
-  void FillRows(const uint64_t* bits, int64_t count,
-                int64_t out_element) const override {
-    ForEachSetBit(bits, count, [&](int64_t i) {
-      Fill(out_element + i * row_.size(), row_.size());
+ protected:
+  void TakeEachAsAPart(const RowBatch& batch) const {
+    for (int64_t i = 0; i < batch.count; ++i) {
+      TakePart(batch.base + batch.offsets[i], 0, row_.size(),
+               batch.out_element + i * row_.size());
+    }
+  }
+
+  // Overwrites those rows of the batch that take the fill value.
+  void FillRows(const RowBatch& batch) const {
+    if (batch.fills == nullptr) return;
+    ForEachSetBit(batch.fills, batch.count, [&](int64_t i) {
+      Fill(batch.out_element + i * row_.size(), row_.size());
     });
   }
 
- protected:
   const CopyLoops& loops_;
   const CopyPlan& plan_;
   const StridedLayout& row_;
@@ -73,9 +81,14 @@ class PlainSink : public CopySink {
     }
   }
 
-  void FillRows(const uint64_t* bits, int64_t count,
-                int64_t out_element) const final {
-    if (std::all_of(bits, bits + (count + 63) / 64,
+ protected:
+  // The same, but faster for single elements.
+  void FillPlainRows(const RowBatch& batch) const {
+    const uint64_t* const bits = batch.fills;
+    const int64_t count = batch.count;
+    const int64_t out_element = batch.out_element;
+    if (bits == nullptr ||
+        std::all_of(bits, bits + (count + 63) / 64,
                     [](uint64_t word) { return word == 0; })) {
       return;
     }
@@ -91,11 +104,10 @@ class PlainSink : public CopySink {
       case 8:
         return FillElements<uint64_t>(bits, count, Out(out_element));
       default:
-        CopySink::FillRows(bits, count, out_element);
+        FillRows(batch);
     }
   }
 
- protected:
   uint8_t* Out(int64_t element) const {
     return buffers_.out + element * width_;
   }
@@ -122,6 +134,7 @@ class ContiguousSink final : public PlainSink {
                       Out(batch.out_element), plan_.merges_rows,
                       static_cast<size_t>(plan_.prefetch_rows),
                       batch.next_indices, batch.next_source});
+    FillPlainRows(batch);
   }
 
   void TakePart(int64_t offset, int64_t first, int64_t count,
@@ -147,11 +160,8 @@ class PiecesSink final : public PlainSink {
 
   void TakeRows(const RowBatch& batch) const override {
     if (plan_.row.tiled_dim || (batch.count == 1 && plan_.row.evenly_spaced)) {
-      for (int64_t i = 0; i < batch.count; ++i) {
-        TakePart(batch.base + batch.offsets[i], 0, row_.size(),
-                 batch.out_element + i * row_.size());
-      }
-      return;
+      TakeEachAsAPart(batch);
+      return FillPlainRows(batch);
     }
     pieces_.ForEachList(batch, [&](int64_t base, const int64_t* offsets,
                                    int64_t count, int64_t out_element) {
@@ -159,6 +169,7 @@ class PiecesSink final : public PlainSink {
                                  static_cast<size_t>(count),
                                  reader_.piece_bytes(), Out(out_element)});
     });
+    FillPlainRows(batch);
   }
 
   void TakePart(int64_t offset, int64_t first, int64_t count,
@@ -182,11 +193,12 @@ class PackedSink final : public CopySink {
   }
 
   void TakeRows(const RowBatch& batch) const override {
-    if (plan_.sink == SinkKind::kPackedBytes) return TakeWholeBytes(batch);
-    for (int64_t i = 0; i < batch.count; ++i) {
-      TakePart(batch.base + batch.offsets[i], 0, row_.size(),
-               batch.out_element + i * row_.size());
+    if (plan_.sink == SinkKind::kPackedBytes) {
+      TakeWholeBytes(batch);
+    } else {
+      TakeEachAsAPart(batch);
     }
+    FillRows(batch);
   }
 
   void TakePart(int64_t offset, int64_t first, int64_t count,
@@ -226,10 +238,8 @@ class StringSink final : public CopySink {
   using CopySink::CopySink;
 
   void TakeRows(const RowBatch& batch) const override {
-    for (int64_t i = 0; i < batch.count; ++i) {
-      TakePart(batch.base + batch.offsets[i], 0, row_.size(),
-               batch.out_element + i * row_.size());
-    }
+    TakeEachAsAPart(batch);
+    FillRows(batch);
   }
 
   void TakePart(int64_t offset, int64_t first, int64_t count,
@@ -291,7 +301,7 @@ class StringSink final : public CopySink {
 
 absl::Status WithCopySink(int64_t target, const CopyPlan& plan,
                           const Addressing& rows, const CopyBuffers& buffers,
-                          absl::FunctionRef<void(const Sink&)> use) {
+                          absl::FunctionRef<void(const PartSink&)> use) {
   switch (plan.sink) {
     case SinkKind::kRows:
       use(ContiguousSink(target, plan, rows, buffers));

@@ -32,7 +32,7 @@ struct CopyBuffers {
 // could not be copied for lack of memory.
 absl::Status WithCopySink(int64_t target, const CopyPlan& plan,
                           const Addressing& rows, const CopyBuffers& buffers,
-                          absl::FunctionRef<void(const Sink&)> use);
+                          absl::FunctionRef<void(const PartSink&)> use);
 
 }  // namespace pluck::internal
 

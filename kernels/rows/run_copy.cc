@@ -56,7 +56,7 @@ absl::Status RunWithSink(const Context& context, const CopyPlan& plan,
     return absl::OkStatus();
   }
   const int64_t target = TargetOf(context);
-  return WithCopySink(target, plan, rows, buffers, [&](const Sink& sink) {
+  return WithCopySink(target, plan, rows, buffers, [&](const PartSink& sink) {
     const Traverser traverser(target, plan, rows, picks, sink, buffers.data);
     const int64_t length = rows.row.size();
     if (plan.traversal == Traversal::kFillOnly) {
@@ -68,7 +68,7 @@ absl::Status RunWithSink(const Context& context, const CopyPlan& plan,
     } else if (plan.traversal == Traversal::kPartsOfRows) {
       RunTasks(context, plan, range.first * length, range.last * length,
                first_bad, [&](int64_t begin, int64_t end) {
-                 return traverser.ByPartsOfRows(begin, end);
+                 return traverser.ByPartsOfRows(sink, begin, end);
                });
     } else {
       RunTasks(context, plan, range.first, range.last, first_bad,

@@ -20,6 +20,8 @@ struct RowBatch {
   int64_t out_element;  // Where the first starts.
   PrefetchRange next_indices = {};
   PrefetchRange next_source = {};
+  // If not null, a bit for each row that takes the fill value instead.
+  const uint64_t* fills = nullptr;
 };
 
 // Tasks share one. They write ranges of the output that have no byte in common.
@@ -28,18 +30,17 @@ class Sink {
   virtual ~Sink() = default;
 
   virtual void TakeRows(const RowBatch& batch) const = 0;
+};
 
+// A sink that can also take less than a row.
+class PartSink : public Sink {
+ public:
   // Takes `count` elements, from number `first` on, of the row at `offset`.
   virtual void TakePart(int64_t offset, int64_t first, int64_t count,
                         int64_t out_element) const = 0;
 
   // Gives `count` elements the fill value.
   virtual void Fill(int64_t out_element, int64_t count) const = 0;
-
-  // Does so for those of `count` rows, from `out_element` on, whose bits are
-  // set. The rows have just been taken.
-  virtual void FillRows(const uint64_t* bits, int64_t count,
-                        int64_t out_element) const = 0;
 };
 
 }  // namespace pluck::internal

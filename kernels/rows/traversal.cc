@@ -33,8 +33,8 @@ std::optional<BadIndex> Traverser::ByBlocks(const Region& region) const {
               const int64_t out_element = out_row * rows_.row.size();
               sink_.TakeRows({base + s * rows_.slabs.line().stride,
                               block.offsets, count, out_element, next_indices,
-                              tables_.During(out_row, count)});
-              if (plan_.fills) sink_.FillRows(block.fills, count, out_element);
+                              tables_.During(out_row, count),
+                              plan_.fills ? block.fills : nullptr});
             }
             return true;
           });
@@ -62,6 +62,7 @@ std::optional<BadIndex> Traverser::BySlabGroups(const Region& region) const {
     group.offsets[size + i] = static_cast<int64_t>(
         static_cast<uint64_t>(group.offsets[i]) + slabs.advance());
   }
+  // Every slab has the same fills, so these serve a run that starts anywhere.
   if (plan_.fills) {
     std::fill(std::begin(group.fills), std::end(group.fills), 0);
     for (int64_t i = 0; i < size; ++i) {
@@ -79,16 +80,14 @@ std::optional<BadIndex> Traverser::BySlabGroups(const Region& region) const {
                         length * picks,
                         out_row * rows_.row.size(),
                         {},
-                        tables_.During(out_row, length * picks)});
-        // Every slab has the same fills, wherever in the group the run starts.
-        if (plan_.fills)
-          sink_.FillRows(group.fills, length * picks,
-                         out_row * rows_.row.size());
+                        tables_.During(out_row, length * picks),
+                        plan_.fills ? group.fills : nullptr});
       });
   return std::nullopt;
 }
 
-std::optional<BadIndex> Traverser::ByPartsOfRows(int64_t begin,
+std::optional<BadIndex> Traverser::ByPartsOfRows(const PartSink& parts,
+                                                 int64_t begin,
                                                  int64_t end) const {
   const int64_t length = rows_.row.size();
   Block block;
@@ -98,9 +97,9 @@ std::optional<BadIndex> Traverser::ByPartsOfRows(int64_t begin,
     const int64_t count = std::min(length - first, end - begin);
     if (auto bad = picks_.Resolve(out_row % rows_.picks, 1, block)) return bad;
     if (plan_.fills && block.fills[0] != 0) {
-      sink_.Fill(begin, count);
+      parts.Fill(begin, count);
     } else {
-      sink_.TakePart(
+      parts.TakePart(
           rows_.slabs.Offset(out_row / rows_.picks) + block.offsets[0], first,
           count, begin);
     }

@@ -67,8 +67,9 @@ class Traverser {
   [[nodiscard]] std::optional<BadIndex> BySlabGroups(
       const Region& region) const;
 
-  // For the elements [begin, end) of the output.
-  [[nodiscard]] std::optional<BadIndex> ByPartsOfRows(int64_t begin,
+  // For the elements [begin, end) of the output, which go to `parts`.
+  [[nodiscard]] std::optional<BadIndex> ByPartsOfRows(const PartSink& parts,
+                                                      int64_t begin,
                                                       int64_t end) const;
 
  private:

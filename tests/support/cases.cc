@@ -39,11 +39,15 @@ class Case {
   std::string Outcome() const { return failed_ ? story_.str() : ""; }
 
   void Gather() {
-    const MLDataType type = draw_.Type(true);
+    // Most strategies are for many picks of narrow rows, which are otherwise
+    // rare.
+    const bool narrow = draw_.OneIn(3);
+    const MLDataType type = narrow ? draw_.LaneType() : draw_.Type(true);
     const int64_t budget = Budget(type);
-    Array data = draw_.Data(type, draw_.Shape(draw_.Between(1, 4), budget));
+    Array data =
+        draw_.Data(type, draw_.Shape(draw_.Between(1, narrow ? 2 : 4), budget));
     const auto rank = static_cast<int64_t>(data.dims.size());
-    const int64_t axis = draw_.Below(rank);
+    const int64_t axis = narrow ? rank - 1 : draw_.Below(rank);
     GatherOptions options;
     if (draw_.OneIn(4)) options.batch_dims = draw_.Below(axis + 1);
     if (draw_.OneIn(3)) options.mode = static_cast<IndexMode>(draw_.Below(4));
@@ -52,6 +56,7 @@ class Case {
     Dims dims =
         draw_.Shape(draw_.Below(3),
                     3 + std::max<int64_t>(budget, Budget(type)) / (others + 1));
+    if (narrow) dims = {draw_.Between(20, 20 + 20000 / (others + 20))};
     dims.insert(dims.begin(), data.dims.begin(),
                 data.dims.begin() + options.batch_dims);
     if (options.mode == IndexMode::kFill && draw_.OneIn(8)) {

@@ -24,7 +24,7 @@ enum class Operator {
 inline constexpr int kOperatorCount = 8;
 
 // Enough to draw a tuning and any case.
-inline constexpr int kCaseBytes = 320;
+inline constexpr int kCaseBytes = 400;
 
 // Draws inputs and a tuning from `bytes`, and makes the call with each context.
 // Returns what went wrong, or "".

@@ -18,7 +18,11 @@ int64_t Draw::Below(int64_t bound) {
 
 internal::Tuning Draw::Tuning() {
   internal::Tuning tuning = internal::DefaultTuning();
+  // With many keys changed at once, a strategy that needs several is seldom
+  // allowed.
+  const bool changes_few = OneIn(2);
   for (const internal::TuningKey& key : internal::TuningKeys()) {
+    if (changes_few && !OneIn(4)) continue;
     int64_t& value = tuning.*key.field;
     const auto drawn = OneOf<int64_t>(
         {value, value, 0, 0, 0, 1 + Below(8), Below(600), key.most});
@@ -31,6 +35,10 @@ MLDataType Draw::Type(bool opaque) {
   if (opaque && OneIn(4))
     return *DataType::GetBytesType(1 + Below(OneIn(8) ? 700 : 140));
   if (!OneIn(3)) return TypeOf(static_cast<E>(Between(1, 26)));
+  return LaneType();
+}
+
+MLDataType Draw::LaneType() {
   return TypeOf(OneOf({E::kUInt8, E::kFloat16, E::kFloat, E::kInt64}));
 }
 

@@ -36,6 +36,9 @@ class Draw {
   // Any of the 26, or with `opaque` also bytes(n).
   MLDataType Type(bool opaque);
 
+  // One of each size that can be the lane of a vector.
+  MLDataType LaneType();
+
   // A number of elements: usually small, sometimes past the 16-bit limits.
   int64_t Budget();
   Dims Shape(int64_t rank, int64_t budget);
