@@ -23,8 +23,7 @@ struct CpuKind {
 // The first that matches is used.
 constexpr CpuKind kKinds[] = {
     // Also Cascade Lake and Cooper Lake. Streaming gained on no output from 4
-    // to
-    // 64 MB, and halved the speed of some.
+    // to 64 MB, and halved the speed of some.
     {"Intel Skylake server",
      Vendor::kIntel,
      6,
@@ -33,12 +32,10 @@ constexpr CpuKind kKinds[] = {
      [](const Machine&, Tuning&) {}},
 
     // Ice Lake, Sapphire Rapids and Emerald Rapids. The last cache is shared
-    // among
-    // dozens of cores, and is little faster than memory. One core can count on
-    // a
-    // few times its own cache, and writes more than that faster by streaming.
-    // Only
-    // Ice Lake was measured; the others have the same kind of last cache.
+    // among dozens of cores, and is little faster than memory. One core can
+    // count on a few times its own cache, and writes more than that faster by
+    // streaming. Only Ice Lake was measured; the others have the same kind of
+    // last cache.
     {"Intel Ice Lake to Emerald Rapids server",
      Vendor::kIntel,
      6,
@@ -49,12 +46,10 @@ constexpr CpuKind kKinds[] = {
      }},
 
     // Zen 3 to 5, of which Zen 3 was measured. The last cache is so near that
-    // the
-    // core's own window of loads hides it, and prefetching from it only adds
-    // instructions. Streaming pays once the output would fill much of it. The
-    // string
-    // instructions that memcpy uses are no faster than vectors, and at some
-    // alignments far slower.
+    // the core's own window of loads hides it, and prefetching from it only
+    // adds instructions. Streaming pays once the output would fill much of it.
+    // The string instructions that memcpy uses are no faster than vectors, and
+    // at some alignments far slower.
     {"AMD Zen 3 to 5",
      Vendor::kAmd,
      0x19,

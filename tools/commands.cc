@@ -10,6 +10,7 @@
 #include "pluck/base/status.h"
 #include "pluck/base/version.h"
 #include "pluck/dispatch/access.h"
+#include "pluck/dispatch/cpu_defaults.h"
 #include "pluck/dispatch/machine.h"
 #include "pluck/dispatch/tuning.h"
 #include "pluck/kernels/compress.h"
@@ -124,7 +125,8 @@ void PrintInfo(const Context& context) {
   const internal::Machine& machine = internal::ThisMachine();
   std::cout << "L2 cache: " << machine.l2_bytes / 1024
             << " KiB\nlast cache: " << machine.last_cache_bytes / 1024
-            << " KiB\ntuning:\n";
+            << " KiB\ndefaults for: " << internal::CpuKindOf(machine)
+            << "\ntuning:\n";
   const internal::Tuning& tuning = internal::TuningOf(context);
   for (const internal::TuningKey& key : internal::TuningKeys())
     std::cout << "  " << key.name << " = " << tuning.*key.field << "\n";

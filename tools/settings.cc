@@ -28,6 +28,7 @@ std::vector<Choices> AllChoices() {
       {&Tuning::staged_stream_min_bytes, {16 * kMiB, kNever}},
       {&Tuning::memcpy_min_bytes, {512, 2 * kKiB, 8 * kKiB, kNever}},
       {&Tuning::prefetch_min_bytes, {256 * kKiB, kMiB, 4 * kMiB, 16 * kMiB}},
+      {&Tuning::lookup_max_bytes, {256 * kKiB, 4 * kMiB, kNever}},
       {&Tuning::prefetch_rows, {0, 16, 32, 64, 128}},
       {&Tuning::prefetch_bytes,
        {kKiB, 2 * kKiB, 4 * kKiB, 8 * kKiB, 16 * kKiB}},

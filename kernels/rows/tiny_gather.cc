@@ -12,6 +12,15 @@ namespace {
 // Indices are checked this many at a time, and then serve every slab.
 constexpr int64_t kBatch = 64;
 
+template <typename Index>
+int64_t ReadOnce(const void* from) {
+  Index value;
+  std::memcpy(&value, from, sizeof(Index));
+  // Pins the value, so that the compiler cannot read it again after the check.
+  asm("" : "+r"(value));
+  return value;
+}
+
 // kRowBytes is 0 for other sizes. Those are copied by `row_loop`, or if it is
 // null by memcpy.
 template <typename Index, size_t kRowBytes>
@@ -25,12 +34,9 @@ std::optional<BadIndex> CopyRows(const TinyGather& given, const uint8_t* data,
   for (int64_t first = 0; first < count; first += kBatch) {
     const int64_t batch = std::min(kBatch, count - first);
     for (int64_t i = 0; i < batch; ++i) {
-      Index value;
-      std::memcpy(&value, indices + (first + i) * sizeof(Index), sizeof(Index));
-      // Pins the value, so that the compiler cannot read it again after the
-      // check.
-      asm("" : "+r"(value));
-      int64_t index = value + (wrap & (int64_t{value} >> 63));
+      const int64_t value =
+          ReadOnce<Index>(indices + (first + i) * sizeof(Index));
+      int64_t index = value + (wrap & (value >> 63));
       if (static_cast<uint64_t>(index) >=
           static_cast<uint64_t>(plan.axis_size)) {
         if (plan.mode == IndexMode::kError) return BadIndex{first + i, value};
@@ -118,9 +124,28 @@ TensorShape ShapeOfTinyGather(const TinyGather& plan, const TensorView& data,
   return {dims, rank};
 }
 
-std::optional<BadIndex> RunTinyGather(int64_t target, const TinyGather& plan,
-                                      const TensorView& data,
-                                      const TensorView& indices, void* out) {
+std::optional<BadIndex> CopyOneRow(const TinyGather& plan,
+                                   const TensorView& data,
+                                   const TensorView& indices, void* out) {
+  const int64_t value = indices.type()->BitWidth() == 64
+                            ? ReadOnce<int64_t>(indices.data())
+                            : ReadOnce<int32_t>(indices.data());
+  int64_t index = value < 0 && plan.mode != IndexMode::kClip
+                      ? value + plan.axis_size
+                      : value;
+  if (index < 0 || index >= plan.axis_size) {
+    if (plan.mode == IndexMode::kError) return BadIndex{0, value};
+    index = RepairIndex(value, plan.axis_size, plan.mode);
+  }
+  std::memcpy(
+      out, static_cast<const uint8_t*>(data.data()) + index * plan.axis_stride,
+      plan.row_bytes);
+  return std::nullopt;
+}
+
+std::optional<BadIndex> CopyFewRows(int64_t target, const TinyGather& plan,
+                                    const TensorView& data,
+                                    const TensorView& indices, void* out) {
   if (plan.looks_up) {
     return LookUpRows(target, plan, static_cast<const uint8_t*>(data.data()),
                       indices, static_cast<uint8_t*>(out));

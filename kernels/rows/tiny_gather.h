@@ -27,6 +27,7 @@ struct TinyGather {
   IndexMode mode;
   std::optional<RowLoop> row_loop = std::nullopt;  // Where it repays its call.
   bool looks_up = false;  // Each slab is a call of the loop for lookups.
+  bool one_row = false;   // Such as a size from a shape. It needs no loop.
 };
 
 // The whole plan, if there are few enough rows, they are plain and contiguous,
@@ -63,6 +64,9 @@ struct TinyGather {
     if (plan.slabs == 1) plan.slab_stride = strides[i];
     if (strides[i] != plan.slabs * plan.slab_stride) return std::nullopt;
   }
+  plan.one_row = count == 1 && plan.slabs == 1 && tuning.tiny_rows > 0 &&
+                 plan.row_bytes < kWideRowBytes;
+  if (plan.one_row) return plan;
   // The loop must be worth its call, and needs aligned indices.
   constexpr int64_t kFewestLookups = 24;
   plan.looks_up =
@@ -113,12 +117,21 @@ struct TinyGather {
 TensorShape ShapeOfTinyGather(const TinyGather& plan, const TensorView& data,
                               absl::Span<const int64_t> index_dims);
 
+// The two halves of RunTinyGather.
+std::optional<BadIndex> CopyOneRow(const TinyGather& plan,
+                                   const TensorView& data,
+                                   const TensorView& indices, void* out);
+std::optional<BadIndex> CopyFewRows(int64_t target, const TinyGather& plan,
+                                    const TensorView& data,
+                                    const TensorView& indices, void* out);
+
 // Stops at the first bad index, and returns it.
-[[nodiscard]] std::optional<BadIndex> RunTinyGather(int64_t target,
-                                                    const TinyGather& plan,
-                                                    const TensorView& data,
-                                                    const TensorView& indices,
-                                                    void* out);
+[[nodiscard]] inline std::optional<BadIndex> RunTinyGather(
+    int64_t target, const TinyGather& plan, const TensorView& data,
+    const TensorView& indices, void* out) {
+  return plan.one_row ? CopyOneRow(plan, data, indices, out)
+                      : CopyFewRows(target, plan, data, indices, out);
+}
 
 }  // namespace pluck::internal
 

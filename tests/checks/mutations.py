@@ -31,7 +31,7 @@ BREAKS = [
     ("rows/copy_sinks.cc", "if (i >= count) return;", "if (i + 1 >= count) return;"),
     ("rows/shuffle.cc", "region.slabs - spare", "region.slabs - spare / 2"),
     ("rows/copy_sinks.cc", "/ 8] = 0;", "/ 8] |= 0;"),
-    ("rows/compress_rows.cc", "limit - to >= static_cast<int64_t>(sizeof(stage))", "limit > to"),
+    ("rows/compress_rows.cc", "words * 64 * width + kSpill", "1"),
     ("masks/coordinates.cc", "coordinate + span < dim", "coordinate + span <= dim"),
     ("masks/coordinate_plan.cc", "shape[k] > kShortDim", "shape[k] > 4 * kShortDim"),
     ("masks/scan.cc", "out[words - 1] ^= padding;", ""),
