@@ -27,7 +27,7 @@ absl::StatusOr<TensorShape> InferGatherShape(const TensorShape& data,
                                              const GatherOptions& options = {});
 
 // If strided data is picked many times over, it may take scratch for a
-// contiguous copy, of 32 MiB at most.
+// contiguous copy: by default 32 MiB at most, and none if that cannot be had.
 absl::StatusOr<Tensor> Gather(const Context& context, const TensorView& data,
                               const TensorView& indices, int64_t axis = 0,
                               const GatherOptions& options = {});

@@ -23,6 +23,7 @@ absl::StatusOr<TensorShape> InferGatherNDShape(const TensorShape& data,
                                                const TensorShape& indices,
                                                int64_t batch_dims = 0);
 
+// May take scratch for strided data, as Gather does.
 absl::StatusOr<Tensor> GatherND(const Context& context, const TensorView& data,
                                 const TensorView& indices,
                                 int64_t batch_dims = 0);

@@ -1,5 +1,7 @@
 #include "pluck/kernels/steps.h"
 
+#include <utility>
+
 #include "pluck/base/status.h"
 #include "pluck/kernels/layout/checks.h"
 #include "pluck/kernels/masks/scan.h"
@@ -28,21 +30,36 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
   return RunCopy(call.context, plan, rows, picks, buffers, range, first_bad);
 }
 
-// Copies from a contiguous copy of the data, as call.dense says.
-[[gnu::noinline]] absl::Status CopyFromDense(
+// Sets call.dense if strided data is better made contiguous first, and returns
+// the scratch for that. Scratch only saves time, so a call goes on without it.
+Tensor PlanDense(Call& call, const Gathering& gathering,
+                 const Addressing& rows) {
+  const TensorView& data = gathering.data;
+  const StridedLayout elements(data);
+  call.dense =
+      PlanDenseCopy(rows, elements, gathering.may_allocate, call.resources);
+  if (!call.dense || !call.dense->uses_scratch) return {};
+  absl::StatusOr<Tensor> scratch =
+      AllocateTensor(call.context, data.type(), data.shape());
+  if (scratch.ok()) return *std::move(scratch);
+  call.dense =
+      PlanDenseCopy(rows, elements, /*may_allocate=*/false, call.resources);
+  return {};
+}
+
+// Copies strided data, by way of a contiguous copy if that is faster.
+[[gnu::noinline]] absl::Status CopyStrided(
     Call& call, const Gathering& gathering, const IndexedRows& strided,
     absl::FunctionRef<IndexedRows(const TensorView&)> describe,
     FirstBadIndex& first_bad) {
   const TensorView& data = gathering.data;
   const Addressing& rows = strided.rows;
-  Tensor scratch;
+  Tensor scratch = PlanDense(call, gathering, rows);
+  if (!call.dense)
+    return CopyRange(call, gathering, data, strided, {0, rows.out_rows()},
+                     first_bad);
   int64_t dense_rows = rows.out_rows();
-  if (call.dense->uses_scratch) {
-    PLUCK_ASSIGN_OR_RETURN(
-        scratch, AllocateTensor(call.context, data.type(), data.shape()));
-  } else {
-    dense_rows -= data.size() / rows.row.size();
-  }
+  if (!call.dense->uses_scratch) dense_rows -= data.size() / rows.row.size();
   uint8_t* const copy = call.dense->uses_scratch
                             ? static_cast<uint8_t*>(scratch.data())
                             : static_cast<uint8_t*>(gathering.out) +
@@ -77,8 +94,13 @@ absl::Status ScanInOrder(Call& call, const TensorView& x,
   if (!dim) return ScanInOrder(call, x, StridedLayout(x), rule, bitmap);
   const StridedLayout elements = StridedLayout::InMemoryOrder(x);
   BitmapStorage in_memory;
-  PLUCK_RETURN_IF_ERROR(in_memory.Reserve(*Access::AllocatorOf(call.context),
-                                          elements.size(), bitmap.chunk_words));
+  // The second bitmap only saves time, so a call goes on without it.
+  if (!in_memory
+           .Reserve(*Access::AllocatorOf(call.context), elements.size(),
+                    bitmap.chunk_words)
+           .ok()) {
+    return ScanInOrder(call, x, StridedLayout(x), rule, bitmap);
+  }
   PLUCK_RETURN_IF_ERROR(
       ScanInOrder(call, x, elements, rule, in_memory.bitmap()));
   call.scan->transposed_dim = dim;
@@ -94,16 +116,12 @@ absl::Status CopyByIndices(
     absl::FunctionRef<IndexedRows(const TensorView&)> describe) {
   const TensorView& data = gathering.data;
   const IndexedRows selection = describe(data);
-  if (!data.is_contiguous()) {
-    call.dense = PlanDenseCopy(selection.rows, StridedLayout(data),
-                               gathering.may_allocate, call.resources);
-  }
   FirstBadIndex first_bad;
   PLUCK_RETURN_IF_ERROR(
-      call.dense
-          ? CopyFromDense(call, gathering, selection, describe, first_bad)
-          : CopyRange(call, gathering, data, selection,
-                      {0, selection.rows.out_rows()}, first_bad));
+      data.is_contiguous()
+          ? CopyRange(call, gathering, data, selection,
+                      {0, selection.rows.out_rows()}, first_bad)
+          : CopyStrided(call, gathering, selection, describe, first_bad));
   return IndexStatus(data, gathering.indices, selection.indices,
                      first_bad.get());
 }

@@ -161,6 +161,22 @@ TEST(Hosts, GatherIntoTakesNoScratchEvenWhereGatherDoes) {
   EXPECT_EQ(allocator.live_bytes(), 0);
 }
 
+TEST(Hosts, ScratchThatOnlySavesTimeIsNotNeeded) {
+  const Array x = Numbers(), indices = Ints(Dims(1000, 7));
+  const TensorView transposed(x.type, x.bytes.data(), {100, 200}, {8, 800});
+  CountingAllocator roomy, only_the_result(1), only_a_bitmap(1);
+  EXPECT_TRUE(Gives(
+      Gather(Context().WithAllocator(&only_the_result), transposed,
+             indices.view()),
+      Array::Read(Gather(Context(), transposed, indices.view())->view())));
+  const auto scan =
+      ScanNonZero(Context().WithAllocator(&only_a_bitmap), transposed);
+  ASSERT_TRUE(scan.ok());
+  EXPECT_EQ(scan->count(),
+            ScanNonZero(Context().WithAllocator(&roomy), transposed)->count());
+  EXPECT_GT(roomy.total_bytes(), only_a_bitmap.total_bytes());
+}
+
 TEST(Hosts, ScratchIsOneBitAnElementAndTheCounts) {
   const Array x = Numbers();
   const Placed out(x);

@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -124,6 +126,11 @@ absl::Status RunTune(const Context& context,
   options.choose_target = absl::GetFlag(FLAGS_target).empty() &&
                           !internal::ThisEnvironment().forces_target;
   options.path = absl::GetFlag(FLAGS_out);
+  for (const std::string& file : files) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(file, options.path, missing))
+      return Invalid("--out=", options.path, " would replace the input ", file);
+  }
   // A trace would be timed along with the calls.
   Context start = context.WithTrace(nullptr);
   if (!files.empty()) {

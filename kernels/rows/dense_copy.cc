@@ -12,7 +12,9 @@ std::optional<DensePlan> PlanDenseCopy(const Addressing& rows,
                                        bool may_allocate,
                                        const Resources& resources) {
   const Tuning& tuning = resources.tuning;
-  // One pick reads no element twice, and its rows depend on the strides.
+  // One pick reads no element twice. Its slabs may also be joined into rows,
+  // and differently for the copy than for the data, so their rows would not
+  // match.
   if (rows.picks == 1 || rows.kind != ElementKind::kPlain ||
       rows.row.IsLine(rows.width))
     return std::nullopt;

@@ -78,14 +78,13 @@ bool NeedsGradient(nb::handle object) {
   return !nb::getattr(object, "requires_grad", Py_False).is(Py_False);
 }
 
-// PyTorch leaves a pending negation out of what it exports.
+}  // namespace
+
 bool IsNegated(nb::handle object) {
   static PyObject* const name = PyUnicode_InternFromString("is_neg");
   return PyObject_HasAttr(object.ptr(), name) != 0 &&
          !Own(PyObject_CallMethodNoArgs(object.ptr(), name)).is(Py_False);
 }
-
-}  // namespace
 
 nb::object FromDLPack(nb::handle object) {
   nb::object capsule;

@@ -7,6 +7,9 @@
 
 namespace pluck::python {
 
+// Whether a negation is pending, which PyTorch leaves out of what it exports.
+bool IsNegated(nb::handle object);
+
 // For an object that has __dlpack__. The array shares its memory if it can.
 nb::object FromDLPack(nb::handle object);
 

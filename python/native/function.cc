@@ -102,6 +102,8 @@ int64_t Arguments::ConvertInteger(size_t i) const {
     int overflow = 0;
     value = PyLong_AsLongLongAndOverflow(values_[i], &overflow);
     if (overflow == 0) return value;
+    RaiseTypeError(signature_.function_, "needs an integer of 64 bits for '",
+                   Text(signature_.names_[i]), "', not a larger one");
   }
   if (!nb::try_cast((*this)[i], value))
     RaiseWrongType(i, "an integer of 64 bits");

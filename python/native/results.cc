@@ -35,6 +35,8 @@ nb::object CheckedOut(nb::handle out, PyArray_Descr* dtype) {
     Raise(PyExc_TypeError, absl::StrCat("out must be an array, not ",
                                         Py_TYPE(out.ptr())->tp_name));
   }
+  if (!is_array && IsNegated(out))
+    Raise(PyExc_ValueError, "out has a pending negation; use resolve_neg()");
   nb::object array =
       is_array ? ToArray(out) : FromExchangeApi(out, /*to_write=*/true);
   if (!array.is_valid()) array = FromDLPack(out);

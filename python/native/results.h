@@ -30,6 +30,8 @@ class Result final : public internal::Output {
   absl::StatusOr<void*> Provide(MLDataType type,
                                 const TensorShape& shape) override;
 
+  bool may_allocate() const override { return out_.is_none(); }
+
   // Once the operator has succeeded.
   nb::object Take() { return std::move(array_); }
 

@@ -74,8 +74,16 @@ def test_torch():
         assert pluck.argwhere(x.to(dtype).T).tolist() == [[1, 0], [1, 1]]
         assert pluck.gather(x.to(dtype), torch.tensor(0)).tolist() == [0, 1.5]
     assert pluck.gather(torch.tensor([2j]).conj().imag, [0]).tolist() == [-2]
+    with pytest.raises(ValueError, match="pending negation"):
+        pluck.gather(x[0], [1], out=torch.zeros(1, dtype=torch.cfloat).conj().imag)
     with pytest.raises(TypeError, match="detach"):
         pluck.nonzero(x.requires_grad_())
+
+
+def test_a_call_with_out_takes_no_scratch():
+    x, ids = np.ones((200, 300), "f4").T, np.arange(900) % 300
+    assert "scratch" in pluck.explain(pluck.gather, x, ids)
+    assert "scratch" not in pluck.explain(pluck.gather, x, ids, out=np.empty((900, 200), "f4"))
 
 
 def test_large_inputs_are_not_copied(tmp_path):

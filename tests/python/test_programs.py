@@ -129,6 +129,7 @@ def test_a_failure_leaves_the_output_alone(files, content, message):
         ("tune --out=no/profile", "cannot write no/profile"),
         ("tune --out=.", "Is a directory"),
         ("tune missing.npy", "missing.npy: No such file"),
+        ("tune x.npy --out=./x.npy", "would replace the input x.npy"),
         ("tune i.npy x.npy", "i.npy by x.npy: "),
         ("tune x.npy --axis=1", "tune with two files"),
         ("tune --verify=missing", "missing: No such file"),
