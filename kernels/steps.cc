@@ -75,17 +75,14 @@ Tensor PlanDense(Call& call, const Gathering& gathering,
                    {dense_rows, rows.out_rows()}, first_bad);
 }
 
-absl::Status ScanInOrder(Call& call, const TensorView& x,
-                         const StridedLayout& elements, const HitRule& rule,
-                         const Bitmap& bitmap) {
+void ScanInOrder(Call& call, const TensorView& x, const StridedLayout& elements,
+                 const HitRule& rule, const Bitmap& bitmap) {
   call.scan = PlanScan(elements, x.type(), rule, call.resources);
   RunScan(call.context, *call.scan, x, elements, bitmap);
-  return absl::OkStatus();
 }
 
-[[gnu::noinline]] absl::Status ScanStrided(Call& call, const TensorView& x,
-                                           const HitRule& rule,
-                                           const Bitmap& bitmap) {
+[[gnu::noinline]] void ScanStrided(Call& call, const TensorView& x,
+                                   const HitRule& rule, const Bitmap& bitmap) {
   if (x.size() < call.resources.tuning.transpose_min_bits)
     return ScanInOrder(call, x, StridedLayout(x), rule, bitmap);
   const StridedLayout positions = StridedLayout::PositionsInMemory(x);
@@ -101,12 +98,10 @@ absl::Status ScanInOrder(Call& call, const TensorView& x,
            .ok()) {
     return ScanInOrder(call, x, StridedLayout(x), rule, bitmap);
   }
-  PLUCK_RETURN_IF_ERROR(
-      ScanInOrder(call, x, elements, rule, in_memory.bitmap()));
+  ScanInOrder(call, x, elements, rule, in_memory.bitmap());
   call.scan->transposed_dim = dim;
   TransposeBits(call.context, *call.scan, positions, in_memory.bitmap(),
                 bitmap);
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -151,10 +146,11 @@ absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
     call.scan = ScanPlan{ScanSource::kInPlace, rule};
     RunSmallScan(TargetOf(call.context), *call.scan, x, storage.bitmap());
   } else if (x.size() != 0) {
-    PLUCK_RETURN_IF_ERROR(
-        x.is_contiguous()
-            ? ScanInOrder(call, x, StridedLayout(x), rule, storage.bitmap())
-            : ScanStrided(call, x, rule, storage.bitmap()));
+    if (x.is_contiguous()) {
+      ScanInOrder(call, x, StridedLayout(x), rule, storage.bitmap());
+    } else {
+      ScanStrided(call, x, rule, storage.bitmap());
+    }
     call.resources.awake = call.scan->tasks > 1;
   }
   call.hits = storage.bitmap().hits();
