@@ -1,25 +1,29 @@
 #include "pluck/dispatch/allocator.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
 
-#include "absl/base/no_destructor.h"
+#include "pluck/base/once.h"
+#include "pluck/dispatch/environment.h"
 #include "pluck/dispatch/machine.h"
 
 namespace pluck {
 namespace {
 
 constexpr size_t kCacheLine = 64;
-constexpr size_t kHugePage = size_t{2} << 20;
+
+// A block of this size holds a whole huge page, wherever it starts.
+constexpr size_t kLeastHuge = size_t{4} << 20;
 
 // malloc gives a block of 32 MiB back to the system at once, and its pages are
 // zeroed again when they are next touched. That costs more than most kernels,
-// so the last two freed blocks between these sizes are kept.
+// so freed blocks from this size on are kept as spares.
 constexpr size_t kLeastSpare = size_t{16} << 20;
-constexpr size_t kMostSpare = size_t{256} << 20;
 
 size_t RoundUp(size_t value, size_t step) {
   return (value + step - 1) & ~(step - 1);
@@ -31,91 +35,124 @@ size_t RoundUp(size_t value, size_t step) {
 struct Header {
   static Header* Of(void* block) { return static_cast<Header*>(block) - 1; }
 
-  static Header* Make(size_t length, size_t alignment) {
+  static Header* Make(size_t length) {
     auto* const raw =
-        static_cast<char*>(std::malloc(length + alignment + sizeof(Header)));
+        static_cast<char*>(std::malloc(length + kCacheLine + sizeof(Header)));
     if (raw == nullptr) return nullptr;
     const auto address = reinterpret_cast<uintptr_t>(raw);
     Header* const header =
-        Of(raw + (RoundUp(address + sizeof(Header), alignment) - address));
+        Of(raw + (RoundUp(address + sizeof(Header), kCacheLine) - address));
     *header = {raw, length};
     return header;
   }
 
-  static void Free(Header* header) {
-    if (header != nullptr) std::free(header->raw);
+  // Returns the length.
+  static size_t Free(Header* header) {
+    if (header == nullptr) return 0;
+    const size_t length = header->length;
+    std::free(header->raw);
+    return length;
   }
 
-  void* block() { return this + 1; }
+  char* block() { return reinterpret_cast<char*>(this + 1); }
+
+  // Covers only the whole pages from byte `first` of the block on. So a huge
+  // page never reaches beyond the block, and neighbours are not affected.
+  void Advise(int advice, size_t first = 0) {
+    const auto page = static_cast<size_t>(getpagesize());
+    const auto address = reinterpret_cast<uintptr_t>(block());
+    first = RoundUp(address + first, page) - address;
+    if (first < length)
+      madvise(block() + first, (length - first) / page * page, advice);
+  }
 
   void* raw;
   size_t length;
 };
 
-// It takes no lock, so it also works in a forked child.
+// The newest comes first. There is no lock, so they also serve a forked child.
+std::atomic<Header*> spares[2] = {};
+
+// Spares count against such a limit, and could make the host's own allocations
+// fail.
+bool MemoryIsLimited() {
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit = {};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY)
+      return true;
+  }
+  return false;
+}
+
+void KeepOrFree(Header* header) {
+  const size_t room =
+      MemoryIsLimited() ? 0 : internal::ThisEnvironment().spare_bytes;
+  const size_t length = header->length;
+  if (length > room) return void(Header::Free(header));
+  header->Advise(MADV_FREE);  // The system may still take the pages.
+  Header* older = spares[0].exchange(header);
+  if (older == nullptr) older = spares[1].exchange(nullptr);
+  const bool both_fit = older != nullptr && older->length <= room - length;
+  if (!both_fit) Header::Free(older);
+  Header::Free(spares[1].exchange(both_fit ? older : nullptr));
+}
+
+Header* TakeSpare(size_t bytes) {
+  for (auto& slot : spares) {
+    Header* const spare = slot.exchange(nullptr);
+    if (spare == nullptr) continue;
+    if (bytes <= spare->length && spare->length <= bytes + bytes / 2) {
+      // A result may be kept for long, so it should not hold many idle pages.
+      if (spare->length > bytes + bytes / 16)
+        spare->Advise(MADV_DONTNEED, bytes);
+      return spare;
+    }
+    Header::Free(slot.exchange(spare));
+  }
+  return nullptr;
+}
+
+Header* MakeHuge(size_t bytes) {
+  if (bytes > internal::ThisMachine().memory_bytes) return nullptr;
+  if (Header* const spare = TakeSpare(bytes)) return spare;
+  // With a little room, a spare can serve a result that is slightly larger.
+  const size_t length =
+      bytes < kLeastSpare ? bytes : RoundUp(bytes, kLeastSpare / 16);
+  Header* header = Header::Make(length);
+  if (header == nullptr && ReleaseSpareMemory() != 0)
+    header = Header::Make(length);
+  if (header != nullptr) header->Advise(MADV_HUGEPAGE);
+  return header;
+}
+
 class SystemAllocator final : public Allocator {
  public:
   void* Allocate(size_t bytes) override {
     Header* const header =
-        bytes < kHugePage ? Header::Make(bytes, kCacheLine) : MakeHuge(bytes);
+        bytes < kLeastHuge ? Header::Make(bytes) : MakeHuge(bytes);
     return header == nullptr ? nullptr : header->block();
   }
 
   void Deallocate(void* block, size_t /*bytes*/) override {
-    Header* header = Header::Of(block);
-    if (kLeastSpare <= header->length && header->length <= kMostSpare) {
-#ifdef MADV_FREE
-      madvise(block, header->length,
-              MADV_FREE);  // The system may still take it.
-#endif
-      header = Keep(header);
+    Header* const header = Header::Of(block);
+    if (header->length < kLeastSpare) {
+      Header::Free(header);
+    } else {
+      KeepOrFree(header);
     }
-    Header::Free(header);
   }
-
- private:
-  Header* MakeHuge(size_t bytes) {
-    if (bytes > internal::ThisMachine().memory_bytes) return nullptr;
-    const size_t length = RoundUp(bytes, kHugePage);
-    if (Header* const spare = TakeSpare(length)) return spare;
-    Header* header = Header::Make(length, kHugePage);
-    if (header == nullptr) {
-      for (auto& slot : spares_) Header::Free(slot.exchange(nullptr));
-      header = Header::Make(length, kHugePage);
-    }
-#ifdef MADV_HUGEPAGE
-    if (header != nullptr) madvise(header->block(), length, MADV_HUGEPAGE);
-#endif
-    return header;
-  }
-
-  Header* TakeSpare(size_t length) {
-    for (auto& slot : spares_) {
-      Header* const spare = slot.exchange(nullptr);
-      if (spare == nullptr) continue;
-      if (length <= spare->length && spare->length <= length + length / 2)
-        return spare;
-      Header::Free(slot.exchange(spare));
-    }
-    return nullptr;
-  }
-
-  // Returns the block that there is no room for, if any.
-  Header* Keep(Header* header) {
-    for (auto& slot : spares_) {
-      if (header != nullptr) header = slot.exchange(header);
-    }
-    return header;
-  }
-
-  std::atomic<Header*> spares_[2] = {};
 };
 
 }  // namespace
 
 Allocator& DefaultAllocator() {
-  static absl::NoDestructor<SystemAllocator> allocator;
-  return *allocator;
+  return internal::Once([] { return SystemAllocator(); });
+}
+
+size_t ReleaseSpareMemory() {
+  size_t bytes = 0;
+  for (auto& slot : spares) bytes += Header::Free(slot.exchange(nullptr));
+  return bytes;
 }
 
 }  // namespace pluck

@@ -21,10 +21,17 @@ class Allocator {
   virtual void Deallocate(void* block, size_t bytes) = 0;
 };
 
-// Aligns to 64 bytes, asks for huge pages on large blocks, and refuses more
-// than the machine's memory and swap. It keeps the last two freed blocks of 16
-// to 256 MiB for reuse, marked so that the system can take their pages back.
+// Takes memory from malloc. It aligns to 64 bytes, asks for huge pages on large
+// blocks, and refuses more than the machine's memory and swap.
+//
+// It keeps the last two freed blocks of 16 MiB or more for reuse, marked so
+// that the system can take their pages back. Together they have at most 128
+// MiB, or what the environment variable PLUCK_SPARE_MIB says. It keeps none if
+// the process has a limit on its address space or data.
 Allocator& DefaultAllocator();
+
+// Frees the blocks that the default allocator keeps, and returns their bytes.
+size_t ReleaseSpareMemory();
 
 }  // namespace pluck
 

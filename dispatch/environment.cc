@@ -3,12 +3,12 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "absl/base/no_destructor.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "pluck/base/once.h"
 #include "pluck/dispatch/profile_reader.h"
 
 namespace pluck::internal {
@@ -76,6 +76,16 @@ void SetThreads(absl::string_view text, Environment& environment) {
   }
 }
 
+void SetSpare(absl::string_view text, Environment& environment) {
+  uint32_t mebibytes = 0;
+  if (absl::SimpleAtoi(text, &mebibytes)) {
+    environment.spare_bytes = size_t{mebibytes} << 20;
+  } else {
+    Ignore("PLUCK_SPARE_MIB", text, "it must be a whole number from 0 up",
+           environment);
+  }
+}
+
 void SetTrace(absl::string_view text, Environment& environment) {
   if (text == "1") {
     environment.trace = PrintLine;
@@ -88,14 +98,17 @@ absl::string_view Variable(const char* name) {
   return absl::NullSafeStringView(std::getenv(name));
 }
 
-Environment ReadAndWarn() {
-  Environment environment = ParseEnvironment(
-      {Variable("PLUCK_TARGET"), Variable("PLUCK_PROFILE"),
-       Variable("PLUCK_NUM_THREADS"), Variable("PLUCK_TRACE")});
+Environment ReadEnvironment() {
+  return ParseEnvironment({Variable("PLUCK_TARGET"), Variable("PLUCK_PROFILE"),
+                           Variable("PLUCK_NUM_THREADS"),
+                           Variable("PLUCK_TRACE"),
+                           Variable("PLUCK_SPARE_MIB")});
+}
+
+void PrintWarnings(const Environment& environment) {
   for (const std::string& warning : environment.warnings) {
     PrintLine(absl::StrCat("pluck: warning: ", warning));
   }
-  return environment;
 }
 
 }  // namespace
@@ -106,12 +119,12 @@ Environment ParseEnvironment(const EnvironmentVariables& variables) {
   if (!variables.profile.empty()) SetProfile(variables.profile, result);
   if (!variables.num_threads.empty()) SetThreads(variables.num_threads, result);
   if (!variables.trace.empty()) SetTrace(variables.trace, result);
+  if (!variables.spare_mib.empty()) SetSpare(variables.spare_mib, result);
   return result;
 }
 
 const Environment& ThisEnvironment() {
-  static const absl::NoDestructor<Environment> environment(ReadAndWarn());
-  return *environment;
+  return Once([] { return ReadEnvironment(); }, PrintWarnings);
 }
 
 }  // namespace pluck::internal

@@ -21,6 +21,7 @@ struct EnvironmentVariables {
   absl::string_view profile;      // PLUCK_PROFILE
   absl::string_view num_threads;  // PLUCK_NUM_THREADS
   absl::string_view trace;        // PLUCK_TRACE
+  absl::string_view spare_mib;    // PLUCK_SPARE_MIB
 };
 
 // The values here are those of a process with none of the variables.
@@ -34,6 +35,9 @@ struct Environment {
 
   // What TbbContext(0) asks for. 0 means all that the process may use.
   size_t threads = 0;
+
+  // The most freed memory that the default allocator keeps.
+  size_t spare_bytes = size_t{128} << 20;
 
   // Empty if the trace is off.
   TraceCallback trace;

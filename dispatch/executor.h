@@ -17,7 +17,7 @@ class Executor {
 
   // Calls task(i) once for each i in [0, count), and returns when all are done.
   // Any order on any threads will do: tasks never wait for each other, never
-  // throw, and need up to 128 KiB of stack.
+  // throw, and need up to 64 KiB of stack.
   virtual void ParallelFor(size_t count,
                            absl::FunctionRef<void(size_t)> task) = 0;
 

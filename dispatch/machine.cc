@@ -12,6 +12,7 @@
 #endif
 
 #include "absl/strings/str_cat.h"
+#include "pluck/base/once.h"
 
 namespace pluck::internal {
 namespace {
@@ -64,8 +65,7 @@ Machine Measure() {
 }  // namespace
 
 const Machine& ThisMachine() {
-  static const Machine machine = Measure();
-  return machine;
+  return Once([] { return Measure(); });
 }
 
 }  // namespace pluck::internal

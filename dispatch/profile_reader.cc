@@ -7,13 +7,13 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "pluck/base/excerpt.h"
 #include "pluck/base/status.h"
 #include "pluck/dispatch/tuning.h"
 
@@ -22,10 +22,6 @@ namespace {
 
 constexpr int64_t kFormatVersion = 1;
 constexpr size_t kMaxBytes = 64 << 10;
-
-std::string Shown(absl::string_view text) {
-  return absl::CHexEscape(text.substr(0, 60));
-}
 
 class ProfileReader {
  public:
@@ -40,7 +36,7 @@ class ProfileReader {
     const absl::string_view value =
         absl::StripAsciiWhitespace(line.substr(equals + 1));
     if (equals == absl::string_view::npos || !IsName(key) || value.empty()) {
-      return Invalid("expected \"key = value\", not \"", Shown(line), "\"");
+      return Invalid("expected \"key = value\", not \"", Excerpt(line), "\"");
     }
     if (const auto [it, is_new] = lines_.emplace(key, number); !is_new) {
       return Invalid(key, " was already set on line ", it->second);
@@ -85,13 +81,13 @@ class ProfileReader {
     const bool is_number = absl::SimpleAtoi(value, &number);
     if (key == "version") {
       if (is_number && number == kFormatVersion) return absl::OkStatus();
-      return Invalid("version ", Shown(value),
+      return Invalid("version ", Excerpt(value),
                      " is not known; this pluck reads version ",
                      kFormatVersion);
     }
     if (key == "target") {
-      if (!IsName(value)) {
-        return Invalid("\"", Shown(value), "\" is not the name of a target");
+      if (!IsName(value) && !absl::EqualsIgnoreCase(value, "AVX-512")) {
+        return Invalid("\"", Excerpt(value), "\" is not the name of a target");
       }
       const absl::StatusOr<Target> target = Target::FromName(value);
       if (target.ok()) {
@@ -106,12 +102,12 @@ class ProfileReader {
       if (key != known.name) continue;
       if (!is_number || number < known.least || number > known.most) {
         return Invalid(key, " must be a whole number in [", known.least, ", ",
-                       known.most, "], not \"", Shown(value), "\"");
+                       known.most, "], not \"", Excerpt(value), "\"");
       }
       tuning_.*known.field = number;
       return absl::OkStatus();
     }
-    Warn(line, absl::StrCat(Shown(key), " is retired or unknown; ignored"));
+    Warn(line, absl::StrCat(Excerpt(key), " is retired or unknown; ignored"));
     return absl::OkStatus();
   }
 

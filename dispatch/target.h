@@ -23,7 +23,8 @@ class Target {
   // The best comes first.
   static std::vector<Target> Supported();
 
-  // In any letter case. The error lists the choices.
+  // In any letter case. "AVX-512" or "avx512" is the best target of that kind.
+  // The error lists the choices.
   static absl::StatusOr<Target> FromName(absl::string_view name);
 
   // Highway's name for it: "AVX2", "NEON"...

@@ -7,14 +7,16 @@
 #include <exception>
 #include <memory>
 
-#include "absl/base/no_destructor.h"
+#include "absl/cleanup/cleanup.h"
 #include "oneapi/tbb/blocked_range.h"
 #include "oneapi/tbb/info.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/partitioner.h"
 #include "oneapi/tbb/task_arena.h"
 #include "oneapi/tbb/task_group.h"
+#include "pluck/base/once.h"
 #include "pluck/dispatch/environment.h"
+#include "pluck/dispatch/usable_cpus.h"
 
 namespace pluck {
 namespace {
@@ -22,17 +24,13 @@ namespace {
 using Task = absl::FunctionRef<void(size_t)>;
 
 // Every planned call asks this, so it reads a flag and makes no system call.
-bool InForkedChild() {
-  static std::atomic<bool> forked = false;
-  [[maybe_unused]] static const int registered =
-      pthread_atfork(/*prepare=*/nullptr, /*parent=*/nullptr,
-                     [] { forked.store(true, std::memory_order_relaxed); });
-  return forked.load(std::memory_order_relaxed);
-}
+std::atomic<bool> forked = false;
+bool InForkedChild() { return forked.load(std::memory_order_relaxed); }
 
-// Registers the handler at load time: the host may use oneTBB, and fork, before
-// it first calls pluck.
-[[maybe_unused]] const bool kForkedAtLoad = InForkedChild();
+// At load time: the host may use oneTBB, and fork, before it first calls pluck.
+[[maybe_unused]] const int kRegistered =
+    pthread_atfork(/*prepare=*/nullptr, /*parent=*/nullptr,
+                   [] { forked.store(true, std::memory_order_relaxed); });
 
 // Hands out each task once. A runner starts with a share of its own, so that it
 // meets the same memory in each pass, and then helps with the other shares: a
@@ -48,13 +46,17 @@ class Shares {
 
   void Run(size_t runner, Task task) {
     for (size_t step = 0; step < shares_; ++step) {
-      const size_t share = (runner + step) % shares_;
-      const size_t end = Begin(share + 1);
-      while (next_[share].load(std::memory_order_relaxed) < end) {
-        const size_t i = next_[share].fetch_add(1, std::memory_order_relaxed);
-        if (i < end) task(i);
+      while (RunOneOf((runner + step) % shares_, task)) {
       }
     }
+  }
+
+  // Returns false if there was no task left.
+  bool RunOne(Task task) {
+    for (size_t share = 0; share < shares_; ++share) {
+      if (RunOneOf(share, task)) return true;
+    }
+    return false;
   }
 
  private:
@@ -62,74 +64,118 @@ class Shares {
 
   size_t Begin(size_t share) const { return tasks_ * share / shares_; }
 
+  bool RunOneOf(size_t share, Task task) {
+    const size_t end = Begin(share + 1);
+    if (next_[share].load(std::memory_order_relaxed) >= end) return false;
+    const size_t i = next_[share].fetch_add(1, std::memory_order_relaxed);
+    if (i < end) task(i);
+    return i < end;
+  }
+
   const size_t tasks_;
   const size_t shares_;
   std::atomic<size_t> next_[kMaxShares];
 };
 
-class TbbExecutor final : public Executor {
+// Runs the tasks that are left, with the workers of this thread's arena.
+// Isolation keeps this thread from taking up the host's tasks while it waits,
+// and keeps the host's cancellation from reaching ours.
+void Spread(size_t runners, Shares& shares, Task task) {
+  tbb::this_task_arena::isolate([&] {
+    tbb::task_group_context group(tbb::task_group_context::isolated);
+    tbb::parallel_for(
+        tbb::blocked_range<size_t>(0, runners, 1),
+        [&](const auto& range) { shares.Run(range.begin(), task); },
+        tbb::simple_partitioner(), group);
+  });
+}
+
+class TbbExecutor : public Executor {
  public:
-  // Uses the caller's arena.
-  TbbExecutor() = default;
-
-  explicit TbbExecutor(int threads)
-      : arena_(std::make_unique<tbb::task_arena>(threads)), threads_(threads) {}
-
-  ~TbbExecutor() override {
-    // The arena's locks may be held by threads that a child does not have.
-    if (InForkedChild()) static_cast<void>(arena_.release());
-  }
-
-  size_t Concurrency() const override {
-    if (InForkedChild()) return 1;
-    return arena_ ? threads_ : tbb::this_task_arena::max_concurrency();
-  }
-
-  void ParallelFor(size_t count, Task task) override {
+  void ParallelFor(size_t count, Task task) final {
     const size_t runners = std::min(count, Concurrency());
     Shares shares(count, runners);
-    if (runners > 1) {
-      try {
-        const auto spread = [&] { Spread(runners, shares, task); };
-        arena_ ? arena_->execute(spread) : spread();
-      } catch (const std::exception&) {
-        // oneTBB is out of memory or threads. What is left is done below.
-      }
+    try {
+      if (runners > 1) RunInArena(runners, shares, task);
+    } catch (const std::exception&) {
+      // oneTBB is out of memory, so what is left is done below. If the system
+      // refuses it a thread it may throw on a worker, where nothing can catch.
     }
     shares.Run(0, task);
   }
 
  private:
-  // Isolation keeps this thread from taking up the host's tasks while it waits,
-  // and keeps the host's cancellation from reaching ours.
-  static void Spread(size_t runners, Shares& shares, Task task) {
-    tbb::this_task_arena::isolate([&] {
-      tbb::task_group_context group(tbb::task_group_context::isolated);
-      tbb::parallel_for(
-          tbb::blocked_range<size_t>(0, runners, 1),
-          [&](const auto& range) { shares.Run(range.begin(), task); },
-          tbb::simple_partitioner(), group);
-    });
+  virtual void RunInArena(size_t runners, Shares& shares, Task task) = 0;
+};
+
+class InCallersArena final : public TbbExecutor {
+ public:
+  // An arena that the host has not sized has a slot for each CPU, as oneTBB
+  // before 2022.3 knows nothing of quotas.
+  size_t Concurrency() const override {
+    if (InForkedChild()) return 1;
+    const auto slots =
+        static_cast<size_t>(tbb::this_task_arena::max_concurrency());
+    const bool has_default_size =
+        slots > quota_ &&
+        slots == static_cast<size_t>(tbb::info::default_concurrency());
+    return has_default_size ? quota_ : slots;
+  }
+
+ private:
+  void RunInArena(size_t runners, Shares& shares, Task task) override {
+    Spread(runners, shares, task);
+  }
+
+  const size_t quota_ = internal::CpuQuota();
+};
+
+class InOwnArena final : public TbbExecutor {
+ public:
+  explicit InOwnArena(size_t threads)
+      : arena_(std::make_unique<tbb::task_arena>(static_cast<int>(threads))),
+        threads_(threads) {}
+
+  ~InOwnArena() override {
+    // The arena's locks may be held by threads that a child does not have.
+    if (InForkedChild()) static_cast<void>(arena_.release());
+  }
+
+  size_t Concurrency() const override { return InForkedChild() ? 1 : threads_; }
+
+ private:
+  // The arena keeps one slot for callers, and would make a second caller wait
+  // for it. That caller works alone instead, until the slot is free.
+  void RunInArena(size_t runners, Shares& shares, Task task) override {
+    while (slot_is_taken_.exchange(true, std::memory_order_acquire)) {
+      if (!shares.RunOne(task)) return;
+    }
+    const absl::Cleanup leave = [&] {
+      slot_is_taken_.store(false, std::memory_order_release);
+    };
+    arena_->execute([&] { Spread(runners, shares, task); });
   }
 
   std::unique_ptr<tbb::task_arena> arena_;
-  int threads_ = 0;
+  const size_t threads_;
+  std::atomic<bool> slot_is_taken_ = false;
 };
 
 }  // namespace
 
 Context TbbContext() {
-  static absl::NoDestructor<TbbExecutor> executor;
-  return Context().WithExecutor(executor.get());
+  return Context().WithExecutor(
+      &internal::Once([] { return InCallersArena(); }));
 }
 
 Context TbbContext(size_t threads) {
   if (threads == 0) threads = internal::ThisEnvironment().threads;
+  if (threads == 0) threads = internal::CpuQuota();
+  threads = std::min(threads, internal::CpusInAffinity());
+  // oneTBB counts the CPUs only once, so it is not asked before it is needed.
   if (threads == 1 || InForkedChild()) return Context();
-  const auto most = static_cast<size_t>(tbb::info::default_concurrency());
-  const size_t count = threads == 0 ? most : std::min(threads, most);
-  return Context().WithExecutor(
-      std::make_shared<TbbExecutor>(static_cast<int>(count)));
+  return Context().WithExecutor(std::make_shared<InOwnArena>(
+      std::min<size_t>(threads, tbb::info::default_concurrency())));
 }
 
 }  // namespace pluck

@@ -12,13 +12,17 @@
 
 namespace pluck {
 
-// Runs in the arena of whichever thread calls an operator.
+// Runs in the arena of whichever thread calls an operator. If that has oneTBB's
+// default size, a call keeps within the process's CPU quota.
 Context TbbContext();
 
-// Runs in an arena of its own, on at most `threads` threads (the caller's among
-// them) and on no more than the process may use. 0 means the number in the
-// environment variable PLUCK_NUM_THREADS, or without it all that the process
-// may use. Making an arena is slow: keep the context.
+// Runs each call on at most `threads` threads, the caller's among them, and on
+// no more than the process's affinity mask has now. 0 means the environment
+// variable PLUCK_NUM_THREADS, or without it the process's CPU quota.
+//
+// It has an arena of its own, which serves one call at a time. Other calls do
+// not wait, but run on their own threads until it is free. Making an arena is
+// slow: keep the context.
 Context TbbContext(size_t threads);
 
 }  // namespace pluck

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <iterator>
 
+#include "pluck/base/once.h"
 #include "pluck/dispatch/cpu_defaults.h"
 
 namespace pluck::internal {
 
 const Tuning& DefaultTuning() {
-  static const Tuning tuning = TuningFor(ThisMachine());
-  return tuning;
+  return Once([] { return TuningFor(ThisMachine()); });
 }
 
 // Stored profiles depend on these: a key may be retired, but its range may only

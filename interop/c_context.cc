@@ -108,6 +108,8 @@ const char* pluck_target_name(size_t i) {
   return name;
 }
 
+size_t pluck_release_spare_memory() { return pluck::ReleaseSpareMemory(); }
+
 pluck_status pluck_context_create(const pluck_context_options* options,
                                   pluck_context** context) {
   return pluck::internal::Guard(

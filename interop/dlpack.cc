@@ -66,6 +66,11 @@ absl::StatusOr<MLDataType> TypeFromDLPack(DLDataType type) {
         *DataType::PrimitiveTypeFromONNXEnum(static_cast<int>(element));
     if (known->BitWidth() == type.bits) return known;
   }
+  if (type.code == kDLFloat6_e2m3fn || type.code == kDLFloat6_e3m2fn) {
+    return Invalid("DLPack type code ", int{type.code}, " is ",
+                   type.code == kDLFloat6_e2m3fn ? "float6e2m3" : "float6e3m2",
+                   ", and 6-bit types are not supported");
+  }
   return Invalid("DLPack type code ", int{type.code}, " with ", int{type.bits},
                  " bits and ", type.lanes, " lanes is not supported");
 }

@@ -1,6 +1,7 @@
 #include "pluck/interop/onnx_types.h"
 
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -50,12 +51,14 @@ absl::Status Describe(MLDataType type, onnx::TypeProto& proto) {
   }
   if (inner != nullptr)
     return Describe(inner, *proto.mutable_sequence_type()->mutable_elem_type());
-  const std::pair<std::string, std::string> parts = absl::StrSplit(
+  // The name comes last, after the domain if there is one.
+  const std::vector<std::string> parts = absl::StrSplit(
       absl::StripSuffix(absl::StripPrefix(DataType::ToString(type), "opaque("),
                         ")"),
       ',');
-  proto.mutable_opaque_type()->set_domain(parts.first);
-  proto.mutable_opaque_type()->set_name(parts.second);
+  proto.mutable_opaque_type()->set_domain(parts.size() == 2 ? parts.front()
+                                                            : "");
+  proto.mutable_opaque_type()->set_name(parts.back());
   return absl::OkStatus();
 }
 
@@ -89,9 +92,11 @@ absl::StatusOr<std::string> NameOf(const onnx::TypeProto& proto, int depth) {
       return wrap("map(" + key + ",",
                   NameOf(proto.map_type().value_type(), depth + 1));
     }
-    case onnx::TypeProto::kOpaqueType:
-      return absl::StrCat("opaque(", proto.opaque_type().domain(), ",",
+    case onnx::TypeProto::kOpaqueType: {
+      const std::string& domain = proto.opaque_type().domain();
+      return absl::StrCat("opaque(", domain, domain.empty() ? "" : ",",
                           proto.opaque_type().name(), ")");
+    }
     default:
       return Invalid("the TypeProto, or one inside it, has no type set");
   }

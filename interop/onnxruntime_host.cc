@@ -2,8 +2,9 @@
 
 #include <memory>
 #include <string>
-#include <thread>
 
+#include "pluck/base/once.h"
+#include "pluck/dispatch/usable_cpus.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck::ort {
@@ -95,8 +96,7 @@ void Host::ParallelFor(size_t count, absl::FunctionRef<void(size_t)> task) {
 // onnxruntime does not say how large its pool is. A guess that is too high only
 // makes smaller tasks.
 size_t Host::Concurrency() const {
-  static const size_t cores = std::thread::hardware_concurrency();
-  return cores;
+  return internal::Once([] { return internal::UsableCpus(); });
 }
 
 // pluck allocates from the calling thread alone.

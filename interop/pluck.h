@@ -43,6 +43,10 @@ const char* pluck_version(void);
 // The targets that this CPU supports, the best first. Null past the last.
 const char* pluck_target_name(size_t i);
 
+// Frees the large blocks that the default allocator keeps for reuse, and
+// returns their bytes. See docs/hosting.md.
+size_t pluck_release_spare_memory(void);
+
 typedef struct pluck_context pluck_context;
 
 typedef struct pluck_context_options {

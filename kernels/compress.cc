@@ -14,6 +14,16 @@ using namespace internal;  // NOLINT(google-build-using-namespace)
 
 constexpr char kName[] = "Compress";
 
+// Finds the errors that need no scan.
+absl::Status CheckEarly(const TensorView& data, const TensorView& condition,
+                        std::optional<int64_t> axis, const Output& output) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("data", data));
+  PLUCK_RETURN_IF_ERROR(
+      CompressShape(data.shape(), condition.shape(), axis, kUnknownDim)
+          .status());
+  return output.CheckEarly(data.type());
+}
+
 absl::StatusOr<TensorShape> Check(const TensorView& data,
                                   const TensorShape& condition,
                                   const Bitmap& bitmap,
@@ -56,6 +66,10 @@ absl::Status internal::CompressTo(const Context& context,
   const bool compares = comparison != nullptr;
   Call call(context, compares ? "CompressWhere" : kName, &data,
             compares ? nullptr : &condition, axis);
+  if (IsLongScan(condition)) {
+    const absl::Status checked = CheckEarly(data, condition, axis, output);
+    if (!checked.ok()) return call.Finish(checked);
+  }
   BitmapStorage storage;
   const absl::Status scanned = ScanHits(call, compares ? "x" : "condition",
                                         condition, comparison, storage);

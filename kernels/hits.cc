@@ -9,12 +9,6 @@
 namespace pluck::internal {
 namespace {
 
-MLDataType CoordinateType(const NonZeroOptions& options) {
-  return options.coordinate_type == ElementType::kInt32
-             ? DataType::GetType<int32_t>()
-             : DataType::GetType<int64_t>();
-}
-
 absl::Status CheckFitsInt32(const TensorShape& x,
                             const NonZeroOptions& options) {
   constexpr int64_t kMost = std::numeric_limits<int32_t>::max();
@@ -32,6 +26,12 @@ absl::Status CheckFitsInt32(const TensorShape& x,
 }
 
 }  // namespace
+
+MLDataType CoordinateType(const NonZeroOptions& options) {
+  return options.coordinate_type == ElementType::kInt32
+             ? DataType::GetType<int32_t>()
+             : DataType::GetType<int64_t>();
+}
 
 absl::Status CheckCoordinates(const TensorShape& x,
                               const NonZeroOptions& options) {

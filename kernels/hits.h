@@ -14,6 +14,8 @@
 
 namespace pluck::internal {
 
+MLDataType CoordinateType(const NonZeroOptions& options);
+
 // Checks the options, for an input of shape `x`.
 absl::Status CheckCoordinates(const TensorShape& x,
                               const NonZeroOptions& options);

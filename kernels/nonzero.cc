@@ -23,6 +23,8 @@ absl::StatusOr<int64_t> Run(Call& call, const TensorView& x,
   // Bad options are refused before the input is read.
   PLUCK_RETURN_IF_ERROR(CheckInput("x", x));
   PLUCK_RETURN_IF_ERROR(CheckCoordinates(x.shape(), options));
+  if (IsLongScan(x))
+    PLUCK_RETURN_IF_ERROR(output.CheckEarly(CoordinateType(options)));
   BitmapStorage storage;
   PLUCK_RETURN_IF_ERROR(ScanHits(call, "x", x, comparison, storage));
   PLUCK_RETURN_IF_ERROR(

@@ -25,4 +25,8 @@ absl::StatusOr<void*> GivenTensor::Provide(MLDataType type,
   return out_.data();
 }
 
+absl::Status GivenTensor::CheckEarly(MLDataType type) const {
+  return CheckOutput(out_, type, out_.shape(), inputs_);
+}
+
 }  // namespace pluck::internal

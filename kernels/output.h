@@ -25,6 +25,12 @@ class Output {
   virtual absl::StatusOr<void*> Provide(MLDataType type,
                                         const TensorShape& shape) = 0;
 
+  // An error that Provide would give for any shape, so that an operator can
+  // give it before a long scan.
+  virtual absl::Status CheckEarly(MLDataType /*type*/) const {
+    return absl::OkStatus();
+  }
+
   // Whether the operator may take scratch that grows with its data.
   virtual bool may_allocate() const { return true; }
 
@@ -59,6 +65,7 @@ class GivenTensor final : public Output {
   absl::StatusOr<void*> Provide(MLDataType type,
                                 const TensorShape& shape) override;
 
+  absl::Status CheckEarly(MLDataType type) const override;
   bool may_allocate() const override { return false; }
 
  private:

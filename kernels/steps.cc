@@ -30,49 +30,72 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
   return RunCopy(call.context, plan, rows, picks, buffers, range, first_bad);
 }
 
-// Sets call.dense if strided data is better made contiguous first, and returns
-// the scratch for that. Scratch only saves time, so a call goes on without it.
-Tensor PlanDense(Call& call, const Gathering& gathering,
-                 const Addressing& rows) {
+// If strided data is better made contiguous first, does so and returns the
+// copy. It is in `scratch`, or at the end of the output. Scratch only saves
+// time, so a call goes on without it. Out of line, to free its stack before
+// rows are copied.
+[[gnu::noinline]] const void* MakeDense(Call& call, const Gathering& gathering,
+                                        const Addressing& rows,
+                                        Tensor& scratch) {
   const TensorView& data = gathering.data;
   const StridedLayout elements(data);
   call.dense =
       PlanDenseCopy(rows, elements, gathering.may_allocate, call.resources);
-  if (!call.dense || !call.dense->uses_scratch) return {};
-  absl::StatusOr<Tensor> scratch =
-      AllocateTensor(call.context, data.type(), data.shape());
-  if (scratch.ok()) return *std::move(scratch);
-  call.dense =
-      PlanDenseCopy(rows, elements, /*may_allocate=*/false, call.resources);
-  return {};
+  if (call.dense && call.dense->uses_scratch) {
+    absl::StatusOr<Tensor> room =
+        AllocateTensor(call.context, data.type(), data.shape());
+    if (room.ok()) {
+      scratch = *std::move(room);
+    } else {
+      call.dense =
+          PlanDenseCopy(rows, elements, /*may_allocate=*/false, call.resources);
+    }
+  }
+  if (!call.dense) return nullptr;
+  uint8_t* const copy =
+      call.dense->uses_scratch
+          ? static_cast<uint8_t*>(scratch.data())
+          : static_cast<uint8_t*>(gathering.out) +
+                (rows.out_elements() - data.size()) * rows.width;
+  RunDenseCopy(call.context, *call.dense, elements, rows.width, data.data(),
+               copy);
+  call.resources.awake = call.dense->tasks > 1;
+  return copy;
+}
+
+using Describe = absl::FunctionRef<IndexedRows(const TensorView&)>;
+
+// Copies the first `count` rows from that copy. Out of line likewise.
+[[gnu::noinline]] absl::Status CopyFromDense(Call& call,
+                                             const Gathering& gathering,
+                                             const void* copy,
+                                             Describe describe, int64_t count,
+                                             FirstBadIndex& first_bad) {
+  const TensorView dense(gathering.data.type(), copy, gathering.data.shape());
+  return CopyRange(call, gathering, dense, describe(dense), {0, count},
+                   first_bad);
 }
 
 // Copies strided data, by way of a contiguous copy if that is faster.
-[[gnu::noinline]] absl::Status CopyStrided(
-    Call& call, const Gathering& gathering, const IndexedRows& strided,
-    absl::FunctionRef<IndexedRows(const TensorView&)> describe,
-    FirstBadIndex& first_bad) {
+[[gnu::noinline]] absl::Status CopyStrided(Call& call,
+                                           const Gathering& gathering,
+                                           const IndexedRows& strided,
+                                           Describe describe,
+                                           FirstBadIndex& first_bad) {
   const TensorView& data = gathering.data;
   const Addressing& rows = strided.rows;
-  Tensor scratch = PlanDense(call, gathering, rows);
-  if (!call.dense)
-    return CopyRange(call, gathering, data, strided, {0, rows.out_rows()},
-                     first_bad);
-  int64_t dense_rows = rows.out_rows();
-  if (!call.dense->uses_scratch) dense_rows -= data.size() / rows.row.size();
-  uint8_t* const copy = call.dense->uses_scratch
-                            ? static_cast<uint8_t*>(scratch.data())
-                            : static_cast<uint8_t*>(gathering.out) +
-                                  dense_rows * rows.row_units();
-  RunDenseCopy(call.context, *call.dense, StridedLayout(data), rows.width,
-               data.data(), copy);
-  call.resources.awake = call.dense->tasks > 1;
-  const TensorView dense(data.type(), copy, data.shape());
-  PLUCK_RETURN_IF_ERROR(CopyRange(call, gathering, dense, describe(dense),
-                                  {0, dense_rows}, first_bad));
-  if (dense_rows == rows.out_rows()) return absl::OkStatus();
-  return CopyRange(call, gathering, data, strided,
-                   {dense_rows, rows.out_rows()}, first_bad);
+  Tensor scratch;
+  int64_t done = 0;
+  if (const void* const copy = MakeDense(call, gathering, rows, scratch)) {
+    // Rows that would overwrite the copy come last, from the data itself.
+    done = rows.out_rows() -
+           (call.dense->uses_scratch ? 0 : data.size() / rows.row.size());
+    PLUCK_RETURN_IF_ERROR(
+        CopyFromDense(call, gathering, copy, describe, done, first_bad));
+  }
+  if (done == rows.out_rows()) return absl::OkStatus();
+  return CopyRange(call, gathering, data, strided, {done, rows.out_rows()},
+                   first_bad);
 }
 
 void ScanInOrder(Call& call, const TensorView& x, const StridedLayout& elements,
@@ -102,6 +125,28 @@ void ScanInOrder(Call& call, const TensorView& x, const StridedLayout& elements,
   call.scan->transposed_dim = dim;
   TransposeBits(call.context, *call.scan, positions, in_memory.bitmap(),
                 bitmap);
+}
+
+// Order does not matter to a count: memory's own is the fastest, and a
+// broadcast dimension only multiplies.
+int64_t Count(Call& call, const TensorView& x, const HitRule& rule) {
+  StridedLayout elements =
+      x.is_contiguous() ? StridedLayout(x) : StridedLayout::InMemoryOrder(x);
+  const int64_t origin = x.is_contiguous() ? 0 : elements.MakeAscending();
+  call.scan =
+      PlanScan(elements, x.type(), rule, call.resources, /*only_counts=*/true);
+  return RunCount(call.context, *call.scan, x, elements, origin) *
+         (x.size() / elements.size());
+}
+
+// A count reads each element once, however often it is broadcast. So for an
+// input that is mostly repeats it costs next to nothing, and can spare the
+// scan.
+[[gnu::noinline]] bool RepeatsOnlyMisses(Call& call, const TensorView& x,
+                                         const HitRule& rule) {
+  constexpr int64_t kManyRepeats = 64;
+  return StridedLayout::InMemoryOrder(x).size() <= x.size() / kManyRepeats &&
+         Count(call, x, rule) == 0;
 }
 
 }  // namespace
@@ -139,13 +184,17 @@ absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
   PLUCK_RETURN_IF_ERROR(CheckInput(name, x));
   PLUCK_ASSIGN_OR_RETURN(const HitRule rule,
                          MakeHitRule(name, x.type(), comparison));
+  const int64_t size =
+      IsLongScan(x) && !x.is_contiguous() && RepeatsOnlyMisses(call, x, rule)
+          ? 0
+          : x.size();
   PLUCK_RETURN_IF_ERROR(storage.Reserve(*Access::AllocatorOf(call.context),
-                                        x.size(),
+                                        size,
                                         call.resources.tuning.chunk_words));
-  if (x.size() != 0 && IsSmallScan(x, rule, call.resources.tuning)) {
+  if (size != 0 && IsSmallScan(x, rule, call.resources.tuning)) {
     call.scan = ScanPlan{ScanSource::kInPlace, rule};
     RunSmallScan(TargetOf(call.context), *call.scan, x, storage.bitmap());
-  } else if (x.size() != 0) {
+  } else if (size != 0) {
     if (x.is_contiguous()) {
       ScanInOrder(call, x, StridedLayout(x), rule, storage.bitmap());
     } else {
@@ -163,15 +212,7 @@ absl::StatusOr<int64_t> CountHits(Call& call, const TensorView& x,
   PLUCK_ASSIGN_OR_RETURN(const HitRule rule,
                          MakeHitRule("x", x.type(), comparison));
   if (x.size() == 0) return 0;
-  // Order does not matter to a count: memory's own is the fastest, and a
-  // broadcast dimension only multiplies.
-  StridedLayout elements =
-      x.is_contiguous() ? StridedLayout(x) : StridedLayout::InMemoryOrder(x);
-  const int64_t origin = x.is_contiguous() ? 0 : elements.MakeAscending();
-  call.scan =
-      PlanScan(elements, x.type(), rule, call.resources, /*only_counts=*/true);
-  call.hits = RunCount(call.context, *call.scan, x, elements, origin) *
-              (x.size() / elements.size());
+  call.hits = Count(call, x, rule);
   return *call.hits;
 }
 

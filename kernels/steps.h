@@ -40,8 +40,13 @@ absl::Status CopyByIndices(
 absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
                           size_t end, const Bitmap& bitmap, void* out);
 
+// Whether it is worth some checks to spare the scan of `x`, which may be
+// invalid.
+inline bool IsLongScan(const TensorView& x) { return x.size() >= 1 << 16; }
+
 // Checks `x`, which errors call `name`, and finds its hits: the elements that
-// pass `comparison`, or if that is null, those that are not zero.
+// pass `comparison`, or if that is null, those that are not zero. The bitmap
+// may end before `x` does, if no hit is left out.
 absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
                       const Comparison* comparison, BitmapStorage& storage);
 

@@ -132,7 +132,7 @@ absl::StatusOr<TensorShape> CompressShape(const TensorShape& data,
                                           const TensorShape& condition,
                                           std::optional<int64_t> axis,
                                           int64_t count) {
-  PLUCK_RETURN_IF_ERROR(CheckRank(data.NumDimensions()));
+  PLUCK_RETURN_IF_ERROR(CheckRanks(data, condition));
   const size_t rank = condition.NumDimensions();
   int64_t merged[kMaxRank];
   if (rank != 1 && (axis.has_value() || rank != data.NumDimensions() ||

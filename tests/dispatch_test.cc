@@ -9,9 +9,11 @@
 #include "absl/debugging/symbolize.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "hwy/detect_targets.h"
 #include "pluck/dispatch/access.h"
 #include "pluck/dispatch/cpu_defaults.h"
 #include "pluck/dispatch/profile.h"
+#include "pluck/dispatch/target_names.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/tests/support/expect.h"
@@ -233,6 +235,19 @@ TEST(Profile, ABadOneNamesItsLine) {
       Fails(LoadProfile(Context(), "/dev/zero"), kInvalid, {"at most 65536"}));
   EXPECT_TRUE(Fails(LoadProfile(Context(), "missing"), kInvalid,
                     {"missing", "No such file"}));
+}
+
+TEST(Target, Avx512MeansTheBestOfItsKind) {
+#ifdef __x86_64__
+  using internal::BestTargetNamed;
+  for (const char* name : {"avx512", "AVX-512", "avx_512"}) {
+    EXPECT_EQ(BestTargetNamed(name, HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL),
+              HWY_AVX3_DL);
+    EXPECT_EQ(BestTargetNamed(name, HWY_AVX2 | HWY_AVX3), HWY_AVX3);
+    EXPECT_EQ(BestTargetNamed(name, HWY_AVX2), 0);
+  }
+  EXPECT_EQ(BestTargetNamed("avx3", HWY_AVX3 | HWY_AVX3_DL), HWY_AVX3);
+#endif
 }
 
 }  // namespace

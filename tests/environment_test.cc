@@ -100,5 +100,10 @@ TEST(Environment, AProfileWithAnUnknownKeyStillLoads) {
   EXPECT_TRUE(absl::StrContains(environment.warnings[0], "line 2: old"));
 }
 
+TEST(Environment, SpareMemory) {
+  EXPECT_EQ(ParseEnvironment({"", "", "", "", "3"}).spare_bytes, 3U << 20);
+  ExpectIgnored({"", "", "", "", "-1"}, "PLUCK_SPARE_MIB=\"-1\"", "from 0 up");
+}
+
 }  // namespace
 }  // namespace pluck::internal

@@ -102,5 +102,14 @@ TEST(DLPack, StridesCountElementsAndTheOffsetBytes) {
   EXPECT_TRUE(Fails(ViewFromDLPack(good), kInvalid, {"overflows"}));
 }
 
+TEST(OnnxTypes, AnOpaqueTypeWithNoDomain) {
+  struct Plain {};
+  const MLDataType type = *DataType::RegisterDataType<Plain>("", "a");
+  const onnx::TypeProto proto = *GetTypeProto(type);
+  EXPECT_EQ(proto.opaque_type().domain() + "/" + proto.opaque_type().name(),
+            "/a");
+  EXPECT_TRUE(IsCompatible(type, proto));
+}
+
 }  // namespace
 }  // namespace pluck::testing

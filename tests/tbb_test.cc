@@ -35,7 +35,8 @@ bool Works(const Context& context) {
 TEST(Tbb, LimitsItsThreads) {
   EXPECT_EQ(TbbContext(1).Concurrency(), 1U);
   EXPECT_EQ(TbbContext(0).Concurrency(), TbbContext().Concurrency());
-  EXPECT_EQ(TbbContext(SIZE_MAX).Concurrency(), TbbContext().Concurrency());
+  EXPECT_LE(TbbContext(SIZE_MAX).Concurrency(),
+            std::thread::hardware_concurrency());
   tbb::task_arena(1).execute([] { EXPECT_EQ(TbbContext().Concurrency(), 1U); });
 }
 

@@ -178,5 +178,39 @@ TEST(Operations, CompareAndPrint) {
             R"("y" = NonZero("x", layout=[N,rank]))");
 }
 
+TEST(Value, AContainerHoldsOnlyWhatItsTypeNames) {
+  const auto type = [](const char* name) {
+    return *DataType::GetDataType(name);
+  };
+  const MLDataType maps = type("seq(map(int64,float))");
+  const Value tensor(Make(Ints({1})));
+  const Value empty = *Value::Create(std::vector<Value>(), maps);
+  for (const Value& wrong : {tensor, empty, Value()}) {
+    EXPECT_TRUE(Fails(Value::Create(std::vector<Value>{wrong}, maps), kInvalid,
+                      {"cannot hold", DataType::ToString(wrong.type())}));
+  }
+  using ByNumber = std::map<int64_t, Value>;
+  EXPECT_TRUE(
+      Value::Create(ByNumber{{-128, tensor}}, type("map(int8,int64)")).ok());
+  EXPECT_TRUE(
+      Fails(Value::Create(ByNumber{{128, tensor}}, type("map(int8,int64)")),
+            kInvalid, {"key 128"}));
+  EXPECT_TRUE(Fails(Value::Create(std::map<std::string, Value>{{"a", tensor}},
+                                  type("map(string,int32)")),
+                    kInvalid, {"tensor(int64)"}));
+}
+
+TEST(DataType, NamesAsOnnxDoes) {
+  struct Plain {};
+  const MLDataType type = *DataType::RegisterDataType<Plain>("", "a");
+  EXPECT_STREQ(DataType::ToString(type), "opaque(a)");
+  EXPECT_EQ(*DataType::GetDataType("opaque(,a)"), type);
+  EXPECT_EQ(*DataType::GetDataType("opaque(a)"), type);
+  EXPECT_TRUE(
+      Fails(DataType::PrimitiveTypeFromONNXEnum(27), kInvalid, {"float6e2m3"}));
+  EXPECT_TRUE(
+      Fails(DataType::TensorTypeFromONNXEnum(28), kInvalid, {"float6e3m2"}));
+}
+
 }  // namespace
 }  // namespace pluck::testing

@@ -27,16 +27,19 @@ absl::Status RunAndReport(
     const Context& context, const Outputs& outputs, const NpyArray* like,
     absl::FunctionRef<absl::StatusOr<Tensor>(const Context&)> run) {
   const std::string& out = outputs.path;
+  const bool to_stdout = IsStandardOutput(out);
   std::string plans;
   const auto record = [&](const std::string& line) {
     absl::StrAppend(&plans, "plan: ", line, "\n");
   };
   const Context traced = outputs.explain ? context.WithTrace(record) : context;
   const auto start = std::chrono::steady_clock::now();
-  PLUCK_ASSIGN_OR_RETURN(const Tensor result, run(traced));
+  PLUCK_ASSIGN_OR_RETURN(Tensor result, run(traced));
   const std::chrono::duration<double, std::milli> time =
       std::chrono::steady_clock::now() - start;
   if (!out.empty()) {
+    if (like != nullptr && like->is_swapped)
+      ReverseBytes(result, like->element.swap_bytes);
     PLUCK_ASSIGN_OR_RETURN(const std::string preamble,
                            NpyPreamble(result, like));
     PLUCK_RETURN_IF_ERROR(
@@ -45,7 +48,7 @@ absl::Status RunAndReport(
                            result.size() * result.type()->Size()}}));
   }
   // The report must not run into an array that goes down the same pipe.
-  (out == "/dev/stdout" ? std::cerr : std::cout) << absl::StrFormat(
+  (to_stdout ? std::cerr : std::cout) << absl::StrFormat(
       "result: %s %v\ntarget: %s\nthreads: %d\n%stime: %.3f ms\n",
       DataType::ToString(result.type()), result.shape(),
       context.target().name(), context.Concurrency(), plans, time.count());
@@ -97,8 +100,10 @@ absl::StatusOr<Tensor> NonZeroOf(const Context& context, const NpyArray& x,
 absl::Status RunGather(const Context& context, const std::string& data_path,
                        const std::string& indices_path, int64_t axis,
                        const Outputs& outputs) {
-  PLUCK_ASSIGN_OR_RETURN(const NpyArray data, ReadNpyFile(data_path));
-  PLUCK_ASSIGN_OR_RETURN(const NpyArray indices, ReadNpyFile(indices_path));
+  PLUCK_ASSIGN_OR_RETURN(const NpyArray data,
+                         MapNpyFile(data_path, NpyUse::kMoved));
+  PLUCK_ASSIGN_OR_RETURN(const NpyArray indices,
+                         MapNpyFile(indices_path, NpyUse::kValues));
   return RunAndReport(context, outputs, &data, [&](const Context& traced) {
     return Gather(traced, data.view, indices.view, axis);
   });
@@ -106,7 +111,7 @@ absl::Status RunGather(const Context& context, const std::string& data_path,
 
 absl::Status RunNonZero(const Context& context, const std::string& path,
                         Layout layout, const Outputs& outputs) {
-  PLUCK_ASSIGN_OR_RETURN(const NpyArray x, ReadNpyFile(path));
+  PLUCK_ASSIGN_OR_RETURN(const NpyArray x, MapNpyFile(path, NpyUse::kValues));
   return RunAndReport(context, outputs, nullptr, [&](const Context& traced) {
     return NonZeroOf(traced, x, layout);
   });

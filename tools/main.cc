@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
@@ -25,6 +26,7 @@
 #include "pluck/dispatch/tuning.h"
 #include "pluck/tools/commands.h"
 #include "pluck/tools/file_probe.h"
+#include "pluck/tools/replace_file.h"
 #include "pluck/tools/timing.h"
 #include "pluck/tools/tune.h"
 
@@ -184,6 +186,7 @@ absl::Status Run(const std::vector<std::string>& words) {
   const Outputs outputs = {absl::GetFlag(FLAGS_out),
                            absl::GetFlag(FLAGS_explain)};
   if (tunes) return RunTune(context, {words.begin() + 1, words.end()});
+  if (!outputs.path.empty()) PLUCK_RETURN_IF_ERROR(CheckWritable(outputs.path));
   if (is("gather", 2))
     return RunGather(context, words[1], words[2],
                      absl::GetFlag(FLAGS_axis).value_or(0), outputs);
@@ -195,6 +198,15 @@ absl::Status Run(const std::vector<std::string>& words) {
   return absl::OkStatus();
 }
 
+// Inputs are mapped, so this signal is how a failure to read them arrives.
+void OnBusError(int /*signal*/) {
+  constexpr absl::string_view kMessage =
+      "pluck: an input file was cut short or became unreadable while in use\n";
+  [[maybe_unused]] const ssize_t written =
+      write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(1);
+}
+
 }  // namespace
 }  // namespace pluck::tools
 
@@ -202,6 +214,7 @@ int main(int argc, char** argv) {
   // Under `bazel run`, paths are relative to where the user is.
   const char* const directory = std::getenv("BUILD_WORKING_DIRECTORY");
   if (directory != nullptr && chdir(directory) != 0) return 1;
+  std::signal(SIGBUS, pluck::tools::OnBusError);
   absl::FlagsUsageConfig config;
   config.version_string = [] {
     return absl::StrCat("pluck ", pluck::Version(), "\n");

@@ -1,10 +1,15 @@
 #include "pluck/tools/npy.h"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -71,9 +76,26 @@ std::vector<int64_t> FortranStrides(const Tensor& tensor) {
   return strides;
 }
 
-}  // namespace
+// The `bytes` of the file from `offset` on, unless it cannot be mapped.
+std::optional<Tensor> Map(const std::string& path, const NpyHeader& header,
+                          int64_t offset, int64_t bytes) {
+  std::error_code ignored;
+  if (offset < 0 || !std::filesystem::is_regular_file(path, ignored))
+    return std::nullopt;
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const auto length = static_cast<size_t>(offset + bytes);
+  void* const start = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  if (start == MAP_FAILED) return std::nullopt;
+  absl::StatusOr<Tensor> tensor = Tensor::Adopt(
+      header.element.type, static_cast<char*>(start) + offset, header.shape,
+      [=](void* /*data*/) { munmap(start, length); });
+  return tensor.ok() ? std::optional(*std::move(tensor)) : std::nullopt;
+}
 
-absl::StatusOr<NpyArray> ReadNpy(std::istream& in) {
+// The elements are mapped from `path`, which `in` reads, unless it is empty.
+absl::StatusOr<NpyArray> Load(std::istream& in, const std::string& path,
+                              NpyUse use) {
   PLUCK_RETURN_IF_ERROR(CheckMagic(in));
   uint8_t version[2];
   PLUCK_RETURN_IF_ERROR(Read(in, "version", version, 2));
@@ -96,30 +118,55 @@ absl::StatusOr<NpyArray> ReadNpy(std::istream& in) {
   PLUCK_ASSIGN_OR_RETURN(const int64_t size, header.shape.CheckedSize());
   PLUCK_ASSIGN_OR_RETURN(const int64_t bytes, type->ByteSize(size));
   PLUCK_RETURN_IF_ERROR(CheckLength(in, bytes));
-  PLUCK_ASSIGN_OR_RETURN(Tensor storage,
-                         AllocateTensor(Context(), type, header.shape));
-  auto* const data = static_cast<char*>(storage.data());
-  PLUCK_RETURN_IF_ERROR(Read(in, "data", data, bytes));
-  if (const size_t width = header.element.swap_bytes; width > 1) {
-    for (char* number = data; number != data + bytes; number += width) {
-      std::reverse(number, number + width);
-    }
+  const size_t swap_bytes = header.element.swap_bytes;
+  const bool reverses = swap_bytes > 1 && use == NpyUse::kValues;
+  std::optional<Tensor> storage;
+  if (!reverses) storage = Map(path, header, in.tellg(), bytes);
+  if (!storage) {
+    PLUCK_ASSIGN_OR_RETURN(storage,
+                           AllocateTensor(Context(), type, header.shape));
+    PLUCK_RETURN_IF_ERROR(Read(in, "data", storage->data(), bytes));
+    if (reverses) ReverseBytes(*storage, swap_bytes);
   }
   TensorView view(
-      type, data, header.shape,
-      header.fortran_order ? FortranStrides(storage) : std::vector<int64_t>());
+      type, storage->data(), header.shape,
+      header.fortran_order ? FortranStrides(*storage) : std::vector<int64_t>());
   return NpyArray{std::move(header.element), version[0] == 3,
-                  std::move(storage), std::move(view)};
+                  swap_bytes > 1 && !reverses, *std::move(storage),
+                  std::move(view)};
 }
 
-absl::StatusOr<NpyArray> ReadNpyFile(const std::string& path) {
+absl::StatusOr<NpyArray> LoadFile(const std::string& path, bool maps,
+                                  NpyUse use) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
     return Invalid(path, ": this is a directory, not a .npy file");
   }
   std::ifstream file(path, std::ios::binary);
   if (!file) return Invalid(path, ": ", std::generic_category().message(errno));
-  return internal::WithErrorPrefix(path, ReadNpy(file));
+  return internal::WithErrorPrefix(path, Load(file, maps ? path : "", use));
+}
+
+}  // namespace
+
+absl::StatusOr<NpyArray> ReadNpy(std::istream& in) {
+  return Load(in, "", NpyUse::kValues);
+}
+
+absl::StatusOr<NpyArray> ReadNpyFile(const std::string& path) {
+  return LoadFile(path, /*maps=*/false, NpyUse::kValues);
+}
+
+absl::StatusOr<NpyArray> MapNpyFile(const std::string& path, NpyUse use) {
+  return LoadFile(path, /*maps=*/true, use);
+}
+
+void ReverseBytes(Tensor& tensor, size_t width) {
+  auto* number = static_cast<char*>(tensor.data());
+  for (char* const end = number + tensor.size() * tensor.type()->Size();
+       number != end; number += width) {
+    std::reverse(number, number + width);
+  }
 }
 
 absl::StatusOr<std::string> NpyPreamble(const Tensor& tensor,

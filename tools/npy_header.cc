@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "pluck/base/excerpt.h"
 #include "pluck/base/status.h"
 #include "pluck/tools/python_literal.h"
 
@@ -31,8 +31,7 @@ constexpr Number kNumbers[] = {
 };
 
 absl::Status Unknown(const char* what, const PythonLiteral& literal) {
-  return Invalid("the ", what, " ",
-                 absl::CHexEscape(literal.source.substr(0, 80)),
+  return Invalid("the ", what, " ", internal::Excerpt(literal.source),
                  " is not valid");
 }
 
@@ -44,6 +43,10 @@ absl::string_view Code(absl::string_view text) {
 
 absl::StatusOr<TensorShape> ParseShape(const PythonLiteral& tuple) {
   if (tuple.kind != Kind::kTuple) return Unknown("shape", tuple);
+  if (tuple.items.size() > kMaxRank) {
+    return Invalid("rank ", tuple.items.size(), " is above the limit of ",
+                   kMaxRank);
+  }
   std::vector<int64_t> dims;
   for (const PythonLiteral& dim : tuple.items) {
     if (dim.kind != Kind::kInteger || dim.number < 0) {
@@ -54,8 +57,24 @@ absl::StatusOr<TensorShape> ParseShape(const PythonLiteral& tuple) {
   return TensorShape(dims);
 }
 
-// `descr` is a string, or a list of (name, descr) and (name, descr, shape).
+absl::StatusOr<int64_t> ItemSize(const PythonLiteral& descr);
+
+absl::StatusOr<int64_t> SubarraySize(const PythonLiteral& descr,
+                                     const PythonLiteral& dims) {
+  PLUCK_ASSIGN_OR_RETURN(int64_t size, ItemSize(descr));
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape shape, ParseShape(dims));
+  PLUCK_ASSIGN_OR_RETURN(const int64_t repeats, shape.CheckedSize());
+  if (__builtin_mul_overflow(size, repeats, &size))
+    return Unknown("shape", dims);
+  return size;
+}
+
+// `descr` is a string, a subarray (descr, shape), or a list of the fields
+// (name, descr) and (name, descr, shape).
 absl::StatusOr<int64_t> ItemSize(const PythonLiteral& descr) {
+  if (descr.kind == Kind::kTuple && descr.items.size() == 2) {
+    return SubarraySize(descr.items[0], descr.items[1]);
+  }
   if (descr.kind == Kind::kString) {
     const absl::string_view code = Code(descr.text);
     if (absl::StartsWith(code, "O")) {
@@ -76,22 +95,19 @@ absl::StatusOr<int64_t> ItemSize(const PythonLiteral& descr) {
         field.items.size() > 3) {
       return Unknown("field", field);
     }
-    PLUCK_ASSIGN_OR_RETURN(int64_t size, ItemSize(field.items[1]));
-    int64_t repeats = 1;
-    if (field.items.size() == 3) {
-      PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
-                             ParseShape(field.items[2]));
-      PLUCK_ASSIGN_OR_RETURN(repeats, shape.CheckedSize());
-    }
-    if (__builtin_mul_overflow(size, repeats, &size) ||
-        __builtin_add_overflow(total, size, &total)) {
+    PLUCK_ASSIGN_OR_RETURN(const int64_t size,
+                           field.items.size() == 2
+                               ? ItemSize(field.items[1])
+                               : SubarraySize(field.items[1], field.items[2]));
+    if (__builtin_add_overflow(total, size, &total))
       return Unknown("field", field);
-    }
   }
   return total;
 }
 
 absl::StatusOr<NpyType> ParseType(const PythonLiteral& descr) {
+  // NumPy moves the dimensions of such a type into the shape.
+  if (descr.kind == Kind::kTuple) return Unknown("type", descr);
   PLUCK_ASSIGN_OR_RETURN(const int64_t size, ItemSize(descr));
   const absl::string_view code = Code(descr.text);
   NpyType element;

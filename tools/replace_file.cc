@@ -1,13 +1,18 @@
 #include "pluck/tools/replace_file.h"
 
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
-#include "absl/strings/str_cat.h"
+#include "absl/strings/numbers.h"
 #include "pluck/base/status.h"
 
 namespace pluck::tools {
@@ -15,47 +20,94 @@ namespace {
 
 namespace fs = std::filesystem;
 
+using Parts = std::initializer_list<absl::string_view>;
+
 std::error_code LastError() { return {errno, std::generic_category()}; }
 
-std::error_code Write(const fs::path& path, const char* mode,
-                      std::initializer_list<absl::string_view> parts) {
-  std::FILE* const file = std::fopen(path.c_str(), mode);
-  if (file == nullptr) return LastError();
-  std::error_code error;
-  for (const absl::string_view part : parts) {
-    if (!part.empty() && std::fwrite(part.data(), part.size(), 1, file) != 1) {
-      error = LastError();
-      break;
+std::error_code WriteAll(int file, Parts parts) {
+  for (absl::string_view part : parts) {
+    while (!part.empty()) {
+      const ssize_t written = write(file, part.data(), part.size());
+      if (written < 0) return LastError();
+      part.remove_prefix(written);
     }
   }
-  if (std::fclose(file) != 0 && !error) error = LastError();
-  return error;
+  return {};
 }
 
-// A rehearsal takes every step but those that would touch `path` itself.
-std::error_code Replace(fs::path path,
-                        std::initializer_list<absl::string_view> parts,
-                        bool rehearsal) {
+// Some file systems report a failed write only now.
+std::error_code Close(int file, std::error_code error) {
+  return close(file) != 0 && !error ? LastError() : error;
+}
+
+// Links in /proc stand for files that are already open, not for their names.
+bool IsInProc(const fs::path& path) {
+  struct statfs system = {};
+  return statfs((path.parent_path() / ".").c_str(), &system) == 0 &&
+         system.f_type == PROC_SUPER_MAGIC;
+}
+
+// Where `path` leads, which need not exist. A cycle of links is left for the
+// next use of the path to report.
+fs::path FollowLinks(fs::path path) {
+  constexpr int kMostLinks = 40;
   std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  if (error == std::errc::filename_too_long) return error;
-  if (fs::exists(old)) {
-    if (fs::is_directory(old))
-      return std::make_error_code(std::errc::is_a_directory);
-    if (access(path.c_str(), W_OK) != 0) return LastError();
-    if (!fs::is_regular_file(old))
-      return rehearsal ? error : Write(path, "wb", parts);
-    path = fs::canonical(path, error);
-    if (error) return error;
+  for (int i = 0; i < kMostLinks && !IsInProc(path); ++i) {
+    const fs::path target = fs::read_symlink(path, error);
+    if (error) break;
+    path = path.parent_path() / target;
   }
-  const fs::path draft =
-      path.parent_path() / absl::StrCat(".pluck-", getpid(), ".tmp");
-  error = Write(draft, "wbx", parts);
-  if (!error && fs::exists(old))
-    fs::permissions(draft, old.permissions(), error);
-  if (!error && !rehearsal) fs::rename(draft, path, error);
+  return path;
+}
+
+// Opening one of this process's descriptors anew would lose its position.
+int OpenToAdd(const fs::path& path) {
   std::error_code ignored;
-  if (error || rehearsal) fs::remove(draft, ignored);
+  int own = -1;
+  return fs::equivalent(path.parent_path(), "/proc/self/fd", ignored) &&
+                 absl::SimpleAtoi(path.filename().string(), &own)
+             ? dup(own)
+             : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+}
+
+// Gives a draft the owner and permissions of the `old` file, or if that is null
+// those of a new one.
+std::error_code SetAccess(int draft, const struct stat* old) {
+  const mode_t mask = umask(0);
+  umask(mask);
+  mode_t mode = old != nullptr ? old->st_mode & ALLPERMS : DEFFILEMODE & ~mask;
+  // Another group must not gain what the old one was allowed.
+  if (old != nullptr && fchown(draft, old->st_uid, old->st_gid) != 0 &&
+      fchown(draft, -1, old->st_gid) != 0) {
+    mode = (mode & ~S_IRWXG) | (mode & S_IRWXO) << 3;
+  }
+  return fchmod(draft, mode) == 0 ? std::error_code() : LastError();
+}
+
+// A rehearsal takes every step but those that would touch the file itself.
+std::error_code Replace(const fs::path& given, Parts parts, bool rehearsal) {
+  const fs::path path = FollowLinks(given);
+  struct stat old = {};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) return LastError();
+  if (S_ISDIR(old.st_mode))
+    return std::make_error_code(std::errc::is_a_directory);
+  if (exists && (!S_ISREG(old.st_mode) || IsInProc(path))) {
+    if (rehearsal) return {};
+    const int file = OpenToAdd(path);
+    return file < 0 ? LastError() : Close(file, WriteAll(file, parts));
+  }
+  if (exists && access(path.c_str(), W_OK) != 0) return LastError();
+
+  // The draft has a name of its own, and is private until it is whole.
+  std::string draft = path.parent_path() / ".pluck-XXXXXX";
+  const int file = mkstemp(draft.data());
+  if (file < 0) return LastError();
+  std::error_code error = WriteAll(file, parts);
+  if (!error) error = SetAccess(file, exists ? &old : nullptr);
+  error = Close(file, error);
+  if (!error && !rehearsal) fs::rename(draft, path, error);
+  if (error || rehearsal) std::remove(draft.c_str());
   return error;
 }
 
@@ -73,6 +125,13 @@ absl::Status ReplaceFile(const std::string& path,
 
 absl::Status CheckWritable(const std::string& path) {
   return ToStatus(path, Replace(path, {}, /*rehearsal=*/true));
+}
+
+bool IsStandardOutput(const std::string& path) {
+  struct stat file = {};
+  struct stat output = {};
+  return stat(path.c_str(), &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+         file.st_dev == output.st_dev && file.st_ino == output.st_ino;
 }
 
 }  // namespace pluck::tools

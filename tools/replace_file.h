@@ -11,14 +11,19 @@
 
 namespace pluck::tools {
 
-// After an error, a file that was at `path` is as it was. A link is followed
-// and permissions are kept. A device or a pipe is simply written to.
+// After an error, a file that was at `path` is as it was. Links are followed,
+// and the permissions are kept, as is the owner where that is allowed. A
+// device, a pipe or an open descriptor such as /dev/stdout is simply written
+// to.
 absl::Status ReplaceFile(const std::string& path,
                          std::initializer_list<absl::string_view> parts);
 
 // The error that ReplaceFile would give for `path`, as far as it can be known
 // beforehand. Changes nothing that is there.
 absl::Status CheckWritable(const std::string& path);
+
+// Whether what is written to `path` goes where standard output does.
+bool IsStandardOutput(const std::string& path);
 
 }  // namespace pluck::tools
 

@@ -109,7 +109,9 @@ absl::StatusOr<MLDataType> DataType::GetBytesType(int64_t size) {
 absl::StatusOr<MLDataType> DataType::PrimitiveTypeFromONNXEnum(int number) {
   if (number < 1 || number > internal::kNumElementTypes) {
     return Invalid("element type number ", number, " is outside [1, ",
-                   internal::kNumElementTypes, "]");
+                   internal::kNumElementTypes, "]",
+                   number == 27 ? ": ONNX's float6e2m3 is not supported" : "",
+                   number == 28 ? ": ONNX's float6e3m2 is not supported" : "");
   }
   return &internal::kPrimitiveTypes[number - 1];
 }

@@ -1,6 +1,6 @@
 // Run-time types, with onnxruntime's names for every call. There is one
 // immutable object for each type, so types compare by pointer. Every call is
-// safe from any thread and during static initialisation.
+// safe from any thread, during static initialisation and in a forked child.
 
 #ifndef PLUCK_TYPES_DATA_TYPE_H_
 #define PLUCK_TYPES_DATA_TYPE_H_
@@ -145,17 +145,16 @@ class DataType {
   static MLDataType GetOptionalType() {
     constexpr bool kTensor = std::is_same_v<Container, Tensor>;
     static_assert(kTensor || std::is_same_v<Container, TensorSequence>);
-    static const MLDataType type =
-        Wrap(GeneralType::kOptional,
-             kTensor ? GetTensorType<T>() : GetSequenceTensorType<T>());
-    return type;
+    return Wrap(GeneralType::kOptional,
+                kTensor ? GetTensorType<T>() : GetSequenceTensorType<T>());
   }
 
   // "bytes(size)": an element of 1 to 2^31 - 1 bytes that pluck does not know.
   // It can be gathered and compressed, but not tested.
   static absl::StatusOr<MLDataType> GetBytesType(int64_t size);
 
-  // By ONNX's number for the element, from 1 to 26.
+  // By ONNX's number for the element, from 1 to 26. pluck lacks the 6-bit
+  // floats that follow them.
   static absl::StatusOr<MLDataType> PrimitiveTypeFromONNXEnum(int number);
   static absl::StatusOr<const TensorTypeBase*> TensorTypeFromONNXEnum(
       int number);
@@ -175,9 +174,10 @@ class DataType {
   // so strings can add no more once 100,000 exist.
   static absl::StatusOr<MLDataType> GetDataType(absl::string_view name);
 
-  // Gives the class T the type "opaque(domain,name)". Both parts are letters,
-  // digits and "_.:-", up to 256; the domain may be empty. Repeating a call is
-  // harmless, but a class has one name and a name one class.
+  // Gives the class T the type "opaque(domain,name)", or "opaque(name)" if the
+  // domain is empty. Both parts are letters, digits and "_.:-", up to 256.
+  // Repeating a call is harmless, but a class has one name and a name one
+  // class.
   template <typename T>
   static absl::StatusOr<MLDataType> RegisterDataType(absl::string_view domain,
                                                      absl::string_view name) {
@@ -217,8 +217,7 @@ class DataType {
   template <GeneralType kKind, typename T>
   static MLDataType Wrapped() {
     static_assert(internal::kIsElement<T>, "T is not the type of an element");
-    static const MLDataType type = Wrap(kKind, GetType<T>());
-    return type;
+    return Wrap(kKind, GetType<T>());
   }
   static MLDataType Wrap(GeneralType kind, MLDataType element);
   static MLDataType FindClass(const void* id);

@@ -2,15 +2,16 @@
 
 #include <utility>
 
+#include "pluck/base/once.h"
 #include "pluck/base/status.h"
 
 namespace pluck {
 namespace {
 
 const MutableTensorView& Nothing() {
-  static const auto* const view =
-      new MutableTensorView(DataType::GetType<float>(), nullptr, {0});
-  return *view;
+  return internal::Once([] {
+    return MutableTensorView(DataType::GetType<float>(), nullptr, {0});
+  });
 }
 
 }  // namespace

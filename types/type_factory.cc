@@ -1,13 +1,17 @@
 #include "pluck/types/type_factory.h"
 
+#include <atomic>
+#include <functional>
 #include <map>
-#include <mutex>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "absl/base/no_destructor.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "pluck/base/once.h"
 #include "pluck/types/sparse_tensor.h"
 #include "pluck/types/tensor.h"
 #include "pluck/types/value.h"
@@ -21,132 +25,141 @@ constexpr size_t kMaxTypes = 100000;
 
 const char* Name(MLDataType type) { return DataType::ToString(type); }
 
-MLDataType NewType(Kind kind, const TypeRecord& record) {
+std::shared_ptr<const DataType> NewType(Kind kind, const TypeRecord& record) {
   switch (kind) {
     case Kind::kPrimitive:
-      return new PrimitiveDataTypeBase(record);
+      return std::make_shared<PrimitiveDataTypeBase>(record);
     case Kind::kTensor:
-      return new TensorTypeBase(record);
+      return std::make_shared<TensorTypeBase>(record);
     case Kind::kSparseTensor:
-      return new SparseTensorTypeBase(record);
+      return std::make_shared<SparseTensorTypeBase>(record);
     case Kind::kTensorSequence:
-      return new SequenceTensorTypeBase(record);
+      return std::make_shared<SequenceTensorTypeBase>(record);
     case Kind::kOptional:
-      return new OptionalTypeBase(record);
+      return std::make_shared<OptionalTypeBase>(record);
     default:
-      return new NonTensorTypeBase(record);
+      return std::make_shared<NonTensorTypeBase>(record);
   }
+}
+
+// Types are kept in lists that only grow, at the front. So they can be read and
+// extended with no lock, which a forked child might find taken.
+struct Entry {
+  std::string name;
+  std::shared_ptr<const DataType> type;
+  const Entry* next = nullptr;
+};
+using List = std::atomic<const Entry*>;
+
+// By the hash of their names. Opaque types are apart, as their names and their
+// classes must be checked in one step.
+constexpr size_t kBuckets = 4096;
+List buckets[kBuckets] = {};
+List opaque_types = nullptr;
+std::atomic<size_t> type_count = 0;
+
+// The tensor, sequence and sparse tensor of each built-in element, once known.
+// Every Value asks for one.
+std::atomic<MLDataType> containers[static_cast<int>(Kind::kOptional)]
+                                  [kNumElementTypes + 1] = {};
+
+List& ListFor(absl::string_view name) {
+  if (absl::StartsWith(name, "opaque(")) return opaque_types;
+  return buckets[std::hash<std::string_view>()({name.data(), name.size()}) %
+                 kBuckets];
+}
+
+template <typename Matches>
+MLDataType FindFrom(const Entry* entry, const Matches& matches) {
+  while (entry != nullptr && !matches(entry->type.get())) entry = entry->next;
+  return entry == nullptr ? nullptr : entry->type.get();
 }
 
 }  // namespace
 
 class TypeFactory::Registry {
  public:
-  static Registry& Get() {
-    static absl::NoDestructor<Registry> registry;
-    return *registry;
-  }
-
-  Registry() {
-    AddMapsFrom<int64_t>();
-    AddMapsFrom<std::string>();
-  }
-
   // The type called `name`, made from `record` if it is new.
-  MLDataType Intern(std::string name, const TypeRecord& record) {
-    const std::lock_guard lock(mutex_);
-    return InternLocked(std::move(name), record);
+  static MLDataType Intern(const std::string& name, const TypeRecord& record) {
+    return FindOrAdd(name, record,
+                     [&](MLDataType type) { return Name(type) == name; });
   }
 
-  absl::StatusOr<MLDataType> InternClass(absl::string_view name,
-                                         const TypeRecord& record) {
-    const std::lock_guard lock(mutex_);
-    if (auto it = by_class_.find(record.value_class.id);
-        it != by_class_.end()) {
-      if (Name(it->second) == name) return it->second;
-      return absl::InvalidArgumentError(
-          absl::StrCat("the class for ", name, " is already registered as ",
-                       Name(it->second)));
+  // A type in the list for `name` that `matches`, or else a new one.
+  template <typename Matches>
+  static MLDataType FindOrAdd(absl::string_view name, TypeRecord record,
+                              const Matches& matches) {
+    List& list = ListFor(name);
+    const Entry* first = list.load();
+    std::unique_ptr<Entry> entry;
+    do {
+      if (const MLDataType known = FindFrom(first, matches)) return known;
+      if (entry == nullptr) {
+        entry = std::make_unique<Entry>();
+        entry->name = std::string(name);
+        record.name = entry->name.c_str();
+        entry->type = NewType(static_cast<Kind>(record.kind), record);
+      }
+      entry->next = first;
+    } while (!list.compare_exchange_weak(first, entry.get()));
+    ++type_count;
+    return entry.release()->type.get();
+  }
+
+  // The maps of ONNX-ML hold plain C++ values, as in onnxruntime. They must be
+  // made before any other map.
+  static const std::vector<MLDataType>& PlainMaps() {
+    return Once([] {
+      return std::vector<MLDataType>{PlainMap<int64_t, int64_t>(),
+                                     PlainMap<int64_t, std::string>(),
+                                     PlainMap<int64_t, float>(),
+                                     PlainMap<int64_t, double>(),
+                                     PlainMap<std::string, int64_t>(),
+                                     PlainMap<std::string, std::string>(),
+                                     PlainMap<std::string, float>(),
+                                     PlainMap<std::string, double>()};
+    });
+  }
+
+  static MLDataType InternMap(MLDataType key, MLDataType value,
+                              const ValueClass& map) {
+    return Intern(absl::StrCat("map(", Name(key), ",", Name(value), ")"),
+                  Record(Kind::kNonTensor, map, value, key));
+  }
+
+  static MLDataType InternWrapper(Kind kind, MLDataType element) {
+    const auto intern = [&](const char* before, const char* after,
+                            const ValueClass& value_class) {
+      return Intern(absl::StrCat(before, Name(element), after),
+                    Record(kind, value_class, element));
+    };
+    switch (kind) {
+      case Kind::kTensor:
+        return intern("tensor(", ")", ValueClassOf<Tensor>());
+      case Kind::kSparseTensor:
+        return intern("sparse_tensor(", ")", ValueClassOf<SparseTensor>());
+      case Kind::kTensorSequence:
+        return intern("seq(tensor(", "))", ValueClassOf<TensorSequence>());
+      default:
+        return intern("optional(", ")", ValueClassOf<OptionalValue>());
     }
-    if (by_name_.find(name) != by_name_.end()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(name, " is already registered for another class"));
-    }
-    return by_class_[record.value_class.id] =
-               InternLocked(std::string(name), record);
-  }
-
-  MLDataType Find(absl::string_view name) {
-    const std::lock_guard lock(mutex_);
-    const auto it = by_name_.find(name);
-    return it == by_name_.end() ? nullptr : it->second;
-  }
-
-  MLDataType FindClass(const void* id) {
-    const std::lock_guard lock(mutex_);
-    const auto it = by_class_.find(id);
-    return it == by_class_.end() ? nullptr : it->second;
-  }
-
-  size_t size() {
-    const std::lock_guard lock(mutex_);
-    return by_name_.size();
   }
 
  private:
-  MLDataType InternLocked(std::string name, TypeRecord record) {
-    const auto [it, is_new] = by_name_.try_emplace(std::move(name));
-    if (is_new) {
-      record.name = it->first.c_str();
-      it->second = NewType(static_cast<Kind>(record.kind), record);
-    }
-    return it->second;
-  }
-
-  // The maps of ONNX-ML hold plain C++ values, as in onnxruntime.
-  template <typename Key>
-  void AddMapsFrom() {
-    AddMap<Key, int64_t>();
-    AddMap<Key, std::string>();
-    AddMap<Key, float>();
-    AddMap<Key, double>();
-  }
-
   template <typename Key, typename T>
-  void AddMap() {
-    const MLDataType key = DataType::GetType<Key>();
-    const MLDataType element = DataType::GetType<T>();
-    const MLDataType tensor =
-        InternLocked(absl::StrCat("tensor(", Name(element), ")"),
-                     Record(Kind::kTensor, ValueClassOf<Tensor>(), element));
-    const ValueClass map = ValueClassOf<std::map<Key, T>>();
-    by_class_[map.id] =
-        InternLocked(absl::StrCat("map(", Name(key), ",", Name(tensor), ")"),
-                     Record(Kind::kNonTensor, map, tensor, key));
+  static MLDataType PlainMap() {
+    return InternMap(DataType::GetType<Key>(), DataType::GetTensorType<T>(),
+                     ValueClassOf<std::map<Key, T>>());
   }
-
-  // Not absl::Mutex: ThreadSanitizer cannot see into a prebuilt one.
-  std::mutex mutex_;
-  std::map<std::string, MLDataType, std::less<>> by_name_;
-  std::map<const void*, MLDataType> by_class_;
 };
 
 MLDataType TypeFactory::Wrap(Kind kind, MLDataType element) {
-  const auto intern = [&](const char* before, const char* after,
-                          const ValueClass& value_class) {
-    return Registry::Get().Intern(absl::StrCat(before, Name(element), after),
-                                  Record(kind, value_class, element));
-  };
-  switch (kind) {
-    case Kind::kTensor:
-      return intern("tensor(", ")", ValueClassOf<Tensor>());
-    case Kind::kSparseTensor:
-      return intern("sparse_tensor(", ")", ValueClassOf<SparseTensor>());
-    case Kind::kTensorSequence:
-      return intern("seq(tensor(", "))", ValueClassOf<TensorSequence>());
-    default:
-      return intern("optional(", ")", ValueClassOf<OptionalValue>());
-  }
+  if (kind == Kind::kOptional || element->element_type() == ElementType::kBytes)
+    return Registry::InternWrapper(kind, element);
+  auto& known = containers[static_cast<int>(kind)]
+                          [static_cast<int>(element->element_type())];
+  if (known == nullptr) known = Registry::InternWrapper(kind, element);
+  return known;
 }
 
 MLDataType TypeFactory::Bytes(int64_t size) {
@@ -155,11 +168,11 @@ MLDataType TypeFactory::Bytes(int64_t size) {
       [](void* value) { delete[] static_cast<char*>(value); }};
   TypeRecord record = Record(Kind::kPrimitive, chars);
   record.bits = size * 8;
-  return Registry::Get().Intern(absl::StrCat("bytes(", size, ")"), record);
+  return Registry::Intern(absl::StrCat("bytes(", size, ")"), record);
 }
 
 MLDataType TypeFactory::Sequence(MLDataType non_tensor) {
-  return Registry::Get().Intern(
+  return Registry::Intern(
       absl::StrCat("seq(", Name(non_tensor), ")"),
       Record(Kind::kNonTensor, ValueClassOf<std::vector<Value>>(), non_tensor));
 }
@@ -171,27 +184,45 @@ MLDataType TypeFactory::Map(MLDataType key, MLDataType value) {
   } else if (key == DataType::GetType<uint64_t>()) {
     map = ValueClassOf<std::map<uint64_t, Value>>();
   }
-  return Registry::Get().Intern(
-      absl::StrCat("map(", Name(key), ",", Name(value), ")"),
-      Record(Kind::kNonTensor, map, value, key));
+  Registry::PlainMaps();
+  return Registry::InternMap(key, value, map);
 }
 
 absl::StatusOr<MLDataType> TypeFactory::Opaque(const ValueClass& value_class,
                                                absl::string_view name) {
-  return Registry::Get().InternClass(name,
-                                     Record(Kind::kNonTensor, value_class));
+  MLDataType type = FindClass(value_class.id);
+  if (type == nullptr) {
+    type = Registry::FindOrAdd(
+        name, Record(Kind::kNonTensor, value_class), [&](MLDataType known) {
+          return known->class_id() == value_class.id || Name(known) == name;
+        });
+  }
+  if (Name(type) != name) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the class for ", name, " is already registered as ", Name(type)));
+  }
+  if (type->class_id() != value_class.id) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(name, " is already registered for another class"));
+  }
+  return type;
 }
 
 MLDataType TypeFactory::Find(absl::string_view name) {
-  return Registry::Get().Find(name);
+  return FindFrom(ListFor(name),
+                  [&](MLDataType type) { return Name(type) == name; });
 }
 
 MLDataType TypeFactory::FindClass(const void* id) {
-  return Registry::Get().FindClass(id);
+  for (const MLDataType map : Registry::PlainMaps()) {
+    if (map->class_id() == id) return map;
+  }
+  return FindFrom(opaque_types,
+                  [&](MLDataType type) { return type->class_id() == id; });
 }
 
 absl::Status TypeFactory::CheckRoom() {
-  if (Registry::Get().size() < kMaxTypes) return absl::OkStatus();
+  if (type_count < kMaxTypes) return absl::OkStatus();
   return absl::ResourceExhaustedError(
       absl::StrCat("the limit of ", kMaxTypes, " types has been reached"));
 }

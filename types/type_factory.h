@@ -1,4 +1,4 @@
-// Makes and interns DataType objects. Internal.
+// Makes and interns DataType objects. No call takes a lock. Internal.
 
 #ifndef PLUCK_TYPES_TYPE_FACTORY_H_
 #define PLUCK_TYPES_TYPE_FACTORY_H_

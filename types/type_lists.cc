@@ -3,12 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "pluck/base/once.h"
 #include "pluck/types/data_type.h"
 #include "pluck/types/type_factory.h"
 
 namespace pluck {
 namespace {
 
+using internal::Once;
 using Kind = DataType::GeneralType;
 using List = std::vector<MLDataType>;
 
@@ -40,13 +42,6 @@ List Optionals(List types) {
     type = internal::TypeFactory::Wrap(Kind::kOptional, type);
   }
   return types;
-}
-
-// One list for each call site, which lives on through static destruction.
-template <typename Make>
-const List& Once(Make make) {
-  static const List* const list = new List(make());
-  return *list;
 }
 
 }  // namespace

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "pluck/base/excerpt.h"
 #include "pluck/base/status.h"
 #include "pluck/types/data_type.h"
 #include "pluck/types/type_factory.h"
@@ -33,13 +33,11 @@ bool IsWord(absl::string_view text) {
 }
 
 std::string Quote(absl::string_view text) {
-  constexpr size_t kShown = 100;
-  return absl::StrCat("\"", absl::CHexEscape(text.substr(0, kShown)),
-                      text.size() > kShown ? "...\"" : "\"");
+  return absl::StrCat("\"", internal::Excerpt(text), "\"");
 }
 
 std::string OpaqueName(absl::string_view domain, absl::string_view name) {
-  return absl::StrCat("opaque(", domain, ",", name, ")");
+  return absl::StrCat("opaque(", domain, domain.empty() ? "" : ",", name, ")");
 }
 
 bool IsMapKey(MLDataType type) {
@@ -135,7 +133,7 @@ class Parser {
     for (const DataType& type : internal::kPrimitiveTypes) {
       if (word == DataType::ToString(&type)) return &type;
     }
-    return Invalid(Quote(word), " is not an element type");
+    return Invalid(Quote(word), " is not an element type that pluck supports");
   }
 
   void SkipSpaces() { rest_ = absl::StripLeadingAsciiWhitespace(rest_); }

@@ -4,7 +4,10 @@
 #define PLUCK_TYPES_VALUE_H_
 
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -30,11 +33,13 @@ class Value {
   explicit Value(OptionalValue optional);
 
   // A map, a sequence of non-tensors or an object of a registered class, which
-  // must be the class that `type` has: docs/api.md lists them.
+  // must be the class that `type` has: docs/api.md lists them. The values
+  // and keys in it must be of the types that `type` names.
   template <typename T>
   static absl::StatusOr<Value> Create(
       T object, MLDataType type = DataType::GetType<T>()) {
     absl::Status status = CheckClass(type, &internal::class_id<T>);
+    if (status.ok()) status = CheckContents(type, object);
     if (!status.ok()) return status;
     return Value(type, std::make_shared<const T>(std::move(object)));
   }
@@ -56,6 +61,18 @@ class Value {
   template <typename T>
   void Hold(DataType::GeneralType kind, T object);
   static absl::Status CheckClass(MLDataType type, const void* id);
+  static absl::Status CheckContents(MLDataType type,
+                                    const std::vector<Value>& values);
+  static absl::Status CheckContents(MLDataType type,
+                                    const std::map<int64_t, Value>& values);
+  static absl::Status CheckContents(MLDataType type,
+                                    const std::map<uint64_t, Value>& values);
+  static absl::Status CheckContents(MLDataType type,
+                                    const std::map<std::string, Value>& values);
+  template <typename T>
+  static absl::Status CheckContents(MLDataType /*type*/, const T& /*object*/) {
+    return absl::OkStatus();
+  }
 
   MLDataType type_ = nullptr;
   std::shared_ptr<const void> object_;

@@ -6,6 +6,7 @@
 #include "absl/numeric/bits.h"
 #include "pluck/base/precondition.h"
 #include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/layout/stack_array.h"
 
 namespace pluck::internal {
 namespace {
@@ -42,7 +43,8 @@ class CoordinateWriter {
     const int64_t last = std::min(plan_.hits, bitmap_.hits_before[chunk + 1]);
     const int64_t end = bitmap_.FirstWord(chunk + 1);
     const bool fits = bitmap_.HitsIn(chunk) <= kBatch;
-    alignas(kCacheLine) uint16_t positions[kBatch + kSpare];
+    PLUCK_STACK_ARRAY(uint16_t, positions,
+                      std::min(kBatch, bitmap_.HitsIn(chunk)));
     for (int64_t word = bitmap_.FirstWord(chunk); hit < last;) {
       const int64_t words =
           fits ? end - word : std::min(kBatch / 64, end - word);
@@ -102,10 +104,11 @@ class CoordinateWriter {
                   int64_t hit) const {
     PLUCK_PRECONDITION(count > 0 &&
                        count * (by_hit_ ? plan_.rank : 1) <= kBatch);
-    alignas(kCacheLine) uint16_t quotients[kBatch + kSpare];
+    const int64_t list_room = DivideUp(count, kListAlignment) * kListAlignment;
+    PLUCK_STACK_ARRAY(uint16_t, quotients, list_room);
     // Tuples need the remainders of every dimension at once.
-    alignas(kCacheLine)
-        uint16_t remainders[kBatch + kMaxRank * kListAlignment + kSpare];
+    PLUCK_STACK_ARRAY(uint16_t, remainders,
+                      list_room * (by_hit_ ? plan_.rank : 1));
     const uint16_t* lists[kMaxRank];
     int64_t constants[kMaxRank];
     uint16_t* unused = remainders;
@@ -131,7 +134,7 @@ class CoordinateWriter {
                       static_cast<uint16_t>(dim), quotients, unused);
         lists[k] = unused;
         constants[k] = 0;
-        if (by_hit_) unused += DivideUp(count, kListAlignment) * kListAlignment;
+        if (by_hit_) unused += list_room;
         steps = quotients;
         origin = 0;
         span = (coordinate + span) / dim;
@@ -143,12 +146,10 @@ class CoordinateWriter {
     if (by_hit_) WriteTuples(lists, constants, count, hit);
   }
 
-  // Not inlined, so that the other orders need no stack for the tuples.
-  [[gnu::noinline]] void WriteTuples(const uint16_t* const* lists,
-                                     const int64_t* constants, int64_t count,
-                                     int64_t hit) const {
+  void WriteTuples(const uint16_t* const* lists, const int64_t* constants,
+                   int64_t count, int64_t hit) const {
     const int64_t rank = plan_.rank;
-    alignas(kCacheLine) uint16_t tuples[kBatch + 4 * kSpare];
+    PLUCK_STACK_ARRAY(uint16_t, tuples, count * rank + 3 * kSpare);
     loops_.interleave[std::min<int64_t>(rank, 5) - 2](lists, rank, count,
                                                       tuples);
     Widen(tuples, count * rank, constants, rank, hit * rank);

@@ -10,6 +10,7 @@
 #include "absl/numeric/bits.h"
 #include "pluck/base/precondition.h"
 #include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/layout/stack_array.h"
 
 namespace pluck::internal {
 namespace {
@@ -88,7 +89,8 @@ class Scanner {
  private:
   int64_t ScanCopies(int64_t first, int64_t count, uint64_t* out) const {
     static_assert(kStageBytes % (64 * kWidestElement) == 0);
-    alignas(kCacheLine) uint8_t copy[kStageBytes];
+    PLUCK_STACK_ARRAY(uint8_t, copy,
+                      std::min(kStageBytes, DivideUp(count, 64) * 8 * bits_));
     const int64_t step = kStageBytes * 8 / bits_;
     int64_t hits = 0;
     for (int64_t done = 0; done < count; done += step) {

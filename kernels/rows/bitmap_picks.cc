@@ -8,7 +8,7 @@ namespace pluck::internal {
 
 std::optional<BadIndex> BitmapPicks::Resolve(int64_t first, int64_t count,
                                              Block& block) const {
-  PLUCK_PRECONDITION(count <= Block::kCapacity &&
+  PLUCK_PRECONDITION(count <= block.capacity &&
                      first + count <= bitmap_.hits());
   int64_t chunk = bitmap_.ChunkOf(first);
   for (int64_t done = 0; done < count; ++chunk) {
@@ -36,7 +36,7 @@ void BitmapPicks::ResolveInChunk(int64_t chunk, int64_t skip, int64_t count,
 
   // The first and the last word may each hold up to 63 other hits.
   uint16_t
-      decoded[Block::kCapacity + 2 * int64_t{63} + kSpill / sizeof(uint16_t)];
+      decoded[Block::kMostPicks + 2 * int64_t{63} + kSpill / sizeof(uint16_t)];
   Decode(loops_, plan_, bitmap_, chunk, word, end - word, decoded);
   const uint16_t* const positions = decoded + skip;
 

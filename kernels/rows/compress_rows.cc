@@ -6,6 +6,7 @@
 
 #include "pluck/base/precondition.h"
 #include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/layout/stack_array.h"
 #include "pluck/kernels/layout/strided_reader.h"
 #include "pluck/kernels/masks/chunk_tasks.h"
 #include "pluck/kernels/simd/decode_loops.h"
@@ -26,14 +27,14 @@ void CompressRows(const Context& context, const CopyPlan& plan,
   std::optional<StridedReader> reader;
   if (plan.candidates)
     reader.emplace(target, *plan.candidates, candidates, width);
-  const int64_t step = kStageBytes / 64 / width;
+  const int64_t step = std::min(kStageBytes / 64 / width, bitmap.word_count());
   const int64_t whole_words = candidates.size() / 64;
 
   const auto compress_chunks = [&](int64_t slab, int64_t begin, int64_t end) {
     const uint8_t* const data = buffers.data + slabs.Offset(slab);
     uint8_t* const out = buffers.out + slab * bitmap.hits() * width;
-    alignas(kCacheLine) uint8_t copied[kStageBytes];
-    alignas(kCacheLine) uint8_t stage[kStageBytes + kSpill];
+    PLUCK_STACK_ARRAY(uint8_t, copied, step * 64 * width);
+    PLUCK_STACK_ARRAY(uint8_t, stage, step * 64 * width);
     uint8_t* to = out + bitmap.hits_before[begin] * width;
     uint8_t* const limit = out + bitmap.hits_before[end] * width;
     for (int64_t word = bitmap.FirstWord(begin), words = 0; to < limit;

@@ -9,6 +9,7 @@
 #include "absl/base/config.h"
 #include "absl/numeric/bits.h"
 #include "pluck/kernels/layout/packed_bits.h"
+#include "pluck/kernels/layout/stack_array.h"
 #include "pluck/kernels/layout/strided_reader.h"
 #include "pluck/kernels/rows/row_pieces.h"
 
@@ -221,7 +222,7 @@ class PackedSink final : public CopySink {
     const RowCopier copier(loops_, plan_.row.loop);
     const int64_t row_bytes = row_.size() * width_ / 8;
     uint8_t* const out = buffers_.out + batch.out_element * width_ / 8;
-    int64_t offsets[kBatch];
+    PLUCK_STACK_ARRAY(int64_t, offsets, std::min(kBatch, batch.count));
     for (int64_t done = 0; done < batch.count; done += kBatch) {
       const int64_t rows = std::min(kBatch, batch.count - done);
       for (int64_t i = 0; i < rows; ++i) {

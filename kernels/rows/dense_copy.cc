@@ -18,6 +18,9 @@ std::optional<DensePlan> PlanDenseCopy(const Addressing& rows,
   if (rows.picks == 1 || rows.kind != ElementKind::kPlain ||
       rows.row.IsLine(rows.width))
     return std::nullopt;
+  // A tiny call must fit a small stack, and has little to gain.
+  constexpr int64_t kTinyOutput = 128;
+  if (rows.out_elements() <= kTinyOutput) return std::nullopt;
   const ReadPlan row = PlanRead(rows.row, rows.width, tuning);
   if (row.piece_elements * rows.width >= kWideRowBytes) return std::nullopt;
 

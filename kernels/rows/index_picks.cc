@@ -108,7 +108,7 @@ void IndexPicks::ChooseLoops() {
 
 std::optional<BadIndex> IndexPicks::Resolve(int64_t first, int64_t count,
                                             Block& block) const {
-  PLUCK_PRECONDITION(count <= Block::kCapacity &&
+  PLUCK_PRECONDITION(count <= block.capacity &&
                      (first + count) * depth_ <= layout_.values.size());
   if (mode_ == IndexMode::kFill)
     std::memset(block.fills, 0, sizeof(block.fills));
@@ -128,7 +128,8 @@ std::optional<BadIndex> IndexPicks::Resolve(int64_t first, int64_t count,
 
 std::optional<BadIndex> IndexPicks::ResolveCopies(int64_t first, int64_t count,
                                                   Block& block) const {
-  alignas(kCacheLine) uint8_t copy[kCopiedValues * sizeof(int64_t)];
+  PLUCK_STACK_ARRAY(uint8_t, copy,
+                    std::min(kCopiedValues, count * depth_) * width_);
   const int64_t step = kCopiedValues / depth_;
   for (int64_t at = 0; at < count; at += step) {
     const int64_t part = std::min(step, count - at);
@@ -272,16 +273,31 @@ absl::Status IndexError(const TensorView& data, const TensorView& indices,
 absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                              size_t first_axis, size_t depth,
                              const TensorView& indices, IndexMode mode) {
-  if (indices.size() == 0 || mode == IndexMode::kFill) return absl::OkStatus();
-  const IndexLayout layout = {first_axis, depth, StridedLayout(indices)};
-  const IndexPicks picks(context, data, indices, layout, mode);
-  const int64_t total = indices.size() / static_cast<int64_t>(depth);
+  const bool takes_any_index =
+      mode == IndexMode::kFill ||
+      (mode != IndexMode::kError && data.shape()[first_axis] != 0);
+  if (indices.size() == 0 || takes_any_index) return absl::OkStatus();
+  // The first of a broadcast dimension stands for all. A bad index is then
+  // found at the same coordinates, however long the dimension is.
+  const auto dims = indices.shape().GetDims();
+  const Strides strides(indices);
+  PLUCK_STACK_ARRAY(int64_t, kept, dims.size());
+  for (size_t i = 0; i < dims.size(); ++i) {
+    const bool is_tuple = depth > 1 && i + 1 == dims.size();
+    kept[i] = strides[i] == 0 && !is_tuple ? 1 : dims[i];
+  }
+  const TensorView distinct(indices.type(), indices.data(),
+                            TensorShape(kept, dims.size()),
+                            indices.byte_strides());
+  const IndexLayout layout = {first_axis, depth, StridedLayout(distinct)};
+  const IndexPicks picks(context, data, distinct, layout, mode);
+  const int64_t total = distinct.size() / static_cast<int64_t>(depth);
   const auto traffic =
-      static_cast<double>(indices.size() * picks.index_bytes());
+      static_cast<double>(distinct.size() * picks.index_bytes());
   FirstBadIndex first_bad;
   ForEachRange(context, CountTasks(ResourcesOf(context), traffic, total), total,
                1, [&](int64_t begin, int64_t end) {
-                 Block block;
+                 PLUCK_BLOCK(block, std::min(kMaxBlockRows, end - begin));
                  std::optional<BadIndex> bad;
                  for (; begin < end && !bad; begin += kMaxBlockRows) {
                    bad = picks.Resolve(
@@ -289,7 +305,7 @@ absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                  }
                  first_bad.Offer(bad);
                });
-  return IndexStatus(data, indices, layout, first_bad.get());
+  return IndexStatus(data, distinct, layout, first_bad.get());
 }
 
 }  // namespace pluck::internal

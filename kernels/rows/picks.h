@@ -8,8 +8,10 @@
 #include <optional>
 
 #include "absl/numeric/int128.h"
+#include "pluck/base/precondition.h"
 #include "pluck/dispatch/tuning.h"
 #include "pluck/kernels/arguments/options.h"
+#include "pluck/kernels/layout/stack_array.h"
 #include "pluck/kernels/layout/strided_layout.h"
 #include "pluck/kernels/simd/decode_loops.h"
 
@@ -19,15 +21,25 @@ namespace pluck::internal {
 // thread does to the indices.
 struct Block {
   // The picks that are copied, and those after them that are only prefetched.
-  static constexpr int64_t kCapacity = kMaxBlockRows + kMaxPrefetchRows;
-  static_assert(kCapacity % 64 == 0);
+  static constexpr int64_t kMostPicks = kMaxBlockRows + kMaxPrefetchRows;
+  static_assert(kMostPicks % 64 == 0);
 
-  alignas(kCacheLine) int64_t offsets[kCapacity + kSpill / sizeof(int64_t)];
+  Block(int64_t* room, int64_t picks) : offsets(room), capacity(picks) {
+    PLUCK_PRECONDITION(picks <= kMostPicks);
+  }
+
+  int64_t* const offsets;  // Loops may spill past them.
+  const int64_t capacity;
 
   // In fill mode, a bit for each pick that takes the fill value. The offsets of
   // those are harmless.
-  uint64_t fills[kCapacity / 64];
+  uint64_t fills[kMostPicks / 64];
 };
+
+// Declares a Block for `picks` picks. See PLUCK_STACK_ARRAY.
+#define PLUCK_BLOCK(name, picks)                     \
+  PLUCK_STACK_ARRAY(int64_t, name##_offsets, picks); \
+  Block name(name##_offsets, picks)
 
 // An index that is outside its axis.
 struct BadIndex {
@@ -41,7 +53,7 @@ class Picks {
   virtual ~Picks() = default;
 
   // Puts the picks [first, first + count) in `block`, or returns the first bad
-  // index among them. `count` is at most Block::kCapacity.
+  // index among them. `count` is at most its capacity.
   [[nodiscard]] virtual std::optional<BadIndex> Resolve(int64_t first,
                                                         int64_t count,
                                                         Block& block) const = 0;

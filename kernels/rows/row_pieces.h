@@ -8,6 +8,7 @@
 
 #include "pluck/base/precondition.h"
 #include "pluck/kernels/layout/offset_pattern.h"
+#include "pluck/kernels/layout/stack_array.h"
 #include "pluck/kernels/rows/copy_plan.h"
 #include "pluck/kernels/rows/sink.h"
 #include "pluck/kernels/simd/index_loops.h"
@@ -47,7 +48,8 @@ class RowPieces {
   template <typename Visit>
   void SeveralRowsAtOnce(const RowBatch& batch, const Visit& visit) const {
     PLUCK_PRECONDITION(pattern_.size() == pieces_);
-    alignas(kCacheLine) int64_t offsets[kListSize + kSpill / sizeof(int64_t)];
+    PLUCK_STACK_ARRAY(int64_t, offsets,
+                      std::min(kListSize, batch.count * pieces_));
     const int64_t step = kListSize / pieces_;
     for (int64_t done = 0; done < batch.count; done += step) {
       const int64_t rows = std::min(step, batch.count - done);

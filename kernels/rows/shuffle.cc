@@ -71,7 +71,7 @@ std::optional<BadIndex> ShuffleRegion(int64_t target, const CopyPlan& plan,
                                       const Picks& picks,
                                       const CopyBuffers& buffers,
                                       Region& region) {
-  Block block;
+  PLUCK_BLOCK(block, rows.picks);
   if (auto bad = picks.Resolve(0, rows.picks, block)) return bad;
   Shuffle shuffle = {};
   const int64_t windows =

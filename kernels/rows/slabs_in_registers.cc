@@ -51,8 +51,9 @@ std::optional<BadIndex> PickInRegisters(int64_t target, const CopyPlan& plan,
   static_assert(kMaxBlockRows / 2 >= kCacheLine);
   const int64_t blocks = DivideUp(rows.picks, kMaxBlockRows);
   const int64_t tile = blocks == 1 ? slabs : plan.tile_slabs;
-  Block block;
-  alignas(kCacheLine) uint8_t pattern[kMaxBlockRows * kWidestRow + kCacheLine];
+  const int64_t most = std::min(rows.picks, kMaxBlockRows);
+  PLUCK_BLOCK(block, most);
+  PLUCK_STACK_ARRAY(uint8_t, pattern, most * row_bytes);
   std::memset(pattern, 0, kCacheLine);
   for (int64_t done = 0; done < slabs; done += tile) {
     const int64_t slab = region.slab + done;

@@ -21,6 +21,20 @@ int64_t ReadOnce(const void* from) {
   return value;
 }
 
+// The row that an index picks, or -1 if it is an error.
+[[gnu::always_inline]] inline int64_t RowFor(const TinyGather& plan,
+                                             int64_t value) {
+  const int64_t wrap = plan.mode == IndexMode::kClip ? 0 : plan.axis_size;
+  const int64_t index = value + (wrap & (value >> 63));
+  if (static_cast<uint64_t>(index) < static_cast<uint64_t>(plan.axis_size)) {
+    if (index < 0) __builtin_unreachable();  // Spares the caller its test.
+    return index;
+  }
+  return plan.mode == IndexMode::kError
+             ? -1
+             : RepairIndex(value, plan.axis_size, plan.mode);
+}
+
 // kRowBytes is 0 for other sizes. Those are copied by `row_loop`, or if it is
 // null by memcpy.
 template <typename Index, size_t kRowBytes>
@@ -29,19 +43,14 @@ std::optional<BadIndex> CopyRows(const TinyGather& given, const uint8_t* data,
                                  uint8_t* out, CopyLoops::Copy row_loop) {
   const TinyGather plan = given;  // No store below can alias this.
   const size_t row = kRowBytes != 0 ? kRowBytes : plan.row_bytes;
-  const int64_t wrap = plan.mode == IndexMode::kClip ? 0 : plan.axis_size;
   int64_t offsets[kBatch];
   for (int64_t first = 0; first < count; first += kBatch) {
     const int64_t batch = std::min(kBatch, count - first);
     for (int64_t i = 0; i < batch; ++i) {
       const int64_t value =
           ReadOnce<Index>(indices + (first + i) * sizeof(Index));
-      int64_t index = value + (wrap & (value >> 63));
-      if (static_cast<uint64_t>(index) >=
-          static_cast<uint64_t>(plan.axis_size)) {
-        if (plan.mode == IndexMode::kError) return BadIndex{first + i, value};
-        index = RepairIndex(value, plan.axis_size, plan.mode);
-      }
+      const int64_t index = RowFor(plan, value);
+      if (index < 0) return BadIndex{first + i, value};
       offsets[i] = index * plan.axis_stride;
       if (kRowBytes != 0)
         std::memcpy(out + (first + i) * row, data + offsets[i], row);
@@ -130,13 +139,8 @@ std::optional<BadIndex> CopyOneRow(const TinyGather& plan,
   const int64_t value = indices.type()->BitWidth() == 64
                             ? ReadOnce<int64_t>(indices.data())
                             : ReadOnce<int32_t>(indices.data());
-  int64_t index = value < 0 && plan.mode != IndexMode::kClip
-                      ? value + plan.axis_size
-                      : value;
-  if (index < 0 || index >= plan.axis_size) {
-    if (plan.mode == IndexMode::kError) return BadIndex{0, value};
-    index = RepairIndex(value, plan.axis_size, plan.mode);
-  }
+  const int64_t index = RowFor(plan, value);
+  if (index < 0) return BadIndex{0, value};
   std::memcpy(
       out, static_cast<const uint8_t*>(data.data()) + index * plan.axis_stride,
       plan.row_bytes);

@@ -10,9 +10,9 @@ namespace pluck::internal {
 
 std::optional<BadIndex> Traverser::ByBlocks(const Region& region) const {
   const int64_t lookahead = plan_.prefetch_rows;
-  PLUCK_PRECONDITION(plan_.block_rows + lookahead <= Block::kCapacity);
   const int64_t end = region.slab + region.slabs;
-  Block block;
+  PLUCK_BLOCK(block, std::min(plan_.block_rows, region.last - region.first) +
+                         lookahead);
   for (int64_t tile = region.slab; tile < end; tile += plan_.tile_slabs) {
     const int64_t slabs = std::min(plan_.tile_slabs, end - tile);
     for (int64_t pick = region.first; pick < region.last;
@@ -50,14 +50,14 @@ std::optional<BadIndex> Traverser::BySlabGroups(const Region& region) const {
   PLUCK_PRECONDITION(region.last - region.first == picks &&
                      plan_.group_slabs >= 1 &&
                      plan_.group_slabs * picks <= kMaxBlockRows);
-  Block block;
+  PLUCK_BLOCK(block, picks);
   if (auto bad = picks_.Resolve(0, picks, block)) return bad;
   const OffsetPattern slabs(rows_.slabs, plan_.group_slabs);
-  Block group;
+  const int64_t size = slabs.size() * picks;
+  PLUCK_BLOCK(group, size + plan_.prefetch_rows);
   GetIndexLoops(target_).add_all_pairs(slabs.offsets(), slabs.size(),
                                        block.offsets, picks, group.offsets);
   // Past the group these are a guess that is only prefetched, and may wrap.
-  const int64_t size = slabs.size() * picks;
   for (int64_t i = 0; i < plan_.prefetch_rows; ++i) {
     group.offsets[size + i] = static_cast<int64_t>(
         static_cast<uint64_t>(group.offsets[i]) + slabs.advance());
@@ -90,7 +90,7 @@ std::optional<BadIndex> Traverser::ByPartsOfRows(const PartSink& parts,
                                                  int64_t begin,
                                                  int64_t end) const {
   const int64_t length = rows_.row.size();
-  Block block;
+  PLUCK_BLOCK(block, 1);
   while (begin < end) {
     const int64_t out_row = begin / length;
     const int64_t first = begin - out_row * length;

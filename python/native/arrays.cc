@@ -1,8 +1,9 @@
 #include "pluck/python/native/arrays.h"
 
-#include "absl/strings/str_cat.h"
 #include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/dtypes.h"
+#include "pluck/python/native/function.h"
+#include "pluck/python/native/into_python.h"
 
 namespace pluck::python {
 namespace {
@@ -17,71 +18,67 @@ TensorView ViewOf(PyArrayObject* array, MLDataType type) {
   return {type, PyArray_DATA(array), dims, {PyArray_STRIDES(array), rank}};
 }
 
-}  // namespace
-
-nb::object ConvertToArray(nb::handle object) {
-  PyObject* const raw = object.ptr();
-  if (PyArray_Check(raw)) {
-    if (nb::hasattr(object, "_mask") && nb::hasattr(object, "filled")) {
-      Raise(
-          PyExc_TypeError,
-          "a masked array would lose its mask: pass its filled() or its data");
-    }
-    return nb::borrow(object);
-  }
-  const bool is_plain = PyLong_Check(raw) || PyList_CheckExact(raw) ||
-                        PyArray_IsScalar(raw, Generic);
-  if (is_plain) return Own(PyArray_FROM_O(raw));
-  if (nb::object array = FromExchangeApi(object); array.is_valid())
-    return array;
-  return nb::hasattr(object, "__dlpack__") ? FromDLPack(object)
-                                           : Own(PyArray_FROM_O(raw));
+bool StartsWithFloat(PyObject* list) {
+  while (PyList_CheckExact(list) && PyList_GET_SIZE(list) != 0)
+    list = PyList_GET_ITEM(list, 0);
+  return PyFloat_Check(list);
 }
 
-nb::object SwapBytes(const nb::object& array) {
-  return array.attr("astype")(array.attr("dtype").attr("newbyteorder")("="));
+nb::object HasKernels(const Arguments& arguments) {
+  const nb::handle array = arguments[0];
+  return nb::bool_(PyArray_Check(array.ptr()) &&
+                   TypeOf(DtypeOf(array)) != nullptr);
+}
+
+}  // namespace
+
+nb::object OtherPlainArray(nb::handle object) {
+  PyObject* const raw = object.ptr();
+  if (!PyLong_Check(raw) && !PyList_CheckExact(raw) &&
+      !PyArray_IsScalar(raw, Generic)) {
+    return FromExchangeApi(object);
+  }
+  nb::object array = Own(IntoPython([&] { return PyArray_FROM_O(raw); }));
+  // Other dtypes may be what NumPy made of a list of columns with nulls.
+  return !PyList_CheckExact(raw) || IsIntegral(array) || StartsWithFloat(raw)
+             ? array
+             : nb::object();
 }
 
 Input::Input(nb::object owner, MLDataType type)
     : array(std::move(owner)), view(ViewOf(AsArray(array), type)) {}
 
-Input Input::Data(nb::handle object) {
-  nb::object array = ToArray(object);
-  const MLDataType type = StorageOf(PyArray_DESCR(AsArray(array)));
+Input Input::Of(nb::object array) {
+  const MLDataType type = StorageOf(DtypeOf(array));
   return {std::move(array), type};
 }
 
+Input Input::Data(nb::handle object) {
+  static PythonFunction as_data("pluck._inputs", "as_data");
+  nb::object array = PlainArray(object);
+  return Of(array.is_valid() ? std::move(array) : as_data(object));
+}
+
 Input Input::Indices(nb::handle object) {
-  nb::object array = ToArray(object);
-  if (!PyArray_ISINTEGER(AsArray(array))) {
-    // An empty list has no dtype of its own.
-    if (PyArray_SIZE(AsArray(array)) != 0 ||
-        (!PyList_Check(object.ptr()) && !PyTuple_Check(object.ptr()) &&
-         !PyRange_Check(object.ptr()))) {
-      Raise(PyExc_TypeError,
-            absl::StrCat("indices must be integers of 8 to 64 bits, not ",
-                         NameOf(PyArray_DESCR(AsArray(array)))));
-    }
-    array = array.attr("astype")("int64");
-  }
-  const MLDataType type = TypeOf(PyArray_DESCR(AsArray(array)));
-  return {InNativeOrder(std::move(array)), type};
+  static PythonFunction as_indices("pluck._inputs", "as_indices");
+  nb::object array = PlainArray(object);
+  const bool suits = array.is_valid() && PyArray_ISINTEGER(AsArray(array)) &&
+                     PyArray_ISNOTSWAPPED(AsArray(array));
+  return Of(suits ? std::move(array) : as_indices(object));
 }
 
 Input Input::Mask(nb::handle object) {
-  nb::object array = ToArray(object);
-  PyArray_Descr* const dtype = PyArray_DESCR(AsArray(array));
-  if (const MLDataType type = TypeOf(dtype)) {
-    // An integer is zero in either byte order.
-    return {PyDataType_ISINTEGER(dtype) ? std::move(array)
-                                        : InNativeOrder(std::move(array)),
-            type};
-  }
-  if (StorageOf(dtype) != nullptr && PyDataType_HASFIELDS(dtype)) {
-    Raise(PyExc_TypeError, absl::StrCat("the structured dtype ", NameOf(dtype),
-                                        " has no zero to test for"));
-  }
-  return {array.attr("astype")("bool"), DataType::GetType<bool>()};
+  static PythonFunction as_mask("pluck._inputs", "as_mask");
+  nb::object array = PlainArray(object);
+  if (const MLDataType type = TestedType(array))
+    return {std::move(array), type};
+  return Of(as_mask(object));
+}
+
+void BindArrays(nb::module_& m) {
+  Define<HasKernels>(
+      m, "_has_kernels", 1, {{"array"}},
+      "Whether pluck has the array's dtype, in either byte order.");
 }
 
 }  // namespace pluck::python

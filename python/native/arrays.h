@@ -1,4 +1,7 @@
 // Python objects as the inputs of operators.
+//
+// pluck/_inputs.py has the table of every kind of input. These functions call
+// it, but for the most common kinds, which are quicker to take as they are.
 
 #ifndef PLUCK_PYTHON_NATIVE_ARRAYS_H_
 #define PLUCK_PYTHON_NATIVE_ARRAYS_H_
@@ -6,30 +9,46 @@
 #include <cstdint>
 
 #include "pluck/python/native/binding.h"
+#include "pluck/python/native/dtypes.h"
 #include "pluck/types/tensor_view.h"
 
 namespace pluck::python {
 
-nb::object ConvertToArray(nb::handle object);
+nb::object OtherPlainArray(nb::handle object);
 
-// An ndarray of any object, sharing its memory if it has some.
-inline nb::object ToArray(nb::handle object) {
+// An ndarray of an ndarray, a number, a list of numbers or a plain PyTorch
+// tensor. Otherwise an invalid object.
+inline nb::object PlainArray(nb::handle object) {
   return PyArray_CheckExact(object.ptr()) ? nb::borrow(object)
-                                          : ConvertToArray(object);
+                                          : OtherPlainArray(object);
+}
+
+// The type of an array whose elements the kernels can test as they are. Null
+// for any other, and for an invalid object.
+inline MLDataType TestedType(nb::handle array) {
+  return array.is_valid() && PyArray_ISNOTSWAPPED(AsArray(array))
+             ? TypeOf(DtypeOf(array))
+             : nullptr;
+}
+
+inline bool IsIntegral(nb::handle array) {
+  return PyArray_ISINTEGER(AsArray(array)) || PyArray_ISBOOL(AsArray(array));
 }
 
 // A view, and the array that keeps its memory alive.
 struct Input {
   Input(nb::object owner, MLDataType type);
 
+  // An ndarray as it is.
+  static Input Of(nb::object array);
+
   // Elements that are only moved, so any plain dtype and byte order will do.
   static Input Data(nb::handle object);
   static Input Indices(nb::handle object);
-  // Elements that are tested for zero. NumPy makes the mask of a dtype that
-  // pluck lacks.
+  // Elements that are tested for zero.
   static Input Mask(nb::handle object);
 
-  PyArray_Descr* dtype() const { return PyArray_DESCR(AsArray(array)); }
+  PyArray_Descr* dtype() const { return DtypeOf(array); }
   int64_t bytes() const {
     return view.size() * static_cast<int64_t>(view.type()->Size());
   }
@@ -38,13 +57,8 @@ struct Input {
   TensorView view;
 };
 
-nb::object SwapBytes(const nb::object& array);
-
-// `array`, or a copy of it in the machine's byte order.
-inline nb::object InNativeOrder(nb::object array) {
-  return PyArray_ISNOTSWAPPED(AsArray(array)) ? std::move(array)
-                                              : SwapBytes(array);
-}
+// Adds what pluck/_inputs.py needs to the module.
+void BindArrays(nb::module_& m);
 
 }  // namespace pluck::python
 

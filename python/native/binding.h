@@ -58,6 +58,10 @@ inline PyArrayObject* AsArray(nb::handle array) {
   return reinterpret_cast<PyArrayObject*>(array.ptr());
 }
 
+inline PyArray_Descr* DtypeOf(nb::handle array) {
+  return PyArray_DESCR(AsArray(array));
+}
+
 static_assert(std::is_same_v<npy_intp, int64_t>);
 
 // An array over `data`, which `base` keeps alive; with no data, a new one.

@@ -19,6 +19,8 @@ struct Test {
 
   Input x;
   std::optional<Comparison> comparison = std::nullopt;
+  // The array that the caller gave, if `x` may be a mask or a copy of it.
+  nb::object values = {};
 };
 
 // `op` is "==", "!=", "<", "<=", ">" or ">=".

@@ -1,8 +1,9 @@
 #include "pluck/python/native/dlpack_arrays.h"
 
-#include "absl/strings/str_cat.h"
 #include "pluck/interop/dlpack.h"
 #include "pluck/python/native/dtypes.h"
+#include "pluck/python/native/function.h"
+#include "pluck/python/native/into_python.h"
 
 namespace pluck::python {
 namespace {
@@ -13,29 +14,15 @@ bool IsWritable(uint64_t flags) {
 }
 
 nb::object ArrayOver(const TensorView& view, nb::handle owner, bool writable) {
-  return MakeArray(reinterpret_cast<PyArray_Descr*>(DtypeOf(view.type()).ptr()),
-                   view.shape().GetDims(), view.data(), owner,
-                   view.is_contiguous() ? nullptr : view.byte_strides().data(),
-                   writable);
-}
-
-nb::object ExportDLPack(nb::handle object) {
-  // PyTorch leaves a pending negation out of what it exports.
-  const nb::object source = nb::hasattr(object, "resolve_neg")
-                                ? object.attr("resolve_neg")()
-                                : nb::borrow(object);
-  try {
-    return source.attr("__dlpack__")(
-        nb::arg("max_version") =
-            nb::make_tuple(DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION));
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_TypeError)) throw;
-  }
-  return source.attr("__dlpack__")();
+  return MakeArray(
+      reinterpret_cast<PyArray_Descr*>(DtypeFor(view.type()).ptr()),
+      view.shape().GetDims(), view.data(), owner,
+      view.is_contiguous() ? nullptr : view.byte_strides().data(), writable);
 }
 
 // The capsule is not consumed, so its own destructor releases the tensor.
-nb::object FromCapsule(const nb::object& capsule) {
+nb::object FromCapsule(const Arguments& arguments) {
+  const nb::handle capsule = arguments[0];
   const DLTensor* tensor = nullptr;
   uint64_t flags = 0;
   if (PyCapsule_IsValid(capsule.ptr(), "dltensor") != 0) {
@@ -78,31 +65,21 @@ bool NeedsGradient(nb::handle object) {
   return !nb::getattr(object, "requires_grad", Py_False).is(Py_False);
 }
 
-}  // namespace
-
+// PyTorch leaves a pending negation out of what it exports.
 bool IsNegated(nb::handle object) {
   static PyObject* const name = PyUnicode_InternFromString("is_neg");
   return PyObject_HasAttr(object.ptr(), name) != 0 &&
-         !Own(PyObject_CallMethodNoArgs(object.ptr(), name)).is(Py_False);
+         !Own(IntoPython([&] {
+            return PyObject_CallMethodNoArgs(object.ptr(), name);
+          })).is(Py_False);
 }
 
-nb::object FromDLPack(nb::handle object) {
-  nb::object capsule;
-  try {
-    capsule = ExportDLPack(object);
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_Exception)) throw;
-    // Some objects that cannot share their memory can still be converted.
-    if (PyObject* array = PyArray_FROM_O(object.ptr())) {
-      if (PyArray_TYPE(AsArray(array)) != NPY_OBJECT) return Own(array);
-      Py_DECREF(array);
-    }
-    PyErr_Clear();
-    Raise(PyExc_TypeError,
-          absl::StrCat("cannot read the tensor: ", Text(error.value())));
-  }
-  return FromCapsule(capsule);
+nb::object PyFromExchangeApi(const Arguments& arguments) {
+  const nb::object array = FromExchangeApi(arguments[0]);
+  return array.is_valid() ? array : nb::none();
 }
+
+}  // namespace
 
 nb::object FromExchangeApi(nb::handle object, bool to_write) {
   const DLPackExchangeAPI* const api = OwnExchangeApi(Py_TYPE(object.ptr()));
@@ -124,6 +101,14 @@ nb::object FromExchangeApi(nb::handle object, bool to_write) {
   return view.ok()
              ? ArrayOver(*view, owner, to_write && IsWritable(managed->flags))
              : nb::object();
+}
+
+void BindDLPack(nb::module_& m) {
+  Define<FromCapsule>(m, "_from_capsule", 1, {{"capsule"}},
+                      "An array over what __dlpack__ returned.");
+  Define<PyFromExchangeApi>(
+      m, "_from_exchange_api", 1, {{"tensor"}},
+      "An array over the tensor, or None if it needs __dlpack__.");
 }
 
 }  // namespace pluck::python

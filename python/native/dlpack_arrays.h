@@ -7,15 +7,13 @@
 
 namespace pluck::python {
 
-// Whether a negation is pending, which PyTorch leaves out of what it exports.
-bool IsNegated(nb::handle object);
-
-// For an object that has __dlpack__. The array shares its memory if it can.
-nb::object FromDLPack(nb::handle object);
-
-// The same several times faster, if the object's own class has
-// DLPack's C exchange API and that suits it. Otherwise an invalid object.
+// An array over the object's memory, if its own class has DLPack's C exchange
+// API and nothing stands in the way. Otherwise an invalid object, and
+// pluck/_tensors.py takes the slower way, or says what is wrong.
 nb::object FromExchangeApi(nb::handle object, bool to_write = false);
+
+// Adds what pluck/_tensors.py needs to the module.
+void BindDLPack(nb::module_& m);
 
 }  // namespace pluck::python
 

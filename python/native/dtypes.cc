@@ -3,6 +3,7 @@
 #include <array>
 
 #include "absl/strings/str_cat.h"
+#include "pluck/python/native/into_python.h"
 
 namespace pluck::python {
 namespace {
@@ -87,15 +88,15 @@ MLDataType StorageOf(PyArray_Descr* dtype) {
   return Checked(DataType::GetBytesType(PyDataType_ELSIZE(dtype)));
 }
 
-nb::object DtypeOf(MLDataType type) {
+nb::object DtypeFor(MLDataType type) {
   for (const Native& native : kNative) {
     if (native.element == type->element_type())
       return Own(PyArray_DescrFromType(native.number));
   }
   for (const auto& [name, element] : kExtended) {
     if (element != type->element_type()) continue;
-    return nb::module_::import_("numpy").attr("dtype")(
-        nb::module_::import_("ml_dtypes").attr(name));
+    static PythonFunction extended_dtype("pluck._tensors", "extended_dtype");
+    return extended_dtype(nb::str(name));
   }
   Raise(PyExc_TypeError, absl::StrCat("NumPy has no dtype for packed ",
                                       DataType::ToString(type)));

@@ -16,7 +16,7 @@ MLDataType TypeOf(PyArray_Descr* dtype);
 MLDataType StorageOf(PyArray_Descr* dtype);
 
 // Raises TypeError for the packed types, which NumPy cannot hold.
-nb::object DtypeOf(MLDataType type);
+nb::object DtypeFor(MLDataType type);
 
 inline std::string NameOf(PyArray_Descr* dtype) {
   return Text(reinterpret_cast<PyObject*>(dtype));

@@ -4,7 +4,8 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "nanobind/stl/string.h"
+#include "pluck/python/native/function.h"
+#include "pluck/python/native/into_python.h"
 
 namespace pluck::python {
 namespace {
@@ -35,11 +36,13 @@ class Explanation {
   const std::list<std::string>::iterator text_;
 };
 
-std::string Explain(nb::handle function, const nb::args& args,
-                    const nb::kwargs& kwargs) {
+nb::object Traced(const Arguments& a) {
+  if (!PyTuple_Check(a[1].ptr()) || !PyDict_Check(a[2].ptr()))
+    Raise(PyExc_TypeError, "_traced() needs a tuple and a dict");
   const Explanation explanation;
-  Own(PyObject_Call(function.ptr(), args.ptr(), kwargs.ptr()));
-  return explanation.text();
+  Own(IntoPython(
+      [&] { return PyObject_Call(a[0].ptr(), a[1].ptr(), a[2].ptr()); }));
+  return nb::str(explanation.text().c_str());
 }
 
 }  // namespace
@@ -49,14 +52,8 @@ Context WithThisThreadsTrace(const Context& context) {
 }
 
 void BindExplain(nb::module_& m) {
-  m.def("explain", Explain,
-        nb::sig("def explain(function: collections.abc.Callable[..., object], "
-                "/, *args: object, **kwargs: object) -> str"),
-        R"(Calls function(*args, **kwargs), and returns what pluck ran for it.
-
-The text has a line for each operator that this thread called meanwhile, with
-its inputs, target and plan. The wording may change in any release. The
-function's result is dropped, and its exceptions pass through.)");
+  Define<Traced>(m, "_traced", 3, {{"function"}, {"args"}, {"kwargs"}},
+                 "See pluck.explain.");
 }
 
 }  // namespace pluck::python

@@ -6,6 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "nanobind/stl/string_view.h"
+#include "nanobind/stl/vector.h"
+#include "pluck/python/native/into_python.h"
 
 namespace pluck::python {
 namespace {
@@ -105,9 +107,21 @@ int64_t Arguments::ConvertInteger(size_t i) const {
     RaiseTypeError(signature_.function_, "needs an integer of 64 bits for '",
                    Text(signature_.names_[i]), "', not a larger one");
   }
-  if (!nb::try_cast((*this)[i], value))
-    RaiseWrongType(i, "an integer of 64 bits");
+  // The cast would cut the fraction off a NumPy float.
+  const bool is_whole = IntoPython([&] {
+    return nb::try_cast((*this)[i], value) &&
+           (!PyArray_IsScalar(values_[i], Floating) ||
+            (*this)[i].equal(nb::int_(value)));
+  });
+  if (!is_whole) RaiseWrongType(i, "an integer of 64 bits");
   return value;
+}
+
+std::vector<int64_t> Arguments::Integers(size_t i) const {
+  std::vector<int64_t> values;
+  if (!IntoPython([&] { return nb::try_cast((*this)[i], values); }))
+    RaiseWrongType(i, "a sequence of integers of 64 bits");
+  return values;
 }
 
 std::string_view Arguments::ConvertString(size_t i) const {

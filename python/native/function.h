@@ -2,6 +2,7 @@
 //
 // nanobind takes a sixth of a tiny call to match keywords and defaults, which
 // is the margin by which such a call would lose to NumPy's own methods.
+// Its functions also cannot be pickled, and do not name a wrong argument.
 
 #ifndef PLUCK_PYTHON_NATIVE_FUNCTION_H_
 #define PLUCK_PYTHON_NATIVE_FUNCTION_H_
@@ -13,6 +14,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "pluck/python/native/binding.h"
 
@@ -70,6 +72,8 @@ class Arguments {
   std::string_view String(size_t i) const {
     return IsFallback(i) ? signature_.strings_[i] : ConvertString(i);
   }
+
+  std::vector<int64_t> Integers(size_t i) const;
 
  private:
   bool IsFallback(size_t i) const {

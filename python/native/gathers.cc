@@ -1,12 +1,12 @@
 #include <optional>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "nanobind/stl/vector.h"
+#include "pluck/base/excerpt.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/function.h"
+#include "pluck/python/native/into_python.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/results.h"
 
@@ -14,36 +14,41 @@ namespace pluck::python {
 namespace {
 
 IndexMode ModeNamed(std::string_view name) {
-  if (name == "error") return IndexMode::kError;
+  if (name == "error" || name == "raise") return IndexMode::kError;
   if (name == "clip") return IndexMode::kClip;
   if (name == "wrap") return IndexMode::kWrap;
   if (name == "fill") return IndexMode::kFill;
   Raise(PyExc_ValueError,
         absl::StrCat("mode must be 'error', 'clip', 'wrap' or 'fill', not '",
-                     std::string(name), "'"));
+                     internal::Excerpt(name), "'"));
 }
 
-Input FillValue(nb::handle fill, const Input& data) {
-  try {
-    return Input::Data(nb::module_::import_("numpy").attr("array")(
-        fill, data.array.attr("dtype")));
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_OverflowError)) throw;
-    Raise(PyExc_ValueError, absl::StrCat("fill: ", Text(error.value())));
-  }
+// As numpy.take does with no axis. It is a copy unless the strides allow a
+// view.
+Input Flattened(const Input& data) {
+  npy_intp size = PyArray_SIZE(AsArray(data.array));
+  PyArray_Dims shape = {&size, 1};
+  const nb::object plain =
+      Own(PyArray_View(AsArray(data.array), nullptr, &PyArray_Type));
+  return Input::Of(Own(IntoPython(
+      [&] { return PyArray_Newshape(AsArray(plain), &shape, NPY_CORDER); })));
 }
 
 nb::object PyGather(const Arguments& arguments) {
-  const int64_t axis = arguments.Integer(2);
+  const bool flattens = arguments[2].is_none();
+  const int64_t axis = flattens ? 0 : arguments.Integer(2);
   const nb::handle out = arguments[3];
   const nb::handle fill = arguments[6];
-  const Input data = Input::Data(arguments[0]);
   GatherOptions options;
   options.batch_dims = arguments.Integer(4);
   options.mode = ModeNamed(arguments.String(5));
+  const Input data = flattens ? Flattened(Input::Data(arguments[0]))
+                              : Input::Data(arguments[0]);
   nb::object fill_array;
   if (!fill.is_none()) {
-    Input value = FillValue(fill, data);
+    static PythonFunction as_fill("pluck._scalars", "as_fill");
+    Input value =
+        Input::Of(as_fill(fill, reinterpret_cast<PyObject*>(data.dtype())));
     options.fill = value.view;
     fill_array = std::move(value.array);
   }
@@ -75,17 +80,17 @@ nb::object PyGatherWith(const Arguments& arguments) {
   return result.Take();
 }
 
-std::vector<int64_t> InferShape(const std::vector<int64_t>& data,
-                                const std::vector<int64_t>& indices,
-                                int64_t axis) {
-  const TensorShape shape = Checked(InferGatherShape(data, indices, axis));
-  return {shape.GetDims().begin(), shape.GetDims().end()};
+nb::object InferShape(const Arguments& a) {
+  const TensorShape shape =
+      Checked(InferGatherShape(a.Integers(0), a.Integers(1), a.Integer(2)));
+  nb::list dims;
+  for (const int64_t dim : shape.GetDims()) dims.append(dim);
+  return std::move(dims);
 }
 
 }  // namespace
 
 void BindGathers(nb::module_& m) {
-  using nb::arg;
   const nb::int_ zero(0);
   const Parameter out = {"out", nb::none()};
   Define<PyGather>(
@@ -99,10 +104,10 @@ void BindGathers(nb::module_& m) {
        {"fill", nb::none()}},
       R"(The slices of `data` at `indices` along an axis, as numpy.take.
 
-An index out of range raises IndexError, unless `mode` is "clip", "wrap" or
-"fill" (with `fill`, or zero). With `batch_dims`, that many leading dimensions
-are shared and each batch has its own indices. `out` must be C-contiguous, with
-the result's dtype and shape.)");
+With `axis=None` the data is flattened. An index out of range raises IndexError,
+unless `mode` is "clip", "wrap" or "fill" (with `fill`, or zero). With
+`batch_dims`, that many leading dimensions are shared and each batch has its own
+indices. `out` must be C-contiguous, with the result's dtype and shape.)");
   Define<PyGatherWith<internal::GatherElementsTo>>(
       m, "gather_elements", 3, {{"data"}, {"indices"}, {"axis", zero}, out},
       "One element of `data` for each index, as torch.gather.");
@@ -110,9 +115,9 @@ the result's dtype and shape.)");
       m, "gather_nd", 3, {{"data"}, {"indices"}, {"batch_dims", zero}, out},
       "The parts of `data` at the coordinates in the last dimension of "
       "`indices`, as ONNX's GatherND.");
-  m.def("InferShapeGather", InferShape, arg("data_shape"), arg("indices_shape"),
-        arg("axis"),
-        "The shape of gather's result. -1 is an unknown dimension.");
+  Define<InferShape>(
+      m, "InferShapeGather", 3, {{"data_shape"}, {"indices_shape"}, {"axis"}},
+      "The shape of gather's result. -1 is an unknown dimension.");
 }
 
 }  // namespace pluck::python

@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "pluck/base/excerpt.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/where.h"
@@ -8,6 +9,7 @@
 #include "pluck/python/native/comparisons.h"
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/function.h"
+#include "pluck/python/native/into_python.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/results.h"
 
@@ -20,19 +22,33 @@ Layout LayoutNamed(std::string_view name) {
   if (name == "flat") return Layout::kFlat;
   Raise(PyExc_ValueError,
         absl::StrCat("layout must be 'numpy', 'onnx', 'torch' or 'flat', not '",
-                     std::string(name), "'"));
+                     internal::Excerpt(name), "'"));
 }
 
-MLDataType CoordinateType(nb::handle dtype) {
-  if (dtype.is_none()) return DataType::GetType<int64_t>();
-  const nb::object given = nb::module_::import_("numpy").attr("dtype")(dtype);
+ElementType CoordinateType(nb::handle dtype) {
+  if (dtype.is_none()) return ElementType::kInt64;
+  static PythonFunction as_dtype("numpy", "dtype");
+  const nb::object given = as_dtype(dtype);
   for (const MLDataType type :
        {DataType::GetType<int64_t>(), DataType::GetType<int32_t>()}) {
-    if (given.equal(DtypeOf(type))) return type;
+    if (given.equal(DtypeFor(type))) return type->element_type();
   }
   Raise(PyExc_TypeError,
         absl::StrCat("coordinates are int64 or int32, not ", Text(given)));
 }
+
+// How coordinates are wanted. It is read before the input, whose conversion may
+// take long.
+struct Wanted {
+  Wanted(std::string_view layout, nb::handle dtype, nb::handle given_out)
+      : options{LayoutNamed(layout), CoordinateType(dtype)},
+        as_tuple(layout == "numpy"),
+        out(given_out) {}
+
+  NonZeroOptions options;
+  bool as_tuple;
+  nb::handle out;
+};
 
 int64_t Count(const Test& test) {
   OperatorCall call(test.x.bytes());
@@ -44,45 +60,41 @@ int64_t Count(const Test& test) {
 }
 
 // Returns the coordinates, and sets `count` to the number of hits.
-nb::object FindAndCount(const Test& test, std::string_view layout,
-                        nb::handle dtype, nb::handle out,
-                        NonZeroOptions options, int64_t& count) {
+nb::object FindAndCount(const Test& test, const Wanted& wanted,
+                        int64_t& count) {
   const TensorView& x = test.x.view;
-  const MLDataType type = CoordinateType(dtype);
-  const bool as_tuple = layout == "numpy";
+  NonZeroOptions options = wanted.options;
   // The one row of a vector's coordinates needs no matrix behind it.
-  const bool one_row = as_tuple && x.shape().NumDimensions() == 1;
-  options.layout = one_row ? Layout::kFlat : LayoutNamed(layout);
-  options.coordinate_type = type->element_type();
-  const nb::object coordinates = Own(
-      PyArray_DescrFromType(type->BitWidth() == 64 ? NPY_INT64 : NPY_INT32));
+  const bool one_row = wanted.as_tuple && x.shape().NumDimensions() == 1;
+  if (one_row) options.layout = Layout::kFlat;
+  const nb::object coordinates = Own(PyArray_DescrFromType(
+      options.coordinate_type == ElementType::kInt64 ? NPY_INT64 : NPY_INT32));
   OperatorCall call(test.x.bytes());
-  Result result(call, reinterpret_cast<PyArray_Descr*>(coordinates.ptr()), out,
-                Result::kBuffer, {&x});
+  Result result(call, reinterpret_cast<PyArray_Descr*>(coordinates.ptr()),
+                wanted.out, Result::kBuffer, {&x});
   count = Checked(call.RunScan([&] {
     return internal::FindTo(call.context(), x, test.comparison_or_null(),
                             options, result);
   }));
-  if (!as_tuple) return result.Take();
+  if (!wanted.as_tuple) return result.Take();
   if (!one_row) return RowsOf(result.Take());
   nb::object tuple = Own(PyTuple_New(1));
   PyTuple_SET_ITEM(tuple.ptr(), 0, result.Take().release().ptr());
   return tuple;
 }
 
-nb::object Find(const Test& test, std::string_view layout, nb::handle dtype,
-                nb::handle out) {
+nb::object Find(const Test& test, const Wanted& wanted) {
   int64_t count = 0;
-  return FindAndCount(test, layout, dtype, out, {}, count);
+  return FindAndCount(test, wanted, count);
 }
 
 nb::object Padded(const Arguments& a) {
-  NonZeroOptions options;
-  options.capacity = a.Integer(1);
-  options.fill = a.Integer(2);
+  Wanted wanted(a.String(3), a[4], a[5]);
+  wanted.options.capacity = a.Integer(1);
+  wanted.options.fill = a.Integer(2);
   int64_t count = 0;
-  const nb::object coordinates = FindAndCount({Input::Mask(a[0])}, a.String(3),
-                                              a[4], a[5], options, count);
+  const nb::object coordinates =
+      FindAndCount({Input::Mask(a[0])}, wanted, count);
   return nb::make_tuple(coordinates, count);
 }
 
@@ -103,15 +115,18 @@ nb::object Keep(const Input& data, const Test& test,
 Test WhereOf(const Arguments& a) { return MakeTest(a[0], a.String(1), a[2]); }
 
 nb::object PyNonZero(const Arguments& a) {
-  return Find({Input::Mask(a[0])}, a.String(1), a[2], a[3]);
+  const Wanted wanted(a.String(1), a[2], a[3]);
+  return Find({Input::Mask(a[0])}, wanted);
 }
 
 nb::object PyArgWhere(const Arguments& a) {
-  return Find({Input::Mask(a[0])}, "torch", a[1], a[2]);
+  const Wanted wanted("torch", a[1], a[2]);
+  return Find({Input::Mask(a[0])}, wanted);
 }
 
 nb::object PyFlatNonZero(const Arguments& a) {
-  return Find({Input::Mask(a[0])}, "flat", a[1], a[2]);
+  const Wanted wanted("flat", a[1], a[2]);
+  return Find({Input::Mask(a[0])}, wanted);
 }
 
 nb::object PyCountNonZero(const Arguments& a) {
@@ -119,12 +134,14 @@ nb::object PyCountNonZero(const Arguments& a) {
 }
 
 nb::object PyCompress(const Arguments& a) {
+  const std::optional<int64_t> axis = a.IntegerOrNone(2);
   const Input data = Input::Data(a[0]);
-  return Keep(data, {Input::Mask(a[1])}, a.IntegerOrNone(2), a[3]);
+  return Keep(data, {Input::Mask(a[1])}, axis, a[3]);
 }
 
 nb::object PyFindWhere(const Arguments& a) {
-  return Find(WhereOf(a), a.String(3), a[4], a[5]);
+  const Wanted wanted(a.String(3), a[4], a[5]);
+  return Find(WhereOf(a), wanted);
 }
 
 nb::object PyCountWhere(const Arguments& a) {
@@ -132,9 +149,9 @@ nb::object PyCountWhere(const Arguments& a) {
 }
 
 nb::object PyCompressWhere(const Arguments& a) {
-  const Input data = Input::Data(a[0]);
-  return Keep(data, MakeTest(data.array, a.String(1), a[2]), std::nullopt,
-              a[3]);
+  const Test test = WhereOf(a);
+  return Keep(test.values.is_valid() ? Input::Of(test.values) : test.x, test,
+              std::nullopt, a[3]);
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #define PLUCK_IMPORTS_NUMPY
 
 #include "pluck/base/version.h"
+#include "pluck/python/native/arrays.h"
 #include "pluck/python/native/binding.h"
+#include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/explain.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/settings.h"
@@ -10,6 +12,8 @@
 NB_MODULE(_native, m) {
   if (_import_array() != 0) throw nanobind::python_error();
   m.attr("__version__") = pluck::Version();
+  pluck::python::BindArrays(m);
+  pluck::python::BindDLPack(m);
   pluck::python::BindSettings(m);
   pluck::python::BindExplain(m);
   pluck::python::BindGathers(m);

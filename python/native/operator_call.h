@@ -5,11 +5,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <utility>
 
 #include "pluck/dispatch/context.h"
 #include "pluck/python/native/binding.h"
 #include "pluck/python/native/explain.h"
+#include "pluck/python/native/into_python.h"
 #include "pluck/python/native/settings.h"
 
 namespace pluck::python {
@@ -45,8 +45,11 @@ class OperatorCall {
 
   // For the work, when it needs Python again to make its output...
   void HoldGil() {
-    if (thread_ != nullptr)
-      PyEval_RestoreThread(std::exchange(thread_, nullptr));
+    if (thread_ == nullptr) return;
+    thread_ = IntoPython([&] {
+      PyEval_RestoreThread(thread_);
+      return nullptr;
+    });
   }
 
   // ...and then goes on to touch this many more bytes.

@@ -5,15 +5,15 @@
 #include "absl/strings/str_cat.h"
 #include "pluck/base/status.h"
 #include "pluck/dispatch/context.h"
-#include "pluck/python/native/arrays.h"
 #include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/dtypes.h"
+#include "pluck/python/native/into_python.h"
 
 namespace pluck::python {
 namespace {
 
 // From this size on, results come from pluck's allocator, for its alignment and
-// huge pages. NumPy's own is quicker for smaller ones.
+// spare blocks. NumPy's own is quicker for smaller ones.
 constexpr int64_t kLargeResult = 256 << 10;
 
 nb::object NewArray(PyArray_Descr* dtype, MLDataType type,
@@ -29,38 +29,46 @@ nb::object NewArray(PyArray_Descr* dtype, MLDataType type,
   return MakeArray(dtype, shape.GetDims(), tensor->data(), owner);
 }
 
-nb::object CheckedOut(nb::handle out, PyArray_Descr* dtype) {
-  const bool is_array = PyArray_Check(out.ptr());
-  if (!is_array && !nb::hasattr(out, "__dlpack__")) {
-    Raise(PyExc_TypeError, absl::StrCat("out must be an array, not ",
-                                        Py_TYPE(out.ptr())->tp_name));
-  }
-  if (!is_array && IsNegated(out))
-    Raise(PyExc_ValueError, "out has a pending negation; use resolve_neg()");
-  nb::object array =
-      is_array ? ToArray(out) : FromExchangeApi(out, /*to_write=*/true);
-  if (!array.is_valid()) array = FromDLPack(out);
-  PyArrayObject* const raw = AsArray(array);
-  if (PyArray_EquivTypes(PyArray_DESCR(raw), dtype) == 0) {
-    Raise(PyExc_TypeError, absl::StrCat("out must have dtype ", NameOf(dtype),
-                                        ", not ", NameOf(PyArray_DESCR(raw))));
-  }
-  const bool is_copy =
-      !is_array && PyArray_BASE(raw) == nullptr && PyArray_SIZE(raw) != 0;
-  if (!PyArray_ISWRITEABLE(raw) || is_copy)
-    Raise(PyExc_ValueError, "out is read-only");
-  if (!PyArray_IS_C_CONTIGUOUS(raw))
-    Raise(PyExc_ValueError, "out must be C-contiguous");
-  return array;
+MutableTensorView ViewOf(nb::handle out, MLDataType type) {
+  PyArrayObject* const raw = AsArray(out);
+  return {type, PyArray_DATA(raw),
+          TensorShape(PyArray_DIMS(raw), PyArray_NDIM(raw))};
 }
 
 }  // namespace
+
+void Result::AcceptOut(nb::handle out) {
+  static PythonFunction as_out("pluck._inputs", "as_out");
+  out_ = PyArray_CheckExact(out.ptr())
+             ? nb::borrow(out)
+             : FromExchangeApi(out, /*to_write=*/true);
+  if (!out_.is_valid()) out_ = as_out(out);
+  PyArrayObject* const raw = AsArray(out_);
+  if (PyArray_EquivTypes(PyArray_DESCR(raw), dtype_) == 0) {
+    Raise(PyExc_TypeError, absl::StrCat("out must have dtype ", NameOf(dtype_),
+                                        ", not ", NameOf(PyArray_DESCR(raw))));
+  }
+  if (!PyArray_ISWRITEABLE(raw)) Raise(PyExc_ValueError, "out is read-only");
+  if (!PyArray_IS_C_CONTIGUOUS(raw))
+    Raise(PyExc_ValueError, "out must be C-contiguous");
+  if (kind_ == kExact) return;
+  const MutableTensorView buffer = ViewOf(out_, StorageOf(dtype_));
+  if (buffer.shape().NumDimensions() != 1) {
+    Raise(PyExc_ValueError,
+          absl::StrCat("out must be a flat buffer, not of shape ",
+                       buffer.shape()));
+  }
+  // No part of the buffer may overlap what is tested. Of the data, only the
+  // part that is written matters.
+  if (inputs_[0]->Overlaps(buffer))
+    Raise(PyExc_ValueError, "out overlaps an input");
+}
 
 absl::StatusOr<void*> Result::Provide(MLDataType type,
                                       const TensorShape& shape) try {
   call_.HoldGil();
   const int64_t size = shape.Size();
-  if (out_.is_none()) {
+  if (!out_.is_valid()) {
     array_ = NewArray(dtype_, type, shape, size);
   } else {
     PLUCK_RETURN_IF_ERROR(UseOut(type, shape));
@@ -76,31 +84,18 @@ absl::StatusOr<void*> Result::Provide(MLDataType type,
 }
 
 absl::Status Result::UseOut(MLDataType type, const TensorShape& shape) {
-  array_ = CheckedOut(out_, dtype_);
-  PyArrayObject* const raw = AsArray(array_);
-  const MutableTensorView out(
-      type, PyArray_DATA(raw),
-      TensorShape(PyArray_DIMS(raw), PyArray_NDIM(raw)));
-  if (kind_ == kBuffer) {
-    if (out.shape().NumDimensions() != 1) {
-      return internal::Invalid("out must be a flat buffer, not of shape ",
-                               out.shape());
-    }
-    PLUCK_ASSIGN_OR_RETURN(const int64_t size, shape.CheckedSize());
-    if (out.size() < size) {
-      return internal::Invalid("out has room for ", out.size(),
-                               " elements, but the result ", shape, " needs ",
-                               size);
-    }
-    array_ = MakeArray(dtype_, shape.GetDims(), out.data(), array_);
-  }
+  const MutableTensorView out = ViewOf(out_, type);
   if (kind_ == kExact) {
+    array_ = out_;
     return internal::GivenTensor(out, inputs_).Provide(type, shape).status();
   }
-  // No part of the buffer may overlap what is tested. Of the data, only the
-  // part that is written matters.
-  if (inputs_[0]->Overlaps(out))
-    return internal::Invalid("out overlaps an input");
+  PLUCK_ASSIGN_OR_RETURN(const int64_t size, shape.CheckedSize());
+  if (out.size() < size) {
+    return internal::Invalid("out has room for ", out.size(),
+                             " elements, but the result ", shape, " needs ",
+                             size);
+  }
+  array_ = MakeArray(dtype_, shape.GetDims(), out.data(), out_);
   const MutableTensorView written(type, out.data(), shape);
   return internal::GivenTensor(written, inputs_).Provide(type, shape).status();
 }

@@ -22,27 +22,31 @@ class Result final : public internal::Output {
     kBuffer,
   };
 
-  // `out` may be None, and inputs null. All must outlive this.
+  // `out` may be None, and inputs null. All must outlive this. An `out` that
+  // could suit no result raises at once.
   Result(OperatorCall& call, PyArray_Descr* dtype, nb::handle out, OutIs kind,
          const std::array<const TensorView*, 3>& inputs)
-      : call_(call), dtype_(dtype), out_(out), kind_(kind), inputs_(inputs) {}
+      : call_(call), dtype_(dtype), kind_(kind), inputs_(inputs) {
+    if (!out.is_none()) AcceptOut(out);
+  }
 
   absl::StatusOr<void*> Provide(MLDataType type,
                                 const TensorShape& shape) override;
 
-  bool may_allocate() const override { return out_.is_none(); }
+  bool may_allocate() const override { return !out_.is_valid(); }
 
   // Once the operator has succeeded.
   nb::object Take() { return std::move(array_); }
 
  private:
+  void AcceptOut(nb::handle out);
   absl::Status UseOut(MLDataType type, const TensorShape& shape);
 
   OperatorCall& call_;
   PyArray_Descr* const dtype_;
-  const nb::handle out_;
   const OutIs kind_;
   const std::array<const TensorView*, 3> inputs_;
+  nb::object out_;  // As an ndarray, if there is one.
   nb::object array_;
 };
 

@@ -1,12 +1,18 @@
 #include "pluck/python/native/settings.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "nanobind/stl/string.h"
 #include "pluck/dispatch/access.h"
+#include "pluck/dispatch/environment.h"
 #include "pluck/dispatch/profile.h"
 #include "pluck/dispatch/tbb_context.h"
+#include "pluck/dispatch/usable_cpus.h"
+#include "pluck/python/native/function.h"
+#include "pluck/python/native/into_python.h"
 
 namespace pluck::python {
 namespace {
@@ -18,25 +24,48 @@ Settings Holding(const Context& context) {
           held};
 }
 
+// Process pools and schedulers set OMP_NUM_THREADS to hold Python's numerical
+// libraries back. It may be a list, whose first number is for the outer level.
+size_t DefaultThreads() {
+  const absl::string_view list =
+      absl::NullSafeStringView(std::getenv("OMP_NUM_THREADS"));
+  size_t threads = 0;
+  const bool applies =
+      internal::ThisEnvironment().threads == 0 &&
+      absl::SimpleAtoi(list.substr(0, list.find(',')), &threads);
+  return applies ? std::min(threads, internal::CpuQuota()) : 0;
+}
+
 Settings& Current() {
-  static Settings& settings = *new Settings(Holding(TbbContext(0)));
+  static Settings& settings =
+      *new Settings(Holding(TbbContext(DefaultThreads())));
   return settings;
 }
 
 const Context& CurrentContext() { return *Current().context; }
 
-nb::typed<nb::list, nb::str> Targets() {
+nb::object Targets(const Arguments& /*none*/) {
   nb::list names;
   for (const Target target : Target::Supported()) names.append(target.name());
-  return names;
+  return std::move(names);
 }
 
-void SetTarget(const std::string& name) {
-  Current() =
-      Holding(CurrentContext().WithTarget(Checked(Target::FromName(name))));
+nb::object GetTarget(const Arguments& /*none*/) {
+  return nb::str(CurrentContext().target().name());
 }
 
-void SetThreads(int64_t n) {
+nb::object SetTarget(const Arguments& a) {
+  Current() = Holding(
+      CurrentContext().WithTarget(Checked(Target::FromName(a.String(0)))));
+  return nb::none();
+}
+
+nb::object GetThreads(const Arguments& /*none*/) {
+  return nb::int_(CurrentContext().Concurrency());
+}
+
+nb::object SetThreads(const Arguments& a) {
+  const int64_t n = a.Integer(0);
   if (n < 1)
     Raise(PyExc_ValueError,
           absl::StrCat("the number of threads must be at least 1, not ", n));
@@ -44,19 +73,27 @@ void SetThreads(int64_t n) {
   Current() = Holding(
       internal::Access::WithTuning(TbbContext(n).WithTarget(context.target()),
                                    internal::Access::TuningOf(context)));
+  return nb::none();
 }
 
-void Load(nb::handle path) {
-  const auto name =
-      nb::cast<nb::bytes>(nb::module_::import_("os").attr("fsencode")(path));
+nb::object Load(const Arguments& a) {
+  static PythonFunction encode("os", "fsencode");
+  const auto name = nb::cast<nb::bytes>(encode(a[0]));
   std::vector<std::string> warnings;
   Current() =
       Holding(Checked(LoadProfile(CurrentContext(), name.c_str(), &warnings)));
   for (const std::string& warning : warnings) {
-    if (PyErr_WarnFormat(PyExc_UserWarning, 1, "%s: %s", name.c_str(),
-                         warning.c_str()) != 0)
-      throw nb::python_error();
+    const auto warn = [&] {
+      return PyErr_WarnFormat(PyExc_UserWarning, 1, "%s: %s", name.c_str(),
+                              warning.c_str());
+    };
+    if (IntoPython(warn) != 0) throw nb::python_error();
   }
+  return nb::none();
+}
+
+nb::object ReleaseSpares(const Arguments& /*none*/) {
+  return nb::int_(ReleaseSpareMemory());
 }
 
 }  // namespace
@@ -64,24 +101,28 @@ void Load(nb::handle path) {
 const Settings& CurrentSettings() { return Current(); }
 
 void BindSettings(nb::module_& m) {
-  m.def(
-      "targets", Targets,
+  Define<Targets>(
+      m, "targets", 0, {},
       "The names of the SIMD targets that this CPU supports, the best first.");
-  m.def(
-      "get_target", [] { return CurrentContext().target().name(); },
-      "The name of the SIMD target in use.");
-  m.def("set_target", SetTarget, nb::arg("name"),
-        "Runs later calls on one of targets(), named in any letter case.");
-  m.def(
-      "get_num_threads", [] { return CurrentContext().Concurrency(); },
+  Define<GetTarget>(m, "get_target", 0, {},
+                    "The name of the SIMD target in use.");
+  Define<SetTarget>(
+      m, "set_target", 1, {{"name"}},
+      "Runs later calls on one of targets(), named in any letter case.");
+  Define<GetThreads>(
+      m, "get_num_threads", 0, {},
       "The most threads that a call uses. In a forked child it is 1.");
-  m.def("set_num_threads", SetThreads, nb::arg("n"),
-        "Runs later calls on at most n threads, and on no more than the "
-        "process may use.");
-  m.def("load_profile", Load, nb::arg("path"),
-        "Takes thresholds and a target from a profile that `pluck tune` "
-        "wrote.\n\nWhat it must skip gives a UserWarning. No profile changes a "
-        "result.");
+  Define<SetThreads>(m, "set_num_threads", 1, {{"n"}},
+                     "Runs later calls on at most n threads, and on no more "
+                     "than the process's affinity mask has now.");
+  Define<Load>(
+      m, "load_profile", 1, {{"path"}},
+      "Takes thresholds and a target from a profile that `pluck tune` "
+      "wrote.\n\nWhat it must skip gives a UserWarning. No profile changes a "
+      "result.");
+  Define<ReleaseSpares>(m, "release_spare_memory", 0, {},
+                        "Frees the memory of large results that is kept for "
+                        "reuse, and returns its bytes.");
 }
 
 }  // namespace pluck::python

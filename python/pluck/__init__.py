@@ -1,9 +1,12 @@
 """Gather, NonZero and their relatives, on SIMD and threads.
 
-Inputs are NumPy arrays, anything with `__dlpack__`, lists and scalars. Results
-are NumPy arrays.
+Inputs are NumPy arrays, anything with `__dlpack__`, the columns of Arrow, Polars
+and pandas, lists and scalars. Results are NumPy arrays.
 """
 
+# The extension calls into these. Importing them now keeps that out of a first call.
+from pluck import _inputs, _scalars  # noqa: F401
+from pluck._explain import explain
 from pluck._mlprodict import GatherDouble, GatherFloat, GatherInt64
 from pluck._native import (
     InferShapeGather,
@@ -13,7 +16,6 @@ from pluck._native import (
     compress_where,
     count_nonzero,
     count_where,
-    explain,
     find_where,
     flatnonzero,
     gather,
@@ -24,6 +26,7 @@ from pluck._native import (
     load_profile,
     nonzero,
     nonzero_padded,
+    release_spare_memory,
     set_num_threads,
     set_target,
     targets,
@@ -51,6 +54,7 @@ __all__ = [
     "load_profile",
     "nonzero",
     "nonzero_padded",
+    "release_spare_memory",
     "set_num_threads",
     "set_target",
     "targets",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pluck._inputs import as_data
 from pluck._native import gather
 
 if TYPE_CHECKING:
@@ -21,7 +22,9 @@ class _TypedGather:
 
     def compute(self, data: ArrayLike, indices: ArrayLike) -> NDArray[Any]:
         """Gathers along the axis. Data of another dtype is converted to the class's."""
-        return gather(np.asanyarray(data, self._dtype), indices, self._axis)
+        is_plain = isinstance(data, (np.ndarray, list, tuple))
+        convert = np.asanyarray if is_plain else as_data
+        return gather(convert(data, self._dtype), indices, self._axis)
 
 
 class GatherFloat(_TypedGather):

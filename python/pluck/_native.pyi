@@ -1,7 +1,9 @@
 from collections.abc import Callable, Sequence
+from datetime import date, timedelta
 from os import PathLike
 from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias, overload
 
+from numpy import generic
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 class _HasDLPack(Protocol):
@@ -13,6 +15,7 @@ _Dtype: TypeAlias = DTypeLike | None
 _Array: TypeAlias = NDArray[Any]
 _Rows: TypeAlias = tuple[_Array, ...]
 _Layout: TypeAlias = Literal["onnx", "torch", "flat"]
+_Value: TypeAlias = SupportsFloat | date | timedelta | generic
 _Op: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">="]
 
 __version__: str
@@ -20,11 +23,11 @@ __version__: str
 def gather(
     data: _Input,
     indices: _Input,
-    axis: int = 0,
+    axis: int | None = 0,
     *,
     out: _Out = None,
     batch_dims: int = 0,
-    mode: Literal["error", "clip", "wrap", "fill"] = "error",
+    mode: Literal["error", "raise", "clip", "wrap", "fill"] = "error",
     fill: object = None,
 ) -> _Array: ...
 def gather_elements(
@@ -69,7 +72,7 @@ def nonzero_padded(
 def find_where(
     x: _Input,
     op: _Op,
-    value: SupportsFloat,
+    value: _Value,
     *,
     layout: Literal["numpy"] = "numpy",
     dtype: _Dtype = None,
@@ -79,21 +82,27 @@ def find_where(
 def find_where(
     x: _Input,
     op: _Op,
-    value: SupportsFloat,
+    value: _Value,
     *,
     layout: _Layout,
     dtype: _Dtype = None,
     out: _Out = None,
 ) -> _Array: ...
-def count_where(x: _Input, op: _Op, value: SupportsFloat) -> int: ...
-def compress_where(x: _Input, op: _Op, value: SupportsFloat, *, out: _Out = None) -> _Array: ...
+def count_where(x: _Input, op: _Op, value: _Value) -> int: ...
+def compress_where(x: _Input, op: _Op, value: _Value, *, out: _Out = None) -> _Array: ...
 def InferShapeGather(
     data_shape: Sequence[int], indices_shape: Sequence[int], axis: int
 ) -> list[int]: ...
-def explain(function: Callable[..., object], /, *args: object, **kwargs: object) -> str: ...
 def targets() -> list[str]: ...
 def get_target() -> str: ...
 def set_target(name: str) -> None: ...
 def get_num_threads() -> int: ...
 def set_num_threads(n: int) -> None: ...
+def release_spare_memory() -> int: ...
+def _traced(
+    function: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
+) -> str: ...
+def _has_kernels(array: _Array) -> bool: ...
+def _from_capsule(capsule: object) -> _Array: ...
+def _from_exchange_api(tensor: object) -> _Array | None: ...
 def load_profile(path: str | PathLike[str]) -> None: ...

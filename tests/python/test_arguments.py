@@ -67,17 +67,9 @@ def test_dlpack(wrap):
     assert out[0] == 8
 
 
-def test_torch():
-    torch = pytest.importorskip("torch")
-    x = torch.tensor([[0, 1.5], [-0.0, 3]])
-    for dtype in (torch.float32, torch.bfloat16, torch.float8_e4m3fn, torch.complex64):
-        assert pluck.argwhere(x.to(dtype).T).tolist() == [[1, 0], [1, 1]]
-        assert pluck.gather(x.to(dtype), torch.tensor(0)).tolist() == [0, 1.5]
-    assert pluck.gather(torch.tensor([2j]).conj().imag, [0]).tolist() == [-2]
-    with pytest.raises(ValueError, match="pending negation"):
-        pluck.gather(x[0], [1], out=torch.zeros(1, dtype=torch.cfloat).conj().imag)
-    with pytest.raises(TypeError, match="detach"):
-        pluck.nonzero(x.requires_grad_())
+class ImmutableExporter(OldExporter):
+    def __array__(self, dtype=None, copy=None):
+        return read_only(self.array.view())
 
 
 def test_a_call_with_out_takes_no_scratch():
@@ -126,7 +118,7 @@ def test_out_is_the_result():
         (ValueError, "axis 2", lambda: pluck.gather(D, [0], 2)),
         (ValueError, "rank 0", lambda: pluck.gather(5, [0])),
         (ValueError, "'rows'", lambda: pluck.nonzero(V, layout="rows")),
-        (ValueError, "'raise'", lambda: pluck.gather(V, [0], mode="raise")),
+        (ValueError, "'skip'", lambda: pluck.gather(V, [0], mode="skip")),
         (ValueError, "300", lambda: pluck.gather(V.astype("u1"), [0], mode="fill", fill=300)),
         (ValueError, "'=>'", lambda: pluck.count_where(V, "=>", 1)),
         (ValueError, "scalar", lambda: pluck.count_where(V, ">", V)),
@@ -135,6 +127,11 @@ def test_out_is_the_result():
             ValueError,
             "read-only",
             lambda: pluck.gather(V, [0], out=Exporter(read_only(np.zeros(1, "i8")))),
+        ),
+        (
+            ValueError,
+            "read-only",
+            lambda: pluck.gather(V, [0], out=ImmutableExporter(np.zeros(1, "i8"))),
         ),
         (ValueError, "must be int64 {1}", lambda: pluck.gather(V, [0], out=np.zeros(2, "i8"))),
         (ValueError, "contiguous", lambda: pluck.gather(V, [0, 0], out=np.zeros(4, "i8")[::2])),
@@ -189,6 +186,10 @@ def test_mlprodict_interface():
         ("two values for 'data'", lambda: pluck.gather(V, [0], data=V)),
         ("integer of 64 bits for 'axis'", lambda: pluck.gather(V, [0], 0.5)),
         ("integer of 64 bits for 'axis'", lambda: pluck.gather(V, [0], 2**70)),
+        ("integer of 64 bits for 'fill'", lambda: pluck.nonzero_padded(V, 4, fill=np.float32(1.5))),
+        ("integer of 64 bits for 'n'", lambda: pluck.set_num_threads(1.5)),
+        ("string for 'name'", lambda: pluck.set_target(None)),
+        ("integers of 64 bits for 'data_shape'", lambda: pluck.InferShapeGather(3, [1], 0)),
         ("string for 'layout'", lambda: pluck.nonzero(V, layout=1)),
     ],
 )

@@ -35,10 +35,10 @@ def test_a_scan_and_its_use_are_one_line():
 
 def test_a_refused_out_is_traced_too():
     def call():
-        with pytest.raises(TypeError, match="dtype"):
-            pluck.gather(SMALL, SMALL, out=np.zeros(3))
+        with pytest.raises(ValueError, match="must be"):
+            pluck.gather(SMALL, SMALL, out=np.zeros(99, SMALL.dtype))
 
-    assert "failed: out must have dtype" in pluck.explain(call)
+    assert "failed: the output must be" in pluck.explain(call)
 
 
 def test_every_keyword_goes_to_the_function():

@@ -3,13 +3,15 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import onnx
 import onnxruntime as ort
 import pytest
-from move_nodes import move_nodes, moved
-from onnx import helper
+from move_nodes import main, move_nodes, moved
+from onnx import helper, numpy_helper
 
 LIBRARY = "bazel-bin/interop/libpluck_onnxruntime.so"
 RNG = np.random.default_rng(0)
@@ -109,4 +111,48 @@ def test_shape_arithmetic_and_strings_are_left_alone():
         helper.make_node("Gather", ["shape", "zero"], ["rows"]),
         helper.make_node("Gather", ["words", "rows"], ["y"]),
     ]
-    assert moved(move_nodes(model_of(nodes, {"a": X, "words": np.array(["a"], object)}))) == []
+    left = Counter()
+    model = model_of(nodes, {"a": X, "words": np.array(["a"], object)})
+    assert moved(move_nodes(model, left)) == []
+    assert left == {
+        ("Gather", "it works on shapes or constants alone"): 1,
+        ("Gather", "its elements are string"): 1,
+    }
+
+
+@pytest.mark.parametrize("folder", [".", "elsewhere"])
+def test_external_weights_stay_external(tmp_path, capsys, folder):
+    feeds = {"b": np.array([7])}
+    branch = helper.make_graph(
+        [helper.make_node("NonZero", ["b"], ["n"])],
+        "branch",
+        [],
+        [helper.make_empty_tensor_value_info("n")],
+    )
+    nodes = [
+        helper.make_node("Gather", ["a", "b"], ["y"]),
+        helper.make_node("Cast", ["b"], ["c"], to=onnx.TensorProto.BOOL),
+        helper.make_node("If", ["c"], ["unused"], then_branch=branch, else_branch=branch),
+    ]
+    model = model_of(nodes, feeds)
+    model.graph.initializer.append(numpy_helper.from_array(X, "a"))
+    onnx.save(model, tmp_path / "in.onnx", save_as_external_data=True, location="weights")
+    target = tmp_path / folder / "out.onnx"
+    main(tmp_path / "in.onnx", target)
+    report = "moved: Gather\nleft 2 NonZero: it is in a subgraph or a function\n"
+    assert (capsys.readouterr().out, target.stat().st_size < 1000) == (report, True)
+    np.testing.assert_array_equal(session_of(onnx.load(target)).run(None, feeds)[0], X[[7]])
+
+
+@pytest.mark.parametrize(
+    ("operator", "attributes", "inputs", "message"),
+    [
+        ("Compress", {}, [[7, 8, 9], [True, False, False, True]], "position 3"),
+        ("GatherND", {"batch_dims": 1}, [[[7, 8]], [[0], [1]]], "batch dimension"),
+    ],
+)
+def test_pluck_refuses_what_onnx_forbids(operator, attributes, inputs, message):
+    feeds = dict(zip("ab", map(np.array, inputs), strict=True))
+    model = model_of([helper.make_node(operator, ["a", "b"], ["y"], **attributes)], feeds)
+    with pytest.raises(Exception, match=message):
+        session_of(move_nodes(model)).run(None, feeds)

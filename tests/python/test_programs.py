@@ -53,6 +53,11 @@ def test_structured_scalar_and_empty_files(files):
     np.save("x.npy", records)
     run("gather", "x.npy", "i.npy", "--out=o.npy")
     assert np.array_equal(np.load("o.npy"), records[[[-1, 0]]])
+    nested = np.zeros(2, [("c", ("<f4", (3,)), (2,)), ("d", [("e", "u1", 2)], 3)])
+    nested["c"][1] = 7
+    np.save("x.npy", nested)
+    run("gather", "x.npy", "i.npy", "--out=o.npy")
+    assert np.array_equal(np.load("o.npy"), nested[[[-1, 0]]])
     for array, layout, shape in (
         (5, "onnx", (0, 1)),
         (np.zeros((3, 0, 2)), "onnx", (3, 0)),
@@ -143,6 +148,22 @@ def test_a_failure_leaves_the_output_alone(files, content, message):
 )
 def test_bad_arguments(files, words, message):
     assert message in run(*words.split(), status=1)
+
+
+@pytest.mark.parametrize(
+    ("descr", "shape", "message"),
+    [
+        ("'<f4'", "(" + "2," * 400_000 + ")", "rank 400000 is above the limit of 64"),
+        ("[('a', '<f4', (" + "9," * 400_000 + "))]", "()", "rank 400000 is above the limit of 64"),
+        ("'<x4'", "()", "the type '<x4' is not valid"),
+        ("'" + "x" * 9000 + "'", "()", "the type '" + "x" * 79 + "... is not valid"),
+    ],
+    ids=range(4),
+)
+def test_a_bad_header_gives_a_short_plain_message(files, descr, shape, message):
+    header = f"{{'descr': {descr}, 'fortran_order': False, 'shape': {shape}}}".encode()
+    Path("x.npy").write_bytes(b"\x93NUMPY\2\0" + len(header).to_bytes(4, "little") + header)
+    assert run("nonzero", "x.npy", status=1) == f"pluck: x.npy: {message}\n"
 
 
 def test_tune_writes_a_profile_that_loads(files):

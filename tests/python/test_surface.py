@@ -36,6 +36,12 @@ def test_the_c_library_exports_its_header_and_nothing_else():
     assert [name for name in declared if f"{name}(" not in used] == []
 
 
+def test_no_static_variable_takes_a_lock_that_a_fork_could_inherit():
+    symbols = subprocess.check_output(["nm", "--demangle", LIBRARY], text=True)
+    assert "pluck::internal::ThisEnvironment" in symbols
+    assert re.findall(r"guard variable for .*pluck.*", symbols) == []
+
+
 def test_every_python_name_is_documented_and_promised():
     for text in (Path("docs/api.md").read_text(), compatibility_programs("*.py")):
         assert set(pluck.__all__) <= set(re.findall(r"\w+", text))
@@ -57,7 +63,7 @@ def test_the_stubs_have_the_real_parameters():
     stubs = [
         node
         for node in ast.parse(Path("python/pluck/_native.pyi").read_text()).body
-        if isinstance(node, ast.FunctionDef)
+        if isinstance(node, ast.FunctionDef) and node.name[0] != "_"
     ]
     assert {stub.name for stub in stubs} == {name for name in dir(pluck._native) if name[0] != "_"}
     for stub in stubs:

@@ -1,0 +1,101 @@
+"""Reads and writes other libraries' tensors in place, by way of DLPack."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pluck._native import _from_capsule, _from_exchange_api
+
+
+def without_repeats(x: Any, strides: Sequence[int], convert: Callable[[Any], Any]) -> NDArray[Any]:
+    """convert(x), but a broadcast dimension is converted once, and stays broadcast."""
+    if all(strides):
+        return np.asarray(convert(x))
+    distinct = x[tuple(slice(None) if stride else slice(1) for stride in strides)]
+    return np.broadcast_to(convert(distinct), tuple(x.shape))
+
+
+def extended_dtype(name: str) -> np.dtype[Any]:
+    """For the extension, when a tensor has a dtype that NumPy itself lacks."""
+    import ml_dtypes
+
+    scalar: type[np.generic] = getattr(ml_dtypes, name)
+    return np.dtype(scalar)
+
+
+def _export(x: Any) -> object:
+    try:
+        return x.__dlpack__(max_version=(1, 3))
+    except TypeError:
+        return x.__dlpack__()
+
+
+def _by_numpy(x: Any, cause: Exception) -> NDArray[Any]:
+    """Some tensors that cannot share their memory, or their dtype, can be converted."""
+    try:
+        array = np.asarray(x)
+    except Exception:
+        raise TypeError(f"cannot read the tensor: {cause}") from None
+    if array.dtype == object:
+        raise TypeError(f"cannot read the tensor: {cause}")
+    return array
+
+
+def from_dlpack(x: Any) -> NDArray[Any]:
+    try:
+        return _from_capsule(_export(x))
+    except Exception as error:
+        return _by_numpy(x, error)
+
+
+def _pending(x: Any) -> str | None:
+    """What PyTorch has yet to do to the elements, and leaves out of an export."""
+    for method, name in (("is_neg", "negation"), ("is_conj", "conjugation")):
+        if hasattr(x, method) and getattr(x, method)():
+            return name
+    return None
+
+
+def from_torch(x: Any) -> NDArray[Any]:
+    """A result is a NumPy array, so no gradient is implied."""
+    if x.requires_grad:
+        x = x.data
+    if _pending(x):
+        return without_repeats(x, x.stride(), lambda t: from_dlpack(t.resolve_conj().resolve_neg()))
+    array = _from_exchange_api(x)
+    return from_dlpack(x) if array is None else array
+
+
+def from_arrow_tensors(x: Any) -> NDArray[Any]:
+    if x.null_count != 0 or x.storage.flatten().null_count != 0:
+        raise TypeError("an Arrow column of tensors cannot have nulls; fill or drop them")
+    return from_dlpack(x)
+
+
+def _numpy_may_only_read(x: Any) -> bool:
+    try:
+        return not np.asarray(x).flags.writeable
+    except Exception:
+        return False
+
+
+def to_write(x: Any) -> NDArray[Any]:
+    """The tensor's own memory. It is read-only if writing would break a rule of its library."""
+    if pending := _pending(x):
+        raise ValueError(f"out has a pending {pending}, so it cannot be written in place")
+    try:
+        capsule = _export(x)
+        array = _from_capsule(capsule)
+    except Exception as error:
+        array = _by_numpy(x, error)
+        if array.base is None and array.size != 0:
+            raise ValueError(f"out is read-only: it cannot share its memory ({error})") from None
+        return array
+    # A capsule from before DLPack 1.0 cannot say that it is read-only.
+    if '"dltensor"' in repr(capsule) and _numpy_may_only_read(x):
+        array.flags.writeable = False
+    return array

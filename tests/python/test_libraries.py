@@ -1,0 +1,188 @@
+"""The arrays of PyTorch, JAX, Arrow, Polars and pandas. tests/checks/libraries runs these."""
+
+import datetime
+
+import jax.numpy as jnp
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+import pytest
+import torch
+
+import pluck
+
+BIG = 2**53
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+class OtherLibrary:
+    def __init__(self, column):
+        self.__arrow_c_stream__ = column.__arrow_c_stream__
+
+
+def chunked(values):
+    return pa.chunked_array([values[:1], [], values[1:]], pa.array(values).type)
+
+
+COLUMNS = {
+    "arrow": pa.array,
+    "arrow sliced": lambda v: pa.array([None] * 9 + v + [None])[9:-1],
+    "arrow chunked": chunked,
+    "arrow dictionary": lambda v: chunked(v).dictionary_encode(),
+    "arrow null in dictionary": lambda v: pa.array(v).dictionary_encode("encode"),
+    "arrow run ends": lambda v: pc.run_end_encode(pa.array(v)),
+    "polars": pl.Series,
+    "polars sliced": lambda v: pl.Series([None] * 9 + v)[9:],
+    "polars chunked": lambda v: pl.from_arrow(chunked(v), rechunk=False),
+    "pandas array": pd.array,
+    "pandas series": lambda v: pd.Series(pd.array([None, *v]))[1:],
+    "pandas index": lambda v: pd.Index(pd.array(v)),
+    "pandas arrow": lambda v: pd.Series(pd.arrays.ArrowExtensionArray(chunked(v))),
+    "pandas categories": lambda v: pd.Series(pd.array(v)).astype("category"),
+    "other": lambda v: OtherLibrary(chunked(v)),
+}
+
+FRAMES = {
+    "arrow table": pa.table,
+    "arrow batch": pa.record_batch,
+    "polars": pl.DataFrame,
+    "polars struct": lambda columns: pl.DataFrame(columns).to_struct(),
+    "pandas": lambda columns: pd.DataFrame({k: pd.array(v) for k, v in columns.items()}),
+    "other": lambda columns: OtherLibrary(pa.table(columns)),
+}
+
+
+@pytest.fixture(params=COLUMNS)
+def column(request):
+    return COLUMNS[request.param]
+
+
+def test_a_null_is_never_a_hit(column):
+    for values in ([0, 3, None], [0.0, 3.5, None], [False, True, None]):
+        x = column(values)
+        assert pluck.flatnonzero(x).tolist() == [1]
+        assert (pluck.count_nonzero(x), pluck.count_where(x, "!=", 0)) == (1, 1)
+        assert pluck.find_where(x, "<=", 0, layout="flat").tolist() == [0]
+        assert pluck.compress([7, 8, 9], x).tolist() == [8]
+        assert pluck.compress_where(x, "!=", 9).tolist() == values[:2]
+
+
+def test_integers_beside_nulls_are_compared_exactly(column):
+    x = column([BIG + 1, None, BIG])
+    assert pluck.find_where(x, "==", BIG, layout="flat").tolist() == [2]
+    assert pluck.compress_where(x, ">", 0).tolist() == [BIG + 1, BIG]
+
+
+def test_data_with_nulls(column):
+    with pytest.raises(TypeError, match=r"1 nulls.*round.*fill_null"):
+        pluck.gather(column([BIG + 1, None, 5]), [0, 2])
+    with pytest.raises(TypeError, match="1 nulls"):
+        pluck.compress(column([True, None]), [1, 1])
+    with pytest.raises(TypeError, match="1 nulls"):
+        pluck.GatherInt64(0).compute(column([1, None]), [0])
+    for values in ([2**60, None, 5], [0.5, None, 5.0]):
+        with pytest.warns(UserWarning, match="1 nulls, which become NaN") as caught:
+            result = pluck.gather(column(values), [0, 1])
+        np.testing.assert_array_equal(result, np.array([values[0], np.nan]), strict=True)
+        assert caught[0].filename == __file__
+
+
+def test_indices_with_nulls(column):
+    with pytest.raises(TypeError, match="indices have 1 nulls"):
+        pluck.gather([7, 8], column([1, None]))
+
+
+def test_columns_with_no_null_are_exact_and_silent(column):
+    assert pluck.gather(column([BIG + 1, 5]), column([1, 0])).tolist() == [5, BIG + 1]
+    assert pluck.flatnonzero(column([True, False])).tolist() == [0]
+
+
+def test_columns_of_nothing_but_nulls():
+    for x in (pa.nulls(2), pl.Series([None, None]), pd.array([None, None], "Int8")):
+        assert (pluck.count_nonzero(x), pluck.count_where(x, "!=", 1)) == (0, 0)
+
+
+def test_nan_is_a_value():
+    values = [0.0, float("nan")]
+    for x in (pa.array(values), pl.Series(values), pd.Series(values), pd.Series(values).array):
+        assert pluck.flatnonzero(x).tolist() == [1]
+
+
+@pytest.mark.parametrize("frame", FRAMES.values(), ids=FRAMES)
+def test_frames(frame):
+    x = frame({"a": [BIG + 1, None], "b": [0, BIG]})
+    assert pluck.argwhere(x).tolist() == [[0, 0], [1, 1]]
+    assert pluck.find_where(x, "==", BIG, layout="torch").tolist() == [[1, 1]]
+    assert pluck.gather(frame({"a": [1, 2], "b": [0.5, 1.5]}), [1]).tolist() == [[2, 1.5]]
+    with pytest.raises(TypeError, match="round"):
+        pluck.gather(frame({"a": [BIG + 1], "b": [0.5]}), [0])
+
+
+def test_nested_columns():
+    rows = [[1, None], None, [0, 4]]
+    assert pluck.flatnonzero(pl.Series(rows, dtype=pl.Array(pl.Int8, 2))).tolist() == [0, 5]
+    assert pluck.flatnonzero([pa.array(rows[0]), pl.Series(rows[2])]).tolist() == [0, 3]
+    tensors = pa.FixedShapeTensorArray.from_numpy_ndarray(np.eye(2, dtype="i8"))
+    with_nulls = pa.ExtensionArray.from_storage(tensors.type, pa.array(rows, tensors.storage.type))
+    with pytest.raises(TypeError, match="nulls"):
+        pluck.nonzero(with_nulls)
+
+
+def test_dates():
+    days = [datetime.datetime(2031, 1, 1), None, datetime.datetime(2032, 1, 1)]
+    middle = pd.Timestamp("2031-06-01")
+    for x in (np.array(days, "M8[D]"), pa.array(days), pl.Series(days), pd.Series(days)):
+        assert pluck.find_where(x, "<", middle, layout="flat").tolist() == [0]
+        assert np.isnat(pluck.gather(x, [1, 0])).tolist() == [True, False]
+    assert pluck.count_where(pa.array(days), "!=", pa.scalar(days[0])) == 1
+    exact = np.array([1, 2], "M8[ns]")
+    assert pluck.count_where(exact, "==", pd.Timestamp(2)) == 1
+    assert pluck.count_where(exact - exact[0], ">=", pd.Timedelta(1)) == 1
+    assert pluck.count_where(exact, "!=", pd.NaT) == 2
+    zoned = middle.tz_localize("UTC")
+    assert pluck.count_where(pd.Series(days).dt.tz_localize("UTC"), "<", zoned) == 1
+    with pytest.raises(TypeError):
+        pluck.count_where(exact, "<", zoned)
+
+
+def test_torch_tensors():
+    x = torch.tensor([[0, 1.5], [-0.0, 3]])
+    for dtype in (torch.float32, torch.bfloat16, torch.float8_e4m3fn, torch.complex64):
+        assert pluck.argwhere(x.to(dtype).T).tolist() == [[1, 0], [1, 1]]
+        assert pluck.gather(x.to(dtype), torch.tensor(0)).tolist() == [0, 1.5]
+    for tracked in (torch.nn.Parameter(x), x.clone().requires_grad_() * 1):
+        assert pluck.gather(tracked, [1]).tolist() == [[0, 3]]
+    conjugated = torch.tensor([2j]).conj()
+    assert pluck.gather(conjugated, [0]).tolist() == [-2j]
+    assert pluck.gather(conjugated.imag, [0]).tolist() == [-2]
+    assert pluck.count_nonzero(conjugated.expand(2**44)) == 2**44
+    for unreadable in (x.to_sparse(), x.to("meta")):
+        with pytest.raises(TypeError, match="cannot read the tensor"):
+            pluck.nonzero(unreadable)
+
+
+@pytest.mark.parametrize("dtype", ["float8_e3m4", "float8_e4m3", "float4_e2m1fn", "int4"])
+def test_jax_types_that_onnx_lacks(dtype):
+    x = jnp.array([0, 2], dtype)
+    assert (pluck.gather(x, [1]).dtype, pluck.gather(x, [1]).tolist()) == (x.dtype, [2])
+    assert pluck.flatnonzero(x).tolist() == [1]
+
+
+def test_out_is_written_in_place_or_refused():
+    data = np.array([7, 8], "f4")
+    out = torch.zeros(1)
+    pluck.gather(data, [1], out=out)
+    assert out.item() == 8
+    pending = torch.zeros(1, dtype=torch.complex64).conj()
+    for out, dtype in ((pending.imag, "f4"), (pending, "c8")):
+        with pytest.raises(ValueError, match="pending"):
+            pluck.gather(data.astype(dtype), [1], out=out)
+    with pytest.raises(TypeError, match="gradient"):
+        pluck.gather(data, [1], out=torch.nn.Parameter(torch.zeros(1)))
+    for immutable in (jnp.zeros(1, "float32"), pa.array([0], pa.float32())):
+        with pytest.raises(ValueError, match="read-only"):
+            pluck.gather(data, [1], out=immutable)
+        assert np.asarray(immutable)[0] == 0

@@ -1,0 +1,114 @@
+// The stack that calls need. docs/hosting.md states these bounds.
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <functional>
+#include <random>
+
+#include "pluck/kernels/compress.h"
+#include "pluck/kernels/gather.h"
+#include "pluck/kernels/gather_elements.h"
+#include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/where.h"
+#include "pluck/tests/support/cases.h"
+#include "pluck/tests/support/expect.h"
+#include "pluck/tests/support/placed.h"
+
+namespace pluck::testing {
+namespace {
+
+// How much of a thread's stack `call` touches, with the thread's own needs.
+int64_t StackOf(std::function<void()> call) {
+  constexpr uint8_t kPaint = 0xA5;
+  const Pages stack(1 << 20);
+  std::fill(stack.begin(), stack.end(), kPaint);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstack(&attributes, stack.begin(),
+                        stack.end() - stack.begin());
+  const auto run = [](void* held) -> void* {
+    (*static_cast<decltype(call)*>(held))();
+    return nullptr;
+  };
+  pthread_t thread;
+  EXPECT_EQ(pthread_create(&thread, &attributes, run, &call), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  return stack.end() -
+         std::find_if(stack.begin(), stack.end(),
+                      [](uint8_t byte) { return byte != kPaint; });
+}
+
+TEST(Stack, AnyCallFitsIn64KiB) {
+  std::vector<Context> contexts;
+  for (const Target target : Target::Supported())
+    contexts.push_back(Context().WithTarget(target));
+  const auto random_calls = [&] {
+    std::mt19937 random(1);
+    for (int i = 0; i < 150 * kOperatorCount; ++i) {
+      std::vector<uint8_t> bytes(kCaseBytes);
+      for (uint8_t& byte : bytes) byte = random();
+      ASSERT_EQ(
+          CheckCase(static_cast<Operator>(i % kOperatorCount), bytes, contexts),
+          "");
+    }
+  };
+  EXPECT_LE(StackOf(random_calls), 64 << 10);
+
+  // Arrays on the stack are longest when blocks and batches are full.
+  const Array ones = Ints(Dims(1 << 17, 1));
+  const auto view = [&](const TensorShape& shape, const Dims& strides) {
+    return TensorView(ones.type, ones.bytes.data(), shape, strides);
+  };
+  const auto full_blocks = [&] {
+    for (const Context& c : contexts) {
+      EXPECT_TRUE(
+          NonZero(c, view({16, 16, 256}, {}), {Layout::kCountByRank}).ok());
+      EXPECT_TRUE(
+          Gather(c, view({64, 64, 3}, {8, 512, 32768}), view({256}, {16}), 1)
+              .ok());
+      EXPECT_TRUE(
+          Gather(c, view({64, 64, 3}, {6000, 80, 24}), view({511}, {16}), 1)
+              .ok());
+      EXPECT_TRUE(
+          Compress(c, view({256, 256}, {16, 2048}), view({256, 256}, {})).ok());
+    }
+  };
+  EXPECT_LE(StackOf(full_blocks), 64 << 10);
+}
+
+TEST(Stack, TinyCallsFitIn32KiB) {
+  const Array ones = Ints(Dims(256, 1));
+  const auto view = [&](const TensorShape& shape, const Dims& strides) {
+    return TensorView(ones.type, ones.bytes.data(), shape, strides);
+  };
+  const TensorView views[] = {view({2, 3, 2}, {}), view({2, 3, 2}, {8, 16, 48}),
+                              view({2, 3, 2}, {200, 48, 16}),
+                              view({2, 3, 2}, {0, 8, 0})};
+  const auto tiny_calls = [&] {
+    for (const Target target : Target::Supported()) {
+      const Context c = Context().WithTarget(target);
+      for (const TensorView& x : views) {
+        for (const Layout layout :
+             {Layout::kRankByCount, Layout::kCountByRank}) {
+          EXPECT_TRUE(FindWhere(c, x, {CompareOp::kLess, 2}, {layout}).ok());
+        }
+        EXPECT_TRUE(CountNonZero(c, x).ok());
+        for (const TensorView& picks : views) {
+          EXPECT_TRUE(Compress(c, x, picks).ok());
+          EXPECT_TRUE(GatherND(c, x, picks).ok());
+          for (const int64_t axis : {0, 1, 2}) {
+            EXPECT_TRUE(Gather(c, x, picks, axis).ok());
+            EXPECT_TRUE(GatherElements(c, x, picks, axis).ok());
+            EXPECT_TRUE(Compress(c, x, view({2}, {16}), axis).ok());
+          }
+        }
+      }
+    }
+  };
+  EXPECT_LE(StackOf(tiny_calls), 32 << 10);
+}
+
+}  // namespace
+}  // namespace pluck::testing
