@@ -17,8 +17,10 @@ namespace {
 
 constexpr size_t kCacheLine = 64;
 
+constexpr size_t kHugePage = size_t{2} << 20;
+
 // A block of this size holds a whole huge page, wherever it starts.
-constexpr size_t kLeastHuge = size_t{4} << 20;
+constexpr size_t kLeastHuge = 2 * kHugePage;
 
 // malloc gives a block of 32 MiB back to the system at once, and its pages are
 // zeroed again when they are next touched. That costs more than most kernels,
@@ -36,12 +38,14 @@ struct Header {
   static Header* Of(void* block) { return static_cast<Header*>(block) - 1; }
 
   static Header* Make(size_t length) {
+    // Only beside a large block is the gap that this leaves small.
+    const size_t alignment = length < kLeastSpare ? kCacheLine : kHugePage;
     auto* const raw =
-        static_cast<char*>(std::malloc(length + kCacheLine + sizeof(Header)));
+        static_cast<char*>(std::malloc(length + alignment + sizeof(Header)));
     if (raw == nullptr) return nullptr;
     const auto address = reinterpret_cast<uintptr_t>(raw);
     Header* const header =
-        Of(raw + (RoundUp(address + sizeof(Header), kCacheLine) - address));
+        Of(raw + (RoundUp(address + sizeof(Header), alignment) - address));
     *header = {raw, length};
     return header;
   }

@@ -56,15 +56,18 @@ Input Input::Of(nb::object array) {
 Input Input::Data(nb::handle object) {
   static PythonFunction as_data("pluck._inputs", "as_data");
   nb::object array = PlainArray(object);
-  return Of(array.is_valid() ? std::move(array) : as_data(object));
+  if (!array.is_valid()) return Of(as_data(object));
+  const MLDataType type = StorageOf(DtypeOf(array));
+  return {std::move(array), type};
 }
 
 Input Input::Indices(nb::handle object) {
   static PythonFunction as_indices("pluck._inputs", "as_indices");
   nb::object array = PlainArray(object);
-  const bool suits = array.is_valid() && PyArray_ISINTEGER(AsArray(array)) &&
-                     PyArray_ISNOTSWAPPED(AsArray(array));
-  return Of(suits ? std::move(array) : as_indices(object));
+  const MLDataType type = TestedType(array);
+  if (type == nullptr || !PyArray_ISINTEGER(AsArray(array)))
+    return Of(as_indices(object));
+  return {std::move(array), type};
 }
 
 Input Input::Mask(nb::handle object) {

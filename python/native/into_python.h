@@ -38,7 +38,7 @@ class PythonFunction {
       : module_(module), name_(name) {}
 
   template <typename... Handles>
-  nb::object operator()(const Handles&... arguments) {
+  [[gnu::noinline]] nb::object operator()(const Handles&... arguments) {
     if (function_ == nullptr) {
       const nb::object module =
           Own(IntoPython([&] { return PyImport_ImportModule(module_); }));
