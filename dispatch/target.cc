@@ -25,11 +25,17 @@ int64_t AskHighway() {
   static_assert(std::is_standard_layout_v<hwy::ChosenTarget> &&
                 sizeof(hwy::ChosenTarget) == sizeof(Choice));
   auto& choice = reinterpret_cast<Choice&>(hwy::GetChosenTarget());
+  static std::atomic<bool> asked = false;
   const int64_t before = choice;
+  const bool is_first = !asked.exchange(true);
   const int64_t targets = hwy::SupportedTargets();
-  // If nothing changed, `before` may be what a racing call of this function
-  // left. Highway then chooses anew, from the targets that the host allows.
-  if (choice.exchange(before) == before) hwy::GetChosenTarget().DeInit();
+  // A racing call may have read what the first one left. So it makes Highway
+  // choose anew, from the targets that the host allows.
+  if (is_first) {
+    choice = before;
+  } else {
+    hwy::GetChosenTarget().DeInit();
+  }
   return targets;
 }
 

@@ -30,10 +30,13 @@ size_t QuotaOfGroup(const std::string& directory) {
 }  // namespace
 
 size_t CpusInAffinity() {
-  cpu_set_t sets[8];  // Linux supports up to 8192 CPUs.
-  return sched_getaffinity(getpid(), sizeof(sets), sets) == 0
-             ? CPU_COUNT_S(sizeof(sets), sets)
-             : kNoCpuLimit;
+  const auto count = [](pid_t thread) -> size_t {
+    cpu_set_t sets[8];  // Linux supports up to 8192 CPUs.
+    return sched_getaffinity(thread, sizeof(sets), sets) == 0
+               ? CPU_COUNT_S(sizeof(sets), sets)
+               : kNoCpuLimit;
+  };
+  return std::max(count(getpid()), count(0));
 }
 
 size_t CpuQuota(const std::string& root) {

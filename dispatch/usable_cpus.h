@@ -12,7 +12,8 @@ namespace pluck::internal {
 
 inline constexpr size_t kNoCpuLimit = SIZE_MAX;
 
-// The CPUs in the affinity mask of the process's main thread.
+// The CPUs in the affinity mask of the main thread or of this one, whichever
+// has more: a host may have pinned either.
 size_t CpusInAffinity();
 
 // The tightest CPU quota among the process's control groups and their parents,

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "pluck/base/once.h"
 #include "pluck/interop/onnxruntime_host.h"
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
@@ -205,7 +206,7 @@ struct Overload : OrtCustomOp {
 // Sessions keep pointers to it, so it is never freed.
 absl::StatusOr<OrtCustomOpDomain*> MakeDomain() {
   constexpr ElementNumber kInt32 = ONNX_TENSOR_ELEMENT_DATA_TYPE_INT32;
-  static const Overload overloads[] = {
+  const auto& overloads = *new std::vector<Overload>{
       {kGather, kInt64},
       {kGather, kInt32},
       {kGatherElements, kInt64},
@@ -225,15 +226,15 @@ absl::StatusOr<OrtCustomOpDomain*> MakeDomain() {
 
 extern "C" OrtStatus* RegisterCustomOps(OrtSessionOptions* options,
                                         const OrtApiBase* base) {
-  static const bool is_recent =
-      (api = base->GetApi(ORT_API_VERSION)) != nullptr;
-  if (!is_recent)
+  if (base->GetApi(ORT_API_VERSION) == nullptr)
     return base->GetApi(1)->CreateStatus(
         ORT_FAIL,
         "onnxruntime is older than the headers that pluck's operators were "
         "built with");
-  static const auto& domain =
-      *new absl::StatusOr<OrtCustomOpDomain*>(MakeDomain());
+  const auto& domain = internal::Once([&] {
+    api = base->GetApi(ORT_API_VERSION);
+    return MakeDomain();
+  });
   return domain.ok() ? api->AddCustomOpDomain(options, *domain)
                      : ToOrt(domain.status());
 }

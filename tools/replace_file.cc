@@ -8,11 +8,14 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <random>
+#include <string>
 #include <system_error>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "pluck/base/status.h"
 
 namespace pluck::tools {
@@ -60,25 +63,34 @@ fs::path FollowLinks(fs::path path) {
   return path;
 }
 
-// Opening one of this process's descriptors anew would lose its position.
-int OpenToAdd(const fs::path& path) {
-  std::error_code ignored;
-  int own = -1;
-  return fs::equivalent(path.parent_path(), "/proc/self/fd", ignored) &&
-                 absl::SimpleAtoi(path.filename().string(), &own)
-             ? dup(own)
-             : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+// Whether `path` is /proc/PID/fd/N, and that descriptor appends.
+bool Appends(const fs::path& path) {
+  std::ifstream info(path.parent_path() / "../fdinfo" / path.filename());
+  std::string word;
+  while (info >> word && word != "flags:") {
+  }
+  int flags = 0;
+  return info >> std::oct >> flags && (flags & O_APPEND) != 0;
 }
 
-// Gives a draft the owner and permissions of the `old` file, or if that is null
-// those of a new one.
-std::error_code SetAccess(int draft, const struct stat* old) {
-  const mode_t mask = umask(0);
-  umask(mask);
-  mode_t mode = old != nullptr ? old->st_mode & ALLPERMS : DEFFILEMODE & ~mask;
+// Opening one of this process's descriptors anew would lose its position.
+int OpenInPlace(const fs::path& path) {
+  std::error_code ignored;
+  int own = -1;
+  if (fs::equivalent(path.parent_path(), "/proc/self/fd", ignored) &&
+      absl::SimpleAtoi(path.filename().string(), &own)) {
+    return dup(own);
+  }
+  return open(path.c_str(),
+              O_WRONLY | O_CLOEXEC | (Appends(path) ? O_APPEND : O_TRUNC));
+}
+
+// Gives a draft the owner and permissions of the file that it replaces.
+std::error_code SetAccess(int draft, const struct stat& old) {
+  mode_t mode = old.st_mode & ALLPERMS;
   // Another group must not gain what the old one was allowed.
-  if (old != nullptr && fchown(draft, old->st_uid, old->st_gid) != 0 &&
-      fchown(draft, -1, old->st_gid) != 0) {
+  if (fchown(draft, old.st_uid, old.st_gid) != 0 &&
+      fchown(draft, -1, old.st_gid) != 0) {
     mode = (mode & ~S_IRWXG) | (mode & S_IRWXO) << 3;
   }
   return fchmod(draft, mode) == 0 ? std::error_code() : LastError();
@@ -94,17 +106,21 @@ std::error_code Replace(const fs::path& given, Parts parts, bool rehearsal) {
     return std::make_error_code(std::errc::is_a_directory);
   if (exists && (!S_ISREG(old.st_mode) || IsInProc(path))) {
     if (rehearsal) return {};
-    const int file = OpenToAdd(path);
+    const int file = OpenInPlace(path);
     return file < 0 ? LastError() : Close(file, WriteAll(file, parts));
   }
   if (exists && access(path.c_str(), W_OK) != 0) return LastError();
 
-  // The draft has a name of its own, and is private until it is whole.
-  std::string draft = path.parent_path() / ".pluck-XXXXXX";
-  const int file = mkstemp(draft.data());
+  // The old file may be private, so its draft is until it is whole.
+  std::random_device random;
+  const fs::path draft =
+      path.parent_path() /
+      absl::StrCat(".pluck-", absl::Hex(random()), absl::Hex(random()));
+  const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                        exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
   if (file < 0) return LastError();
   std::error_code error = WriteAll(file, parts);
-  if (!error) error = SetAccess(file, exists ? &old : nullptr);
+  if (!error && exists) error = SetAccess(file, old);
   error = Close(file, error);
   if (!error && !rehearsal) fs::rename(draft, path, error);
   if (error || rehearsal) std::remove(draft.c_str());
@@ -131,7 +147,8 @@ bool IsStandardOutput(const std::string& path) {
   struct stat file = {};
   struct stat output = {};
   return stat(path.c_str(), &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
-         file.st_dev == output.st_dev && file.st_ino == output.st_ino;
+         !S_ISCHR(file.st_mode) && file.st_dev == output.st_dev &&
+         file.st_ino == output.st_ino;
 }
 
 }  // namespace pluck::tools

@@ -22,7 +22,8 @@ absl::Status ReplaceFile(const std::string& path,
 // beforehand. Changes nothing that is there.
 absl::Status CheckWritable(const std::string& path);
 
-// Whether what is written to `path` goes where standard output does.
+// Whether what is written to `path` goes to the same file or pipe as standard
+// output.
 bool IsStandardOutput(const std::string& path);
 
 }  // namespace pluck::tools

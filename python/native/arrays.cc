@@ -1,5 +1,8 @@
 #include "pluck/python/native/arrays.h"
 
+#include <cmath>
+#include <cstdint>
+
 #include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/function.h"
@@ -18,10 +21,42 @@ TensorView ViewOf(PyArrayObject* array, MLDataType type) {
   return {type, PyArray_DATA(array), dims, {PyArray_STRIDES(array), rank}};
 }
 
-bool StartsWithFloat(PyObject* list) {
-  while (PyList_CheckExact(list) && PyList_GET_SIZE(list) != 0)
-    list = PyList_GET_ITEM(list, 0);
-  return PyFloat_Check(list);
+// A Python number that `dtype` holds exactly, or as a float rounds to.
+// Otherwise an invalid object.
+nb::object PlainNumberAs(nb::handle number, PyArray_Descr* dtype) {
+  const int type = dtype->type_num;
+  double least = 0;
+  double most = 1;
+  if (type == NPY_FLOAT64 || type == NPY_FLOAT32) {
+    least = -(most = 1 << 24);
+  } else if (type == NPY_FLOAT16 || PyDataType_ISCOMPLEX(dtype)) {
+    least = -(most = 2048);
+  } else if (PyDataType_ISINTEGER(dtype)) {
+    most = PyDataType_ELSIZE(dtype) >= 4 ? INT32_MAX : INT8_MAX;
+    least = PyDataType_ISUNSIGNED(dtype) ? 0 : -most;
+  } else if (type != NPY_BOOL) {
+    return {};
+  }
+  double value = 0;
+  if (PyFloat_CheckExact(number.ptr()) && PyDataType_ISFLOAT(dtype)) {
+    constexpr double kNoUnderflow = 1e-4;
+    value = PyFloat_AS_DOUBLE(number.ptr());
+    if (value != 0 && std::abs(value) < kNoUnderflow) return {};
+    if (!std::isfinite(value)) value = 0;
+  } else if (int overflow = 0;
+             PyLong_CheckExact(number.ptr()) || PyBool_Check(number.ptr())) {
+    value = static_cast<double>(
+        PyLong_AsLongLongAndOverflow(number.ptr(), &overflow));
+    if (overflow != 0) return {};
+  } else {
+    return {};
+  }
+  if (value < least || value > most) return {};
+  nb::object array = MakeArray(dtype, {});
+  if (PyArray_SETITEM(AsArray(array), PyArray_BYTES(AsArray(array)),
+                      number.ptr()) != 0)
+    throw nb::python_error();
+  return array;
 }
 
 nb::object HasKernels(const Arguments& arguments) {
@@ -40,9 +75,8 @@ nb::object OtherPlainArray(nb::handle object) {
   }
   nb::object array = Own(IntoPython([&] { return PyArray_FROM_O(raw); }));
   // Other dtypes may be what NumPy made of a list of columns with nulls.
-  return !PyList_CheckExact(raw) || IsIntegral(array) || StartsWithFloat(raw)
-             ? array
-             : nb::object();
+  return PyArray_NDIM(AsArray(array)) <= 1 || IsIntegral(array) ? array
+                                                                : nb::object();
 }
 
 Input::Input(nb::object owner, MLDataType type)
@@ -76,6 +110,20 @@ Input Input::Mask(nb::handle object) {
   if (const MLDataType type = TestedType(array))
     return {std::move(array), type};
   return Of(as_mask(object));
+}
+
+Input Input::Like(nb::handle object, const Input& data, const char* role) {
+  static PythonFunction cast("pluck._casts", "cast");
+  nb::object array = PlainNumberAs(object, data.dtype());
+  if (!array.is_valid() && !PyList_CheckExact(object.ptr()))
+    array = PlainArray(object);
+  if (!array.is_valid() ||
+      (DtypeOf(array) != data.dtype() &&
+       PyArray_EquivTypes(DtypeOf(array), data.dtype()) == 0)) {
+    array =
+        cast(object, reinterpret_cast<PyObject*>(data.dtype()), nb::str(role));
+  }
+  return {std::move(array), data.view.type()};
 }
 
 void BindArrays(nb::module_& m) {

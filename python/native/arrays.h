@@ -47,6 +47,8 @@ struct Input {
   static Input Indices(nb::handle object);
   // Elements that are tested for zero.
   static Input Mask(nb::handle object);
+  // Elements that are cast to the dtype of `data`. Messages call them `role`.
+  static Input Like(nb::handle object, const Input& data, const char* role);
 
   PyArray_Descr* dtype() const { return DtypeOf(array); }
   int64_t bytes() const {

@@ -46,9 +46,7 @@ nb::object PyGather(const Arguments& arguments) {
                               : Input::Data(arguments[0]);
   nb::object fill_array;
   if (!fill.is_none()) {
-    static PythonFunction as_fill("pluck._scalars", "as_fill");
-    Input value =
-        Input::Of(as_fill(fill, reinterpret_cast<PyObject*>(data.dtype())));
+    Input value = Input::Like(fill, data, "fill");
     options.fill = value.view;
     fill_array = std::move(value.array);
   }

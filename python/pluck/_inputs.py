@@ -8,6 +8,7 @@ extension calls them, unless an input already suits as it is.
 from __future__ import annotations
 
 import functools
+import itertools
 import operator
 import warnings
 from collections.abc import Callable
@@ -23,14 +24,23 @@ from pluck._native import _has_kernels
 _REMEDY = "fill or drop them first (fill_null, fillna)"
 
 
-def _refuse_masked(_: Any) -> Column:
-    raise TypeError("a masked array would lose its mask: pass its filled() or its data")
+def _from_numpy(x: Any) -> Column:
+    if hasattr(x, "_mask") and hasattr(x, "filled"):
+        raise TypeError("a masked array would lose its mask: pass its filled() or its data")
+    return Column(np.asanyarray(x))
 
 
 def _from_sequence(x: Any) -> Column:
-    if any(_reader_of(kind) in _NULLABLE for kind in set(map(type, x))):
-        return _columns.stacked(x, [read(item) for item in x], axis=0)
-    return Column(np.asarray(x))
+    """Its items may be columns, at any depth."""
+    values = np.asarray(x)
+    level = [x]
+    for _ in range(0 if values.dtype.kind in "biu" else values.ndim - 1):
+        level = list(itertools.chain.from_iterable(level))
+        readers = set(map(_reader_of, set(map(type, level))))
+        if not readers.isdisjoint(_NULLABLE):
+            return _columns.stacked(x, [read(item) for item in x], axis=0)
+        level = [item for item in level if isinstance(item, (list, tuple))]
+    return Column(values)
 
 
 def _from_other(x: Any) -> Column:
@@ -44,9 +54,9 @@ def _from_other(x: Any) -> Column:
 # The first row that names the input's class, or a base of it, applies. Naming
 # the classes spares importing their libraries.
 _READERS: list[tuple[str, str, Callable[[Any], Column]]] = [
-    ("numpy", "MaskedArray", _refuse_masked),
-    ("numpy", "ndarray generic", lambda x: Column(np.asanyarray(x))),
+    ("numpy", "ndarray generic", _from_numpy),
     ("builtins", "list tuple", _from_sequence),
+    ("collections", "deque", _from_sequence),
     ("torch", "Tensor", lambda x: Column(_tensors.from_torch(x))),
     ("pyarrow", "FixedShapeTensorArray", lambda x: Column(_tensors.from_arrow_tensors(x))),
     ("pyarrow", "Array ChunkedArray RecordBatch Table", _columns.from_arrow),
@@ -83,21 +93,24 @@ def in_native_order(array: NDArray[Any]) -> NDArray[Any]:
     return converted(array, lambda a: a.astype(a.dtype.newbyteorder("=")))
 
 
-def refuse_rounded(column: Column) -> None:
+def warn_if_rounded(column: Column) -> None:
     if column.rounded:
-        raise TypeError(
-            f"the columns share the dtype {column.values.dtype}, which would round some of their"
-            " integers; pass the columns one at a time"
+        warnings.warn(
+            f"the columns share the dtype {column.values.dtype}, which rounds some of their"
+            " integers; pass the columns one at a time",
+            stacklevel=3,
         )
 
 
 def as_data(x: object, dtype: DTypeLike | None = None) -> NDArray[Any]:
     """Elements that are moved. An array has no nulls, so they become NaN or NaT."""
     column = read(x)
-    refuse_rounded(column)
     values, nulls = column.values, column.nulls
     if nulls is None:
-        return np.asanyarray(values, dtype)
+        if dtype is not None:
+            return converted(values, lambda a: np.asarray(a, dtype))
+        warn_if_rounded(column)
+        return values
     count = np.count_nonzero(nulls)
     if dtype is None:
         is_integer = values.dtype.kind in "iu"
@@ -105,7 +118,7 @@ def as_data(x: object, dtype: DTypeLike | None = None) -> NDArray[Any]:
     dtype = np.dtype(dtype)
     if dtype.kind not in "fcmM":
         raise TypeError(f"the data has {count} nulls, which {dtype} cannot hold; {_REMEDY}")
-    if _columns.rounds(values, dtype):
+    if column.rounded or _columns.rounds(values, dtype):
         raise TypeError(
             f"the data has {count} nulls, and {dtype}, which could hold them as NaN, would round"
             f" some of its integers; {_REMEDY}"
@@ -164,7 +177,7 @@ def _is_not_zero(values: NDArray[Any]) -> NDArray[Any]:
 
 def as_mask(x: object) -> NDArray[Any]:
     """Elements that are tested for zero. A null is never a hit."""
-    values, nulls, _, _ = read(x)
+    values, nulls = read(x)[:2]
     if nulls is not None:
         return np.asarray(_is_not_zero(values) & ~nulls)
     if not _has_kernels(values):

@@ -22,9 +22,9 @@ class _TypedGather:
 
     def compute(self, data: ArrayLike, indices: ArrayLike) -> NDArray[Any]:
         """Gathers along the axis. Data of another dtype is converted to the class's."""
-        is_plain = isinstance(data, (np.ndarray, list, tuple))
-        convert = np.asanyarray if is_plain else as_data
-        return gather(convert(data, self._dtype), indices, self._axis)
+        if type(data) is not np.ndarray or data.dtype != self._dtype:
+            data = as_data(data, self._dtype)
+        return gather(data, indices, self._axis)
 
 
 class GatherFloat(_TypedGather):

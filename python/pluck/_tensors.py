@@ -87,6 +87,8 @@ def to_write(x: Any) -> NDArray[Any]:
     """The tensor's own memory. It is read-only if writing would break a rule of its library."""
     if pending := _pending(x):
         raise ValueError(f"out has a pending {pending}, so it cannot be written in place")
+    if getattr(x, "requires_grad", False):
+        raise TypeError("out needs a gradient, which writing to it would not record; detach it")
     try:
         capsule = _export(x)
         array = _from_capsule(capsule)

@@ -56,6 +56,7 @@ def filled(dtype, fill):
         ("f8", np.complex64(1 + 2j), 1),
         ("U2", "abc", "ab"),
         ("M8[D]", np.datetime64("2031-01-01T12"), np.datetime64("2031-01-01")),
+        ("i8", np.uint64(2**63), -(2**63)),
         ("i4,i4", (1, 2.5), np.array((1, 2), "i4,i4")),
     ],
 )
@@ -106,6 +107,13 @@ def test_values_that_numpy_lacks():
         assert pluck.compress_where(V, ">", value).tolist() == [8, 9]
 
 
+def test_a_time_that_would_overflow_is_refused():
+    with pytest.raises(ValueError, match="out of range"):
+        pluck.count_where(DATES, "<", datetime.date(9999, 1, 1))
+    with pytest.raises(ValueError, match="too long"):
+        pluck.count_where(np.ones(2, "m8[s]"), "<", datetime.timedelta.max)
+
+
 def test_a_broadcast_input_is_converted_once():
     def huge(value, dtype):
         return np.broadcast_to(np.array(value, dtype), 2**44)
@@ -113,6 +121,7 @@ def test_a_broadcast_input_is_converted_once():
     assert pluck.gather(np.zeros((0, 3)), huge(1, ">i8"), axis=1).shape == (0, 2**44)
     for dtype in (">f4", "g", "U1", "M8[s]"):
         assert pluck.count_nonzero(huge(1, dtype)) == 2**44
+    assert pluck.GatherFloat(0).compute(huge(1, "f8"), [5]).tolist() == [1]
     assert pluck.count_where(huge(1, "g"), ">", 0) == 2**44
     assert pluck.find_where(huge(1, ">f8"), "<", 0, layout="flat").size == 0
 

@@ -34,6 +34,7 @@ COLUMNS = {
     "arrow dictionary": lambda v: chunked(v).dictionary_encode(),
     "arrow null in dictionary": lambda v: pa.array(v).dictionary_encode("encode"),
     "arrow run ends": lambda v: pc.run_end_encode(pa.array(v)),
+    "arrow extension": lambda v: pa.opaque(pa.array(v).type, "a", "b").wrap_array(pa.array(v)),
     "polars": pl.Series,
     "polars sliced": lambda v: pl.Series([None] * 9 + v)[9:],
     "polars chunked": lambda v: pl.from_arrow(chunked(v), rechunk=False),
@@ -107,7 +108,13 @@ def test_columns_of_nothing_but_nulls():
 
 def test_nan_is_a_value():
     values = [0.0, float("nan")]
-    for x in (pa.array(values), pl.Series(values), pd.Series(values), pd.Series(values).array):
+    for x in (
+        pa.array(values),
+        pl.Series(values),
+        pd.Series(values),
+        pd.Series(values).array,
+        pd.arrays.SparseArray(values),
+    ):
         assert pluck.flatnonzero(x).tolist() == [1]
 
 
@@ -117,14 +124,36 @@ def test_frames(frame):
     assert pluck.argwhere(x).tolist() == [[0, 0], [1, 1]]
     assert pluck.find_where(x, "==", BIG, layout="torch").tolist() == [[1, 1]]
     assert pluck.gather(frame({"a": [1, 2], "b": [0.5, 1.5]}), [1]).tolist() == [[2, 1.5]]
+    with pytest.warns(UserWarning, match="rounds"):
+        assert pluck.gather(frame({"a": [BIG + 1], "b": [0.5]}), [1], 1).tolist() == [[0.5]]
     with pytest.raises(TypeError, match="round"):
-        pluck.gather(frame({"a": [BIG + 1], "b": [0.5]}), [0])
+        pluck.gather(frame({"a": [BIG + 1, None], "b": [0.5, 1]}), [0])
+
+
+def test_a_wrappers_own_conversion_comes_first():
+    frame = pd.DataFrame({"a": [1.0, np.nan]}, index=[9, 3])
+
+    class Wrapper(OtherLibrary):
+        def __array__(self, dtype=None, copy=None):
+            return frame.to_numpy()
+
+    assert pluck.gather(Wrapper(pa.table(frame)), [0]).tolist() == [[1]]
+
+
+def test_nulls_change_no_rule_of_comparing():
+    x = pa.array([0.1, None], pa.float32())
+    assert (pluck.count_where(x, "==", 0.1), pluck.count_where(x, "==", np.float64(0.1))) == (1, 0)
+    assert pluck.count_where(pa.array([True, None]), "<", 2**70) == 1
 
 
 def test_nested_columns():
     rows = [[1, None], None, [0, 4]]
     assert pluck.flatnonzero(pl.Series(rows, dtype=pl.Array(pl.Int8, 2))).tolist() == [0, 5]
     assert pluck.flatnonzero([pa.array(rows[0]), pl.Series(rows[2])]).tolist() == [0, 3]
+    for nested in ([[0.0, 0.0], pa.array([None, 1])], [[pa.array([0, None]), pa.array([None, 1])]]):
+        assert pluck.flatnonzero(nested).tolist() == [3]
+    with pytest.raises(TypeError, match="nulls"):
+        pluck.GatherInt64(0).compute([pa.array([1, None])], [0])
     tensors = pa.FixedShapeTensorArray.from_numpy_ndarray(np.eye(2, dtype="i8"))
     with_nulls = pa.ExtensionArray.from_storage(tensors.type, pa.array(rows, tensors.storage.type))
     with pytest.raises(TypeError, match="nulls"):
@@ -143,7 +172,13 @@ def test_dates():
     assert pluck.count_where(exact - exact[0], ">=", pd.Timedelta(1)) == 1
     assert pluck.count_where(exact, "!=", pd.NaT) == 2
     zoned = middle.tz_localize("UTC")
-    assert pluck.count_where(pd.Series(days).dt.tz_localize("UTC"), "<", zoned) == 1
+    in_tokyo = pd.Series(days).dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")
+    for x in (in_tokyo, pa.array(in_tokyo), pl.from_arrow(pa.array(in_tokyo))):
+        assert pluck.count_where(x, "<", zoned) == 1
+        for first in (in_tokyo[0], in_tokyo[0].to_pydatetime(), pa.array(in_tokyo)[0]):
+            assert pluck.find_where(x, "==", first, layout="flat").tolist() == [0]
+    assert pluck.gather(exact, [2], mode="fill", fill=pd.Timestamp(1))[0] == exact[0]
+    assert np.isnat(pluck.gather(exact, [2], mode="fill", fill=pd.NaT)[0])
     with pytest.raises(TypeError):
         pluck.count_where(exact, "<", zoned)
 

@@ -39,6 +39,14 @@ def test_standard_output_is_added_to(target, mode):
     assert Path("log").read_bytes() == b"before" + Path("x.npy").read_bytes() + b"after"
 
 
+@pytest.mark.parametrize(("mode", "kept"), [("ab", b"before"), ("r+b", b"")])
+def test_a_descriptor_of_another_process_keeps_its_mode(mode, kept):
+    Path("log").write_bytes(b"before")
+    with Path("log").open(mode) as log:
+        assert gather(f"/proc/{os.getpid()}/fd/{log.fileno()}") == 0
+    assert Path("log").read_bytes() == kept + Path("x.npy").read_bytes()
+
+
 def test_links_are_followed():
     Path("folder").mkdir()
     Path("folder/link").symlink_to("new.npy")
