@@ -58,6 +58,11 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(sparse_word_bits, 0, 64),
       PLUCK_KEY(compress_decoder, 0, 1),
       PLUCK_KEY(dense_word_bits, 0, 65),
+      PLUCK_KEY(scatter_prefetch_bytes, 0, kAny),
+      PLUCK_KEY(scatter_split_bytes, 0, kAny),
+      PLUCK_KEY(scatter_column_bytes, 1, kAny),
+      PLUCK_KEY(scatter_filter_tasks, 1, 2),
+      PLUCK_KEY(expand_word_bits, 0, 1024),
   };
 #undef PLUCK_KEY
   static_assert(std::size(kKeys) * sizeof(int64_t) == sizeof(Tuning),

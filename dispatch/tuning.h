@@ -183,6 +183,27 @@ struct Tuning {
   // From this many hits in 64 on, Compress loads whole vectors of narrow rows
   // and drops the others. With fewer, it is cheaper to pick each row.
   int64_t dense_word_bits = 4;
+
+  // Scatters.
+
+  // A destination of this size or more is prefetched.
+  int64_t scatter_prefetch_bytes = int64_t{1} << 20;
+
+  // Narrow rows of a smaller table than this are updated by one task. They cost
+  // so little that finding their owner would cost more.
+  int64_t scatter_split_bytes = int64_t{1} << 20;
+
+  // Tasks share the columns of each row if each gets this many bytes of it.
+  int64_t scatter_column_bytes = 1024;
+
+  // Up to this many threads, 2 or fewer, each read every index and keep their
+  // own. For more the updates are partitioned, so that the work does not grow
+  // with them.
+  int64_t scatter_filter_tasks = 2;
+
+  // From this many hits in 64 on, MaskedScatter expands its values into whole
+  // vectors. That is for rows of 4 bytes, and in proportion for others.
+  int64_t expand_word_bits = 6;
 };
 
 // For this machine.

@@ -36,6 +36,7 @@ void Call::Trace(const absl::Status& status) const {
   if (coordinates) steps.push_back(ToString(*coordinates));
   if (dense) steps.push_back(ToString(*dense));
   if (copy) steps.push_back(ToString(*copy));
+  if (scatter) steps.push_back(ToString(*scatter));
   if (!status.ok()) steps.push_back(absl::StrCat("failed: ", status.message()));
   if (steps.empty()) steps.emplace_back("no plan needed");
 

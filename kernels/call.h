@@ -24,6 +24,7 @@
 #include "pluck/kernels/masks/scan_plan.h"
 #include "pluck/kernels/rows/copy_plan.h"
 #include "pluck/kernels/rows/dense_copy.h"
+#include "pluck/kernels/updates/scatter_plan.h"
 #include "pluck/types/tensor_view.h"
 
 namespace pluck::internal {
@@ -64,6 +65,7 @@ struct Call {
   std::optional<CoordinatePlan> coordinates;
   std::optional<DensePlan> dense;
   std::optional<CopyPlan> copy;
+  std::optional<ScatterPlan> scatter;
 
  private:
   static const absl::Status& StatusOf(const absl::Status& status) {

@@ -12,6 +12,7 @@
 #include "pluck/dispatch/context.h"
 #include "pluck/kernels/arguments/comparison.h"
 #include "pluck/kernels/arguments/options.h"
+#include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/output.h"
 #include "pluck/types/tensor_view.h"
 
@@ -40,6 +41,22 @@ absl::Status CompressTo(const Context& context, const TensorView& data,
                         const TensorView& condition,
                         const Comparison* comparison,
                         std::optional<int64_t> axis, Output& output);
+
+// What each index of a scatter picks: as in Gather, GatherElements or GatherND.
+enum class IndexedBy { kAxis, kElements, kTuples };
+
+// For kTuples the axis is 0. If the output is the data itself, it is in place.
+absl::Status ScatterTo(const Context& context, IndexedBy by,
+                       const TensorView& data, const TensorView& indices,
+                       const TensorView& updates, int64_t axis,
+                       const ScatterOptions& options, Output& output);
+
+absl::Status MaskedScatterTo(const Context& context, const TensorView& data,
+                             const TensorView& mask, const TensorView& values,
+                             Output& output);
+absl::Status MaskedScatterTo(const Context& context, const TensorView& data,
+                             const NonZeroScan& mask, const TensorView& values,
+                             Output& output);
 
 }  // namespace pluck::internal
 

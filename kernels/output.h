@@ -31,7 +31,12 @@ class Output {
     return absl::OkStatus();
   }
 
-  // Whether the operator may take scratch that grows with its data.
+  // Follows Provide, where the output's size says little of the work: the
+  // operator will update this many elements.
+  virtual void ExpectWork(int64_t /*elements*/) {}
+
+  // Whether the output is new. If so, nobody sees it after an error, and the
+  // operator may take scratch that grows with its data.
   virtual bool may_allocate() const { return true; }
 
  protected:
@@ -72,6 +77,13 @@ class GivenTensor final : public Output {
   const MutableTensorView& out_;
   const std::array<const TensorView*, 3> inputs_;
 };
+
+// The data of a scatter as an input that `out` must not overlap. Null if they
+// are the very same elements.
+inline const TensorView* UnlessInPlace(const TensorView& data,
+                                       const TensorView& out) {
+  return data.data() == out.data() && data.is_contiguous() ? nullptr : &data;
+}
 
 }  // namespace pluck::internal
 

@@ -6,8 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "pluck/kernels/call.h"
 #include "pluck/kernels/hits.h"
-#include "pluck/kernels/layout/addressing.h"
-#include "pluck/kernels/rows/copy_sinks.h"
+#include "pluck/kernels/scatter_steps.h"
 #include "pluck/kernels/steps.h"
 
 namespace pluck {
@@ -55,12 +54,11 @@ absl::StatusOr<int64_t> FlatPosition(const TensorShape& shape,
   return static_cast<int64_t>(position);
 }
 
-// Zeroes the output, and then hands the sink each value. `seen` has a zero bit
-// for each element.
-absl::Status PlaceValues(const SparseTensor& sparse, const PartSink& sink,
-                         uint8_t* seen) {
+// Lists the flat position of each value. `seen` has a zero bit for each
+// element.
+absl::Status ListPositions(const SparseTensor& sparse, uint8_t* seen,
+                           int64_t* positions) {
   const TensorShape& shape = sparse.dense_shape();
-  sink.Fill(0, shape.Size());
   for (int64_t i = 0; i < sparse.values().size(); ++i) {
     PLUCK_ASSIGN_OR_RETURN(const int64_t position,
                            FlatPosition(shape, sparse.coordinates(), i));
@@ -69,13 +67,13 @@ absl::Status PlaceValues(const SparseTensor& sparse, const PartSink& sink,
                      position, " of ", shape);
     }
     seen[position / 8] |= 1 << position % 8;
-    sink.TakePart(i * UnitsPerElement(sparse.type()), 0, 1, position);
+    positions[i] = position;
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Tensor> ToDense(const Context& context,
-                               const SparseTensor& sparse) {
+absl::StatusOr<Tensor> ToDense(Call& call, const SparseTensor& sparse) {
+  const Context& context = call.context;
   const TensorShape& shape = sparse.dense_shape();
   const Tensor& values = sparse.values();
   PLUCK_ASSIGN_OR_RETURN(Tensor dense,
@@ -93,21 +91,23 @@ absl::StatusOr<Tensor> ToDense(const Context& context,
                          AllocateTensor(context, DataType::GetType<uint8_t>(),
                                         {dense.size() / 8 + 1}));
   std::memset(seen.data(), 0, seen.size());
+  PLUCK_ASSIGN_OR_RETURN(
+      Tensor positions,
+      AllocateTensor(context, DataType::GetType<int64_t>(), {values.size()}));
+  PLUCK_RETURN_IF_ERROR(ListPositions(sparse,
+                                      static_cast<uint8_t*>(seen.data()),
+                                      static_cast<int64_t*>(positions.data())));
 
-  // Rows of one element, which this thread places one at a time.
-  Addressing rows;
-  rows.kind = KindOf(sparse.type());
-  rows.width = UnitsPerElement(sparse.type());
-  rows.picks = dense.size();
-  CopyPlan plan;
-  plan.sink = ChooseSink(rows, 1, TuningOf(context));
-  absl::Status placed;
-  PLUCK_RETURN_IF_ERROR(WithCopySink(
-      TargetOf(context), plan, rows, {values, dense.data()},
-      [&](const PartSink& sink) {
-        placed = PlaceValues(sparse, sink, static_cast<uint8_t*>(seen.data()));
-      }));
-  if (!placed.ok()) return placed;
+  // New strings are already empty.
+  if (KindOf(dense.type()) != ElementKind::kString)
+    std::memset(dense.data(), 0, *dense.type()->ByteSize(dense.size()));
+  const TensorView flat(dense.type(), dense.data(), {dense.size()});
+  PLUCK_RETURN_IF_ERROR(
+      ScatterByIndices(call,
+                       {flat, values, positions.shape(),
+                        *ArithmeticOf(dense.type(), Reduction::kNone),
+                        dense.data(), /*out_is_new=*/true},
+                       IndexedBy::kAxis, positions, 0, ScatterMode::kError));
   return dense;
 }
 
@@ -121,9 +121,9 @@ absl::StatusOr<SparseTensor> DenseToSparse(const Context& context,
 
 absl::StatusOr<Tensor> SparseToDense(const Context& context,
                                      const SparseTensor& sparse) {
-  const Call call(context, "SparseToDense", &sparse.values().view(),
-                  &sparse.coordinates().view());
-  return call.Finish(ToDense(context, sparse));
+  Call call(context, "SparseToDense", &sparse.values().view(),
+            &sparse.coordinates().view());
+  return call.Finish(ToDense(call, sparse));
 }
 
 }  // namespace pluck

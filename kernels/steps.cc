@@ -180,7 +180,8 @@ absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
 }
 
 absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
-                      const Comparison* comparison, BitmapStorage& storage) {
+                      const Comparison* comparison, BitmapStorage& storage,
+                      ScanScratch scratch) {
   PLUCK_RETURN_IF_ERROR(CheckInput(name, x));
   PLUCK_ASSIGN_OR_RETURN(const HitRule rule,
                          MakeHitRule(name, x.type(), comparison));
@@ -195,7 +196,7 @@ absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
     call.scan = ScanPlan{ScanSource::kInPlace, rule};
     RunSmallScan(TargetOf(call.context), *call.scan, x, storage.bitmap());
   } else if (size != 0) {
-    if (x.is_contiguous()) {
+    if (x.is_contiguous() || scratch == ScanScratch::kOneBit) {
       ScanInOrder(call, x, StridedLayout(x), rule, storage.bitmap());
     } else {
       ScanStrided(call, x, rule, storage.bitmap());

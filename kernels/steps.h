@@ -44,11 +44,16 @@ absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
 // invalid.
 inline bool IsLongScan(const TensorView& x) { return x.size() >= 1 << 16; }
 
+// What a scan may take for each element. A transposed input is faster with
+// more.
+enum class ScanScratch { kOneBit, kTwoBits };
+
 // Checks `x`, which errors call `name`, and finds its hits: the elements that
 // pass `comparison`, or if that is null, those that are not zero. The bitmap
 // may end before `x` does, if no hit is left out.
 absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
-                      const Comparison* comparison, BitmapStorage& storage);
+                      const Comparison* comparison, BitmapStorage& storage,
+                      ScanScratch scratch = ScanScratch::kTwoBits);
 
 // Checks `x`, and counts the same hits with no bitmap.
 absl::StatusOr<int64_t> CountHits(Call& call, const TensorView& x,

@@ -146,4 +146,39 @@ absl::StatusOr<TensorShape> CompressShape(const TensorShape& data,
                data.GetDims().subspan(dim + 1)});
 }
 
+absl::StatusOr<TensorShape> BooleanMaskShape(const TensorShape& data,
+                                             const TensorShape& mask,
+                                             int64_t hits) {
+  PLUCK_RETURN_IF_ERROR(CheckRanks(data, mask));
+  const size_t rank = mask.NumDimensions();
+  int64_t merged[kMaxRank];
+  if (rank > data.NumDimensions() ||
+      !MergeBatch(data, mask, rank, merged).ok()) {
+    return Invalid("the mask ", mask,
+                   " must have the first dimensions of the data ", data);
+  }
+  return Join({Dims(&hits, 1), data.GetDims().subspan(rank)});
+}
+
+TensorShape SameShape(const TensorShape& data) {
+  return *Join({data.GetDims()});
+}
+
+absl::Status CheckBroadcast(const char* given_name, const TensorShape& given,
+                            const TensorShape& wanted,
+                            const char* wanted_name) {
+  PLUCK_RETURN_IF_ERROR(CheckRank(given.NumDimensions()));
+  const Dims from = given.GetDims();
+  const Dims to = wanted.GetDims();
+  for (size_t i = 1; i <= from.size(); ++i) {
+    const int64_t dim = from[from.size() - i];
+    const int64_t target = i <= to.size() ? to[to.size() - i] : 1;
+    if (dim != 1 && dim != target && dim >= 0 && target >= 0) {
+      return Invalid("the ", given_name, " ", given, " cannot be broadcast to ",
+                     wanted, ", which is ", wanted_name);
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace pluck::internal

@@ -37,6 +37,19 @@ absl::StatusOr<TensorShape> CompressShape(const TensorShape& data,
                                           std::optional<int64_t> axis,
                                           int64_t count);
 
+// That of data[mask], for a mask with `hits` hits over the first dimensions.
+absl::StatusOr<TensorShape> BooleanMaskShape(const TensorShape& data,
+                                             const TensorShape& mask,
+                                             int64_t hits);
+
+// That of an updated copy of the data, whose rank has been checked.
+TensorShape SameShape(const TensorShape& data);
+
+// Whether NumPy could assign `given` to `wanted`. The two names are for the
+// error.
+absl::Status CheckBroadcast(const char* given_name, const TensorShape& given,
+                            const TensorShape& wanted, const char* wanted_name);
+
 }  // namespace pluck::internal
 
 #endif  // PLUCK_SHAPE_OUTPUT_SHAPE_H_

@@ -8,7 +8,7 @@ import os
 import platform
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ import numpy as np
 import pluck
 from pluck_race import charts, measure, random_draw, random_measure, random_tables, tables
 from pluck_race.results import Run
+from pluck_race.scatter_workloads import WORKLOADS as SCATTERS
 from pluck_race.workloads import Array, Inputs, read_workloads
 
 # A group, a name, and what makes the inputs.
@@ -44,6 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--threads", type=_positive, nargs="+", default=[1, 2], metavar="N")
     add("--rounds", type=_positive, metavar="N", help="default: 5; for random calls, 3")
     add("--random", type=_seed, metavar="SEED", help="race calls that are drawn at random")
+    add("--scatters", action="store_true", help="race the listed workloads of the scatters")
     add("--calls", type=_positive, metavar="N", help="for each operator of --random (default: 40)")
     add("--targets", action="store_true", help="also run pluck on every other supported target")
     add(
@@ -98,6 +100,13 @@ def _random_jobs(options: argparse.Namespace) -> list[Job]:
 
 
 def _jobs(options: argparse.Namespace) -> list[Job]:
+    if options.scatters:
+        if options.random is not None or options.gather or options.nonzero or options.calls:
+            raise ValueError("--scatters cannot be combined with other workloads")
+        listed = [w for w in SCATTERS if re.search(options.only, f"{w.operator}/{w.name}")]
+        if not listed:
+            raise ValueError(f"no scatter matches {options.only!r}")
+        return [(w.operator, w.name, w.make_call) for w in listed]
     if options.random is not None:
         return _random_jobs(options)
     if options.calls:
@@ -123,9 +132,13 @@ def _jobs(options: argparse.Namespace) -> list[Job]:
 
 
 def _installed_peers(options: argparse.Namespace) -> list[str]:
-    able = measure.PEERS if options.random is None else random_measure.PEERS
+    able: Collection[str] = measure.PEERS if options.random is None else random_measure.PEERS
+    if options.scatters:
+        able = (*random_measure.PEERS, "onnxruntime")
     if unable := [peer for peer in options.peers or [] if peer not in able]:
-        raise ValueError(f"{unable[0]} has no idioms for random calls")
+        raise ValueError(
+            f"{unable[0]} has no idioms for {'scatters' if options.scatters else 'random calls'}"
+        )
     return [
         peer
         for peer in options.peers or able
@@ -163,7 +176,7 @@ def _race(options: argparse.Namespace) -> None:
         pluck.load_profile(options.profile)
     jobs = _jobs(options)
     installed = _installed_peers(options)
-    random = options.random is not None
+    random = options.random is not None or options.scatters
     race = random_measure.race if random else measure.race
     run = Run(_setup(options, installed), [])
     pluck.set_num_threads(max(options.threads))
@@ -179,7 +192,7 @@ def _race(options: argparse.Namespace) -> None:
                 inputs,
                 threads=threads,
                 peers=peers,
-                rounds=options.rounds or (3 if random else 5),
+                rounds=options.rounds or (5 if options.random is None else 3),
                 idle=0.005 * options.idle,
                 every_target=options.targets,
             )
@@ -191,7 +204,7 @@ def _race(options: argparse.Namespace) -> None:
         # Saving takes about as long as a random call does.
         if not random or number % 20 == 0 or number == len(jobs):
             run.save(options.out / "race.json")
-    report = random_tables.report(run) if random else tables.report(run)
+    report = random_tables.report(run, options.scatters) if random else tables.report(run)
     (options.out / "race.md").write_text(report, encoding="utf-8")
     print(report)
     if not random and importlib.util.find_spec("matplotlib"):

@@ -83,6 +83,9 @@ class Call:
             return np.flatnonzero(hits)
         return np.argwhere(hits) if self.layout == "torch" else np.argwhere(hits).T
 
+    def reset(self) -> None:
+        """It changes none of its inputs."""
+
     def is_answer(self, result: Any) -> bool:
         got = np.asarray([np.asarray(row) for row in result] if type(result) is tuple else result)
         return got.dtype == self.expected.dtype and np.array_equal(got, self.expected)

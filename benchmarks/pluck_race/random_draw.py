@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pluck_race.random_call import Call
+from pluck_race.scatter_call import ScatterCall
 from pluck_race.workloads import Array
 
 OPERATORS = (
@@ -21,6 +22,10 @@ OPERATORS = (
     "find_where",
     "count_where",
     "compress_where",
+    "scatter",
+    "scatter_elements",
+    "scatter_nd",
+    "masked_scatter",
 )
 LAYOUTS = ("contiguous", "sliced", "stepped", "reversed", "transposed", "broadcast")
 MODES = ("error", "clip", "wrap", "fill")
@@ -45,7 +50,7 @@ Shape = Sequence[int]
 T = TypeVar("T")
 
 
-def draw(seed: int, operator: str, number: int) -> Call:
+def draw(seed: int, operator: str, number: int) -> Call | ScatterCall:
     dice = _Dice(np.random.default_rng([seed, zlib.crc32(operator.encode()), number]))
     match operator:
         case "gather":
@@ -58,7 +63,7 @@ def draw(seed: int, operator: str, number: int) -> Call:
             return _compress(dice)
         case "nonzero" | "count_nonzero":
             return _nonzero(dice, operator)
-    return _where(dice, operator)
+    return _scatter(dice, operator) if "scatter" in operator else _where(dice, operator)
 
 
 @dataclasses.dataclass
@@ -128,11 +133,14 @@ class _Dice:
                 return np.zeros([shape[k] for k in order], dtype).transpose(np.argsort(order))
         return np.zeros(dims, dtype)[tuple(key)]
 
-    def data(self) -> Array:
+    def data(self, plain: float = 0.5) -> Array:
         dtype = self.choose(_TYPES)
         end = 2 if dtype == "bool" else 128
         return self.tensor(
-            "data", self.shape(), lambda s: self.rng.integers(0, end, s, np.uint8).astype(dtype)
+            "data",
+            self.shape(),
+            lambda s: self.rng.integers(0, end, s, np.uint8).astype(dtype),
+            plain,
         )
 
     def hits(self) -> Callable[[Shape], Array]:
@@ -247,3 +255,40 @@ def _where(dice: _Dice, operator: str) -> Call:
     data = dice.tensor("data", dice.shape(), lambda shape: np.where(hits(shape), hit, miss))
     layout = _layout(dice, operator)
     return dice.call(operator, data, comparison=comparison, value=value, layout=layout)
+
+
+def _scatter(dice: _Dice, operator: str) -> ScatterCall:
+    in_place = dice.noted("in place", (True, True, False))
+    data = dice.data(plain=1 if in_place else 0.7)
+    axis, reduce, mode, negative = 0, "none", "error", False
+    if operator != "masked_scatter":
+        orders = () if data.dtype.kind == "c" else ("min", "max")
+        reduce = dice.noted("reduce", ("none", "none", "add", "add", "add", "mul", *orders))
+    if operator in ("scatter", "scatter_elements"):
+        axis = dice.noted("axis", range(data.ndim))
+    size, depth = data.shape[axis], dice.choose(range(data.ndim)) + 1
+    if operator == "scatter":
+        mode = dice.noted("mode", (*["error"] * 6, "clip", "wrap"))
+        selector, negative = dice.indices(dice.picks(size, data), [size], mode)
+        picked = [*data.shape[:axis], *selector.shape, *data.shape[axis + 1 :]]
+    elif operator == "scatter_elements":
+        picked = list(data.shape)
+        picked[axis] = dice.choose((size, math.prod(dice.picks(size, data))))
+        selector, negative = dice.indices(picked, [size])
+    elif operator == "scatter_nd":
+        sizes = data.shape[:depth]
+        selector, negative = dice.indices([*dice.picks(math.prod(sizes), data), depth], sizes)
+        picked = [*selector.shape[:-1], *data.shape[depth:]]
+    else:
+        rank = dice.choose((depth, data.ndim))
+        selector = dice.tensor("mask", data.shape[:rank], dice.hits(), plain=0.8)
+        picked = [int(selector.sum()), *data.shape[rank:]]
+
+    # Products of these neither overflow nor vanish, however often a call is repeated.
+    choices = np.array([-1, 1] if reduce == "mul" else [0, 1, 2]).astype(data.dtype)
+    if dice.noted("one update", (*[False] * 5, True)) or 0 in picked:
+        updates = np.array(choices[1])
+    else:
+        updates = dice.tensor("updates", picked, lambda s: dice.rng.choice(choices, s), plain=0.8)
+    options = (axis, reduce, mode, negative, in_place)
+    return ScatterCall(operator, "; ".join(dice.notes), data, selector, updates, *options)

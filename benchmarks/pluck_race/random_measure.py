@@ -1,4 +1,4 @@
-"""Times the contenders on one random call, briefly unless pluck loses."""
+"""Times the contenders on one random call or scatter, briefly unless pluck loses."""
 
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 import pluck
-from pluck_race import clock, random_numpy
+from pluck_race import clock, random_numpy, scatter_peers
 from pluck_race.idiom import Idiom
 from pluck_race.random_call import Call
 from pluck_race.results import PLUCK, Result, Timing, pluck_on
+from pluck_race.scatter_call import ScatterCall
 
 PEERS = ("numpy", "torch")
 TRIAL_SECONDS = 0.0005
@@ -26,7 +27,9 @@ class _Entry:
     target: str
 
 
-def _idioms(peer: str, call: Call, threads: int) -> Iterator[Idiom]:
+def _idioms(peer: str, call: Call | ScatterCall, threads: int) -> Iterator[Idiom]:
+    if isinstance(call, ScatterCall):
+        return scatter_peers.idioms(peer, call, threads)
     if peer == "numpy":
         return random_numpy.idioms(call)
     from pluck_race import random_torch
@@ -45,8 +48,9 @@ def _to_row_major(result: Any) -> Any:
     return np.ascontiguousarray(result) if isinstance(result, np.ndarray) else result.contiguous()
 
 
-def checked(idiom: Idiom, call: Call) -> Idiom | None:
+def checked(idiom: Idiom, call: Call | ScatterCall) -> Idiom | None:
     """The idiom, made to answer in row-major order as pluck does. None if its answer is wrong."""
+    call.reset()
     result = idiom.call()
     if not call.is_answer(result):
         return None
@@ -55,7 +59,9 @@ def checked(idiom: Idiom, call: Call) -> Idiom | None:
     return Idiom(f"{idiom.name}, copy", lambda: _to_row_major(idiom.call()))
 
 
-def _try_peer(peer: str, call: Call, threads: int, idle: float) -> list[tuple[float, Idiom]]:
+def _try_peer(
+    peer: str, call: Call | ScatterCall, threads: int, idle: float
+) -> list[tuple[float, Idiom]]:
     """Each idiom that gives the right answer, with a rough time."""
     trials = []
     for idiom in _idioms(peer, call, threads):
@@ -83,7 +89,7 @@ def _take_turns(
 def race(
     group: str,
     name: str,
-    call: Call,
+    call: Call | ScatterCall,
     *,
     threads: int,
     peers: Sequence[str],
@@ -97,13 +103,14 @@ def race(
 
     pluck.set_num_threads(threads)
     default = pluck.get_target()
-    ours = Idiom("allocating", call.for_pluck())
+    ours = Idiom("in place" if getattr(call, "in_place", False) else "allocating", call.for_pluck())
     result = Result(group, name, threads, [], {}, pluck.explain(ours.call), call.description)
     entries = [_Entry(PLUCK, ours, default)]
     if every_target:
         entries += [_Entry(pluck_on(t), ours, t) for t in pluck.targets() if t != default]
     for entry in entries:
         pluck.set_target(entry.target)
+        call.reset()
         if not call.is_answer(ours.call()):
             raise AssertionError(
                 f"{entry.contender} is wrong on {group}/{name}: {call.description}"

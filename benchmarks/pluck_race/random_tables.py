@@ -25,7 +25,7 @@ def summary(run: Run) -> str:
     return table(["group", "threads", "calls", "mean ratio", "losses", "worst"], rows)
 
 
-def losses(run: Run) -> str:
+def calls(results: list[Result], title: str) -> str:
     """The worst comes first."""
 
     def row(result: Result) -> list[str]:
@@ -40,12 +40,15 @@ def losses(run: Run) -> str:
             "; ".join(result.plan.splitlines()),
         ]
 
-    lost = sorted((r for r in run.results if r.is_loss), key=lambda r: r.ratio() or 0)
-    if not lost:
-        return f"No call has a ratio below {LOSS}.\n"
-    header = ["loss", "threads", "ratio", "pluck µs", "fastest peer", "call", "plan"]
-    return table(header, map(row, lost))
+    header = [title, "threads", "ratio", "pluck µs", "fastest peer", "call", "plan"]
+    return table(header, map(row, sorted(results, key=lambda result: result.ratio() or 0)))
 
 
-def report(run: Run) -> str:
-    return f"{tables.setup(run)}\n\n{summary(run)}{tables.targets(run)}\n{losses(run)}"
+def losses(run: Run) -> str:
+    lost = [result for result in run.results if result.is_loss]
+    return calls(lost, "loss") if lost else f"No call has a ratio below {LOSS}.\n"
+
+
+def report(run: Run, every_call: bool = False) -> str:
+    details = calls(run.results, "workload") if every_call else losses(run)
+    return f"{tables.setup(run)}\n\n{summary(run)}{tables.targets(run)}\n{details}"

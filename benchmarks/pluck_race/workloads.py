@@ -123,7 +123,7 @@ class Workload:
         dims = _dims(self.indices)
         stored = (*dims[:-1], 1) if self.draw == "repeated" else dims
         sizes = shape[axis : axis + (dims[-1] if self.operator == "gather_nd" else 1)]
-        indices = self._indices(stored, sizes).astype(self.index_type).reshape(stored)
+        indices = draw_indices(self.draw, stored, sizes).astype(self.index_type).reshape(stored)
         if stored != dims:
             indices = np.broadcast_to(indices, dims)
         layout = "tensors" if self.layout == "tensors" else "onnx"
@@ -134,23 +134,24 @@ class Workload:
         hits = generator.units(stream, size // run + 1) < float(self.density)
         return np.repeat(hits, run)[:size].reshape(shape)
 
-    def _indices(self, dims: tuple[int, ...], sizes: tuple[int, ...]) -> Array:
-        """Index i is on an axis of size sizes[i % len(sizes)]."""
-        count, n = math.prod(dims), sizes[0]
-        match self.draw:
-            case "zipf":
-                ranks = (n ** generator.units(0, count)).astype(np.int64)
-                return generator.shuffled(n)[ranks - 1]
-            case "permutation":
-                return generator.shuffled(n)[np.arange(count) % n]
-            case "consecutive":
-                return np.arange(count) % n
-            case "reversed":
-                return n - 1 - np.arange(count) % n
-            case "windows":
-                return np.arange(dims[0])[:, None] * ((n - dims[1]) // dims[0]) + np.arange(dims[1])
-        uniform = generator.bits(0, count).reshape(-1, len(sizes)) % np.array(sizes, np.uint64)
-        return np.sort(uniform, axis=None) if self.draw == "sorted" else uniform
+
+def draw_indices(draw: str, dims: tuple[int, ...], sizes: tuple[int, ...]) -> Array:
+    """Index i is on an axis of size sizes[i % len(sizes)]."""
+    count, n = math.prod(dims), sizes[0]
+    match draw:
+        case "zipf":
+            ranks = (n ** generator.units(0, count)).astype(np.int64)
+            return generator.shuffled(n)[ranks - 1]
+        case "permutation":
+            return generator.shuffled(n)[np.arange(count) % n]
+        case "consecutive":
+            return np.arange(count) % n
+        case "reversed":
+            return n - 1 - np.arange(count) % n
+        case "windows":
+            return np.arange(dims[0])[:, None] * ((n - dims[1]) // dims[0]) + np.arange(dims[1])
+    uniform = generator.bits(0, count).reshape(-1, len(sizes)) % np.array(sizes, np.uint64)
+    return np.sort(uniform, axis=None) if draw == "sorted" else uniform
 
 
 def _dims(text: str) -> tuple[int, ...]:

@@ -32,6 +32,34 @@ struct GatherOptions {
   std::optional<TensorView> fill = std::nullopt;
 };
 
+// How a scatter combines an element with each of its updates. Integers wrap,
+// and floats round at each step. For bool, kAdd and kMax are "or", and the
+// others "and". Complex numbers add and multiply. Strings, bytes(n), and the
+// packed and 8-bit floats can only be assigned.
+enum class Reduction {
+  kNone,  // The last update wins.
+  kAdd,
+  kMul,
+  kMin,  // For this and kMax, a NaN on either side wins, and -0.0 is below 0.0.
+  kMax,
+};
+
+// What a scatter does with an index outside an axis of size n.
+enum class ScatterMode {
+  kError,  // Outside [-n, n) is an OutOfRange error.
+  kClip,   // Clamps to [0, n), as NumPy does: -1 is the first row.
+  kWrap,   // Takes it modulo n.
+  kDrop,   // Outside [-n, n), its update is left out.
+};
+
+struct ScatterOptions {
+  Reduction reduction = Reduction::kNone;
+  ScatterMode mode = ScatterMode::kError;
+};
+
+// There are none yet.
+struct MaskedScatterOptions {};
+
 // How the coordinates of N hits are laid out. Hits are in row-major order.
 enum class Layout {
   kRankByCount,  // [rank, N], as in ONNX.

@@ -55,10 +55,8 @@ void JoinSlabsOfOneRow(Addressing& rows) {
   rows.table_is_contiguous = false;
 }
 
-}  // namespace
-
-IndexedRows DescribeGather(const TensorView& data, const TensorView& indices,
-                           size_t axis, size_t batch_dims) {
+IndexedRows DescribeAlongAxis(const TensorView& data, const TensorView& indices,
+                              size_t axis, size_t batch_dims) {
   IndexedRows result;
   auto& [rows, index] = result;
   const Strides strides(data);
@@ -80,8 +78,21 @@ IndexedRows DescribeGather(const TensorView& data, const TensorView& indices,
   index.values.Push(indices.shape(), index_strides, batch_dims,
                     RankOf(indices));
   rows.picks = index.values.size();
-  JoinSlabsOfOneRow(rows);
   return result;
+}
+
+}  // namespace
+
+IndexedRows DescribeGather(const TensorView& data, const TensorView& indices,
+                           size_t axis, size_t batch_dims) {
+  IndexedRows result = DescribeAlongAxis(data, indices, axis, batch_dims);
+  JoinSlabsOfOneRow(result.rows);
+  return result;
+}
+
+IndexedRows DescribeScatter(const TensorView& data, const TensorView& indices,
+                            size_t axis) {
+  return DescribeAlongAxis(data, indices, axis, 0);
 }
 
 IndexedRows DescribeGatherElements(const TensorView& data,

@@ -88,6 +88,10 @@ struct IndexedRows {
 IndexedRows DescribeGather(const TensorView& data, const TensorView& indices,
                            size_t axis, size_t batch_dims);
 
+// The same, but rows of contiguous data stay contiguous.
+IndexedRows DescribeScatter(const TensorView& data, const TensorView& indices,
+                            size_t axis);
+
 IndexedRows DescribeGatherElements(const TensorView& data,
                                    const TensorView& indices, size_t axis);
 

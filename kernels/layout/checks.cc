@@ -22,6 +22,14 @@ absl::Status CheckDataAndIndices(const TensorView& data,
   }
 }
 
+absl::Status CheckLikeData(const char* name, const TensorView& view,
+                           const TensorView& data) {
+  PLUCK_RETURN_IF_ERROR(CheckInput(name, view));
+  if (view.type() == data.type()) return absl::OkStatus();
+  return Invalid("the ", name, " must be ", DataType::ToString(data.type()),
+                 " as the data is, not ", DataType::ToString(view.type()));
+}
+
 absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
                          const TensorShape& shape,
                          absl::Span<const TensorView* const> inputs) {

@@ -19,6 +19,10 @@ inline absl::Status CheckInput(const char* name, const TensorView& view) {
 absl::Status CheckDataAndIndices(const TensorView& data,
                                  const TensorView& indices);
 
+// Also checks that `view` has the type of `data`, which is valid.
+absl::Status CheckLikeData(const char* name, const TensorView& view,
+                           const TensorView& data);
+
 absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
                          const TensorShape& shape,
                          absl::Span<const TensorView* const> inputs);

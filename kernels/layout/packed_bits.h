@@ -1,5 +1,5 @@
-// Copies elements that are narrower than a byte. Positions count bits, from the
-// low bit of the first byte.
+// Copies elements that are narrower than a byte, and walks bits. Positions
+// count bits, from the low bit of the first byte.
 
 #ifndef PLUCK_KERNELS_LAYOUT_PACKED_BITS_H_
 #define PLUCK_KERNELS_LAYOUT_PACKED_BITS_H_
@@ -8,9 +8,22 @@
 #include <cstdint>
 #include <cstring>
 
+#include "absl/numeric/bits.h"
 #include "pluck/kernels/simd/copy_loops.h"
 
 namespace pluck::internal {
+
+// Calls visit(i) for each set bit i below `count`.
+template <typename Visit>
+void ForEachSetBit(const uint64_t* bits, int64_t count, const Visit& visit) {
+  for (int64_t first = 0; first < count; first += 64) {
+    for (uint64_t word = bits[first / 64]; word != 0; word &= word - 1) {
+      const int64_t i = first + absl::countr_zero(word);
+      if (i >= count) return;
+      visit(i);
+    }
+  }
+}
 
 // Reads up to 8 bits.
 inline unsigned ReadBits(const uint8_t* from, int64_t bit, int count) {

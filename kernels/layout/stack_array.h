@@ -7,8 +7,16 @@
 #define PLUCK_KERNELS_LAYOUT_STACK_ARRAY_H_
 
 #include <cstddef>
+#include <cstdint>
 
 #include "pluck/kernels/simd/loops.h"
+
+namespace pluck::internal {
+
+// Plans for up to this many elements avoid the steps that need the most stack.
+inline constexpr int64_t kTinyElements = 128;
+
+}  // namespace pluck::internal
 
 // Declares `name` as a pointer to `count` uninitialised elements, and kSpill
 // bytes more. They start at a cache line, and last until the function returns,

@@ -81,12 +81,9 @@ void CopyAcrossSlabs(const Context& context, const CopyPlan& plan,
               lines);
           const Traverser traverser(target, plan, line, picks, sink,
                                     buffers.data);
-          const std::optional<BadIndex> bad =
-              ForEachRegion(line, begin, end, [&](const Region& region) {
-                return region.slabs > 1 && rows.picks <= plan.block_rows
-                           ? traverser.BySlabGroups(region)
-                           : traverser.ByBlocks(region);
-              });
+          const std::optional<BadIndex> bad = ForEachRegion(
+              line, begin, end,
+              [&](const Region& region) { return traverser.Visit(region); });
           first_bad.Offer(bad);
           return !bad;
         });

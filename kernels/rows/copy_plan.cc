@@ -116,7 +116,7 @@ class Planner {
     plan_.tiled_slab_dim = *ContiguousDim(rows_.slabs, rows_.width);
     plan_.row.tiled_dim = 0;
     plan_.tile_slabs = rows_.slabs.SizeFrom(plan_.tiled_slab_dim + 1);
-    plan_.group_slabs = SlabsInGroup();
+    plan_.group_slabs = SlabsInGroup(rows_, tuning_);
     // Tasks that take lines write the output in order, and each needs a cache
     // line of every column.
     const int64_t lines = rows_.slabs.size() / plan_.tile_slabs;
@@ -128,15 +128,6 @@ class Planner {
                              std::max(by_lines, by_rows));
     plan_.tasks_take_lines = by_lines >= plan_.tasks;
     plan_.grain = plan_.tasks_take_lines ? line_grain : row_grain;
-  }
-
-  int64_t SlabsInGroup() const {
-    // Each group costs a call, and each offset in the list a few instructions.
-    // Their sum is least near this many rows, which matters to a small output.
-    const auto rows = static_cast<int64_t>(
-        6 * std::sqrt(static_cast<double>(rows_.out_rows())));
-    return std::clamp<int64_t>(std::min(tuning_.block_rows, rows) / rows_.picks,
-                               1, OffsetPattern::kCapacity);
   }
 
   bool SuitsCompress() const {
@@ -235,7 +226,7 @@ class Planner {
     }
     if (slabs > 1 && rows_.picks <= tuning_.block_rows) {
       plan_.traversal = Traversal::kSlabGroups;
-      plan_.group_slabs = SlabsInGroup();
+      plan_.group_slabs = SlabsInGroup(rows_, tuning_);
       return;
     }
     if (slabs > 1) {
@@ -410,6 +401,15 @@ SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
   if (rows.row.IsLine(rows.width)) return SinkKind::kRows;
   return pieces <= tuning.few_pieces ? SinkKind::kFewPieces
                                      : SinkKind::kManyPieces;
+}
+
+int64_t SlabsInGroup(const Addressing& rows, const Tuning& tuning) {
+  // Each group costs a call, and each offset in the list a few instructions.
+  // Their sum is least near this many rows, which matters to a small output.
+  const auto best =
+      static_cast<int64_t>(6 * std::sqrt(static_cast<double>(rows.out_rows())));
+  return std::clamp<int64_t>(std::min(tuning.block_rows, best) / rows.picks, 1,
+                             OffsetPattern::kCapacity);
 }
 
 CopyPlan PlanCopy(const Addressing& rows, const PickTraits& picks,

@@ -125,6 +125,9 @@ inline Alignment AlignmentOf(const void* data, const void* out) {
 SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
                     const Tuning& tuning);
 
+// `group_slabs` for Traversal::kSlabGroups.
+int64_t SlabsInGroup(const Addressing& rows, const Tuning& tuning);
+
 // The output is not empty. Unless `whole_output`, only some of its rows will be
 // copied by this plan.
 CopyPlan PlanCopy(const Addressing& rows, const PickTraits& picks,

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
-#include <new>
 #include <string>
 
-#include "absl/base/config.h"
-#include "absl/numeric/bits.h"
 #include "pluck/kernels/layout/packed_bits.h"
 #include "pluck/kernels/layout/stack_array.h"
 #include "pluck/kernels/layout/strided_reader.h"
+#include "pluck/kernels/layout/try_to_allocate.h"
 #include "pluck/kernels/rows/row_pieces.h"
 
 namespace pluck::internal {
@@ -18,18 +16,6 @@ namespace {
 
 // The offsets of packed rows are turned into bytes this many at a time.
 constexpr int64_t kBatch = 512;
-
-// Calls visit(i) for each set bit i below `count`.
-template <typename Visit>
-void ForEachSetBit(const uint64_t* bits, int64_t count, const Visit& visit) {
-  for (int64_t first = 0; first < count; first += 64) {
-    for (uint64_t word = bits[first / 64]; word != 0; word &= word - 1) {
-      const int64_t i = first + absl::countr_zero(word);
-      if (i >= count) return;
-      visit(i);
-    }
-  }
-}
 
 // What all the sinks here have.
 class CopySink : public PartSink {
@@ -284,15 +270,8 @@ class StringSink final : public CopySink {
       }
     };
     if (out_of_memory_.load(std::memory_order_relaxed)) return;
-#ifdef ABSL_HAVE_EXCEPTIONS
-    try {
-      copy();
-    } catch (const std::bad_alloc&) {
+    if (!TryToAllocate(copy))
       out_of_memory_.store(true, std::memory_order_relaxed);
-    }
-#else
-    copy();
-#endif
   }
 
   mutable std::atomic<bool> out_of_memory_{false};

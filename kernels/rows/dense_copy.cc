@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pluck/kernels/layout/plan_text.h"
+#include "pluck/kernels/layout/stack_array.h"
 
 namespace pluck::internal {
 
@@ -19,8 +20,7 @@ std::optional<DensePlan> PlanDenseCopy(const Addressing& rows,
       rows.row.IsLine(rows.width))
     return std::nullopt;
   // A tiny call must fit a small stack, and has little to gain.
-  constexpr int64_t kTinyOutput = 128;
-  if (rows.out_elements() <= kTinyOutput) return std::nullopt;
+  if (rows.out_elements() <= kTinyElements) return std::nullopt;
   const ReadPlan row = PlanRead(rows.row, rows.width, tuning);
   if (row.piece_elements * rows.width >= kWideRowBytes) return std::nullopt;
 

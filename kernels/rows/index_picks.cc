@@ -49,7 +49,6 @@ IndexPicks::IndexPicks(const Context& context, const TensorView& data,
       depth_(static_cast<int64_t>(layout.depth)),
       width_(UnitsPerElement(indices.type())),
       mode_(mode) {
-  PLUCK_PRECONDITION(depth_ == 1 || mode == IndexMode::kError);
   if (!layout.values.IsLine(width_) ||
       (reinterpret_cast<uintptr_t>(indices.data()) & (width_ - 1)) != 0) {
     reader_.emplace(TargetOf(context),
@@ -275,7 +274,8 @@ absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                              const TensorView& indices, IndexMode mode) {
   const bool takes_any_index =
       mode == IndexMode::kFill ||
-      (mode != IndexMode::kError && data.shape()[first_axis] != 0);
+      (mode != IndexMode::kError &&
+       data.shape().SizeHelper(first_axis, first_axis + depth) != 0);
   if (indices.size() == 0 || takes_any_index) return absl::OkStatus();
   // The first of a broadcast dimension stands for all. A bad index is then
   // found at the same coordinates, however long the dimension is.

@@ -91,8 +91,8 @@ absl::Status IndexStatus(const TensorView& data, const TensorView& indices,
                          const IndexLayout& layout,
                          const std::optional<BadIndex>& bad);
 
-// With no data or no output there is nothing to copy, but a bad index is still
-// an error. Tuples of `depth` indices select on the axes from `first_axis` on.
+// For a call that must not start if an index is bad, or that has nothing to
+// copy. Tuples of `depth` indices select on the axes from `first_axis` on.
 absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                              size_t first_axis, size_t depth,
                              const TensorView& indices,

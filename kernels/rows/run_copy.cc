@@ -40,9 +40,7 @@ std::optional<BadIndex> CopyRegion(int64_t target, const CopyPlan& plan,
     bad = PickInRegisters(target, plan, rows, picks, buffers, region);
   }
   if (bad || region.slabs == 0) return bad;
-  return region.slabs > 1 && rows.picks <= plan.block_rows
-             ? traverser.BySlabGroups(region)
-             : traverser.ByBlocks(region);
+  return traverser.Visit(region);
 }
 
 // The traversals that take any kind of picks.

@@ -60,12 +60,12 @@ class Traverser {
         sink_(sink),
         tables_(plan, rows, data) {}
 
-  // Applies each block of picks to a tile of slabs.
-  [[nodiscard]] std::optional<BadIndex> ByBlocks(const Region& region) const;
-
-  // For whole slabs whose picks fit in one block.
-  [[nodiscard]] std::optional<BadIndex> BySlabGroups(
-      const Region& region) const;
+  // Hands the sink every row of the region. Those of each slab come in order.
+  [[nodiscard]] std::optional<BadIndex> Visit(const Region& region) const {
+    return region.slabs > 1 && rows_.picks <= plan_.block_rows
+               ? BySlabGroups(region)
+               : ByBlocks(region);
+  }
 
   // For the elements [begin, end) of the output, which go to `parts`.
   [[nodiscard]] std::optional<BadIndex> ByPartsOfRows(const PartSink& parts,
@@ -73,6 +73,13 @@ class Traverser {
                                                       int64_t end) const;
 
  private:
+  // Applies each block of picks to a tile of slabs.
+  [[nodiscard]] std::optional<BadIndex> ByBlocks(const Region& region) const;
+
+  // For whole slabs whose picks fit in one block.
+  [[nodiscard]] std::optional<BadIndex> BySlabGroups(
+      const Region& region) const;
+
   const int64_t target_;
   const CopyPlan& plan_;
   const Addressing& rows_;

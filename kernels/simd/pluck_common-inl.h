@@ -66,6 +66,11 @@ HWY_INLINE uint64_t MaskBits(D d, hn::Mask<D> mask) {
 #endif
 }
 
+// The low `lanes` bits of `word`, from 1 to 64.
+HWY_INLINE uint64_t LowBits(uint64_t word, size_t lanes) {
+  return word & (~uint64_t{0} >> (64 - lanes));
+}
+
 // Takes an integer, since the address may be outside any object. Fetches to the
 // second cache, which can wait for several times as many lines as the first.
 HWY_INLINE void PrefetchAt(uintptr_t address) {

@@ -97,11 +97,6 @@ struct ByTable {
   }
 };
 
-// The low `lanes` bits of `word`.
-HWY_INLINE uint64_t LowBits(uint64_t word, size_t lanes) {
-  return word & ((uint64_t{1} << lanes) - 1);
-}
-
 // Moves the lanes whose bits are set to the front.
 template <class V>
 HWY_INLINE V Keep(V v, uint64_t bits) {

@@ -18,4 +18,5 @@ NB_MODULE(_native, m) {
   pluck::python::BindExplain(m);
   pluck::python::BindGathers(m);
   pluck::python::BindMasks(m);
+  pluck::python::BindScatters(m);
 }

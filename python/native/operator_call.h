@@ -57,7 +57,8 @@ class OperatorCall {
     // Taking the GIL back from a busy thread costs more than less work would.
     constexpr int64_t kLongWork = 128 << 10;
     bytes_ += bytes;
-    if (bytes_ >= kLongWork) thread_ = PyEval_SaveThread();
+    if (bytes_ >= kLongWork && thread_ == nullptr)
+      thread_ = PyEval_SaveThread();
   }
 
  private:

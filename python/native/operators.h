@@ -10,6 +10,9 @@ namespace pluck::python {
 // Those that take indices.
 void BindGathers(nb::module_& m);
 
+// Those that write.
+void BindScatters(nb::module_& m);
+
 // Those that test elements.
 void BindMasks(nb::module_& m);
 

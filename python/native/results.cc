@@ -1,5 +1,6 @@
 #include "pluck/python/native/results.h"
 
+#include <algorithm>
 #include <cstdint>
 
 #include "absl/strings/str_cat.h"
@@ -37,12 +38,16 @@ MutableTensorView ViewOf(nb::handle out, MLDataType type) {
 
 }  // namespace
 
-void Result::AcceptOut(nb::handle out) {
+nb::object ArrayToWrite(nb::handle out) {
   static PythonFunction as_out("pluck._inputs", "as_out");
-  out_ = PyArray_CheckExact(out.ptr())
-             ? nb::borrow(out)
-             : FromExchangeApi(out, /*to_write=*/true);
-  if (!out_.is_valid()) out_ = as_out(out);
+  nb::object array = PyArray_CheckExact(out.ptr())
+                         ? nb::borrow(out)
+                         : FromExchangeApi(out, /*to_write=*/true);
+  return array.is_valid() ? std::move(array) : as_out(out);
+}
+
+void Result::AcceptOut(nb::handle out) {
+  out_ = ArrayToWrite(out);
   PyArrayObject* const raw = AsArray(out_);
   if (PyArray_EquivTypes(PyArray_DESCR(raw), dtype_) == 0) {
     Raise(PyExc_TypeError, absl::StrCat("out must have dtype ", NameOf(dtype_),
@@ -51,7 +56,7 @@ void Result::AcceptOut(nb::handle out) {
   if (!PyArray_ISWRITEABLE(raw)) Raise(PyExc_ValueError, "out is read-only");
   if (!PyArray_IS_C_CONTIGUOUS(raw))
     Raise(PyExc_ValueError, "out must be C-contiguous");
-  if (kind_ == kExact) return;
+  if (kind_ != kBuffer) return;
   const MutableTensorView buffer = ViewOf(out_, StorageOf(dtype_));
   if (buffer.shape().NumDimensions() != 1) {
     Raise(PyExc_ValueError,
@@ -74,7 +79,9 @@ absl::StatusOr<void*> Result::Provide(MLDataType type,
     PLUCK_RETURN_IF_ERROR(UseOut(type, shape));
   }
   void* const data = PyArray_DATA(AsArray(array_));
-  call_.ReleaseIfLong(size * static_cast<int64_t>(type->Size()));
+  const bool is_in_place = kind_ == kUpdated && inputs_[0] == nullptr;
+  if (!is_in_place)
+    call_.ReleaseIfLong(size * static_cast<int64_t>(type->Size()));
   return data;
 } catch (nb::python_error& error) {
   // The operator ends as for any error, and Check() then raises this one.
@@ -83,9 +90,17 @@ absl::StatusOr<void*> Result::Provide(MLDataType type,
   return status;
 }
 
+void Result::ExpectWork(int64_t elements) {
+  // Each is read and written, and most have an index. Any more are as long.
+  constexpr int64_t kMany = 1 << 20;
+  call_.ReleaseIfLong(std::min(elements, kMany) *
+                      (2 * PyDataType_ELSIZE(dtype_) + 8));
+}
+
 absl::Status Result::UseOut(MLDataType type, const TensorShape& shape) {
   const MutableTensorView out = ViewOf(out_, type);
-  if (kind_ == kExact) {
+  if (kind_ == kUpdated) inputs_[0] = internal::UnlessInPlace(*inputs_[0], out);
+  if (kind_ != kBuffer) {
     array_ = out_;
     return internal::GivenTensor(out, inputs_).Provide(type, shape).status();
   }

@@ -20,6 +20,8 @@ class Result final : public internal::Output {
     // For a size that depends on the data: it is flat and has enough room, and
     // the result views its start.
     kBuffer,
+    // As kExact, but it may be the first input itself.
+    kUpdated,
   };
 
   // `out` may be None, and inputs null. All must outlive this. An `out` that
@@ -33,6 +35,7 @@ class Result final : public internal::Output {
   absl::StatusOr<void*> Provide(MLDataType type,
                                 const TensorShape& shape) override;
 
+  void ExpectWork(int64_t elements) override;
   bool may_allocate() const override { return !out_.is_valid(); }
 
   // Once the operator has succeeded.
@@ -45,10 +48,13 @@ class Result final : public internal::Output {
   OperatorCall& call_;
   PyArray_Descr* const dtype_;
   const OutIs kind_;
-  const std::array<const TensorView*, 3> inputs_;
+  std::array<const TensorView*, 3> inputs_;
   nb::object out_;  // As an ndarray, if there is one.
   nb::object array_;
 };
+
+// An ndarray over the memory of `out`, which may be read-only.
+nb::object ArrayToWrite(nb::handle out);
 
 // The rows of a contiguous matrix, as a tuple of views.
 nb::object RowsOf(const nb::object& matrix);

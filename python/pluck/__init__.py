@@ -1,4 +1,4 @@
-"""Gather, NonZero and their relatives, on SIMD and threads.
+"""Gather, Scatter, NonZero and their relatives, on SIMD and threads.
 
 Inputs are NumPy arrays, anything with `__dlpack__`, the columns of Arrow, Polars
 and pandas, lists and scalars. Results are NumPy arrays.
@@ -24,9 +24,13 @@ from pluck._native import (
     get_num_threads,
     get_target,
     load_profile,
+    masked_scatter,
     nonzero,
     nonzero_padded,
     release_spare_memory,
+    scatter,
+    scatter_elements,
+    scatter_nd,
     set_num_threads,
     set_target,
     targets,
@@ -52,9 +56,13 @@ __all__ = [
     "get_num_threads",
     "get_target",
     "load_profile",
+    "masked_scatter",
     "nonzero",
     "nonzero_padded",
     "release_spare_memory",
+    "scatter",
+    "scatter_elements",
+    "scatter_nd",
     "set_num_threads",
     "set_target",
     "targets",

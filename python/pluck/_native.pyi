@@ -17,6 +17,8 @@ _Rows: TypeAlias = tuple[_Array, ...]
 _Layout: TypeAlias = Literal["onnx", "torch", "flat"]
 _Value: TypeAlias = SupportsFloat | date | timedelta | generic
 _Op: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">="]
+_Reduce: TypeAlias = Literal["none", "add", "sum", "mul", "min", "max"]
+_ScatterMode: TypeAlias = Literal["error", "raise", "clip", "wrap", "drop"]
 
 __version__: str
 
@@ -90,6 +92,36 @@ def find_where(
 ) -> _Array: ...
 def count_where(x: _Input, op: _Op, value: _Value) -> int: ...
 def compress_where(x: _Input, op: _Op, value: _Value, *, out: _Out = None) -> _Array: ...
+def scatter(
+    data: _Input,
+    indices: _Input,
+    updates: _Input,
+    axis: int = 0,
+    *,
+    reduce: _Reduce = "none",
+    mode: _ScatterMode = "error",
+    out: _Out = None,
+) -> _Array: ...
+def scatter_elements(
+    data: _Input,
+    indices: _Input,
+    updates: _Input,
+    axis: int = 0,
+    *,
+    reduce: _Reduce = "none",
+    mode: _ScatterMode = "error",
+    out: _Out = None,
+) -> _Array: ...
+def scatter_nd(
+    data: _Input,
+    indices: _Input,
+    updates: _Input,
+    *,
+    reduce: _Reduce = "none",
+    mode: _ScatterMode = "error",
+    out: _Out = None,
+) -> _Array: ...
+def masked_scatter(data: _Input, mask: _Input, values: _Input, *, out: _Out = None) -> _Array: ...
 def InferShapeGather(
     data_shape: Sequence[int], indices_shape: Sequence[int], axis: int
 ) -> list[int]: ...

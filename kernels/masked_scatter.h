@@ -1,0 +1,69 @@
+// MaskedScatter: data[mask] = values, as in NumPy.
+//
+// The mask has the shape of the data's first dimensions, and picks a row where
+// it is not zero. The values are broadcast to [hits, the other dimensions...],
+// so one element will do, but too few or too many rows are an error.
+//
+// scatter.h has the rules of all the scatters. Scratch is one bit for each
+// element of the mask. Rows next to a hit may be written again with their own
+// bytes.
+
+#ifndef PLUCK_KERNELS_MASKED_SCATTER_H_
+#define PLUCK_KERNELS_MASKED_SCATTER_H_
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/nonzero.h"
+#include "pluck/kernels/options.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/tensor.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck {
+
+// The data's shape, if the three can fit each other.
+absl::StatusOr<TensorShape> InferMaskedScatterShape(const TensorShape& data,
+                                                    const TensorShape& mask,
+                                                    const TensorShape& values);
+
+// An updated copy of the data.
+absl::StatusOr<Tensor> MaskedScatter(const Context& context,
+                                     const TensorView& data,
+                                     const TensorView& mask,
+                                     const TensorView& values,
+                                     const MaskedScatterOptions& options = {});
+
+// The same in `out`, which has the data's type and shape.
+absl::Status MaskedScatterInto(const Context& context, const TensorView& data,
+                               const TensorView& mask, const TensorView& values,
+                               const MutableTensorView& out,
+                               const MaskedScatterOptions& options = {});
+
+// Its cost follows the mask and the values, not the data.
+absl::Status MaskedScatterInPlace(const Context& context,
+                                  const MutableTensorView& data,
+                                  const TensorView& mask,
+                                  const TensorView& values,
+                                  const MaskedScatterOptions& options = {});
+
+// The same three, by a mask that has been scanned.
+absl::StatusOr<Tensor> MaskedScatter(const Context& context,
+                                     const TensorView& data,
+                                     const NonZeroScan& mask,
+                                     const TensorView& values,
+                                     const MaskedScatterOptions& options = {});
+absl::Status MaskedScatterInto(const Context& context, const TensorView& data,
+                               const NonZeroScan& mask,
+                               const TensorView& values,
+                               const MutableTensorView& out,
+                               const MaskedScatterOptions& options = {});
+absl::Status MaskedScatterInPlace(const Context& context,
+                                  const MutableTensorView& data,
+                                  const NonZeroScan& mask,
+                                  const TensorView& values,
+                                  const MaskedScatterOptions& options = {});
+
+}  // namespace pluck
+
+#endif  // PLUCK_KERNELS_MASKED_SCATTER_H_

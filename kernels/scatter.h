@@ -1,0 +1,63 @@
+// Scatter, the inverse of Gather: data[indices] = updates along an axis, or
+// with a reduction as numpy.add.at. The updates are broadcast to the shape that
+// Gather would give, so one element will do.
+//
+// These rules also hold for ScatterElements, ScatterND and MaskedScatter:
+//
+// - The result is that of a serial loop over the updates in row-major order,
+// bit
+//   for bit, whatever the target, the threads and the floating-point mode. Only
+//   the payload of a NaN that arithmetic made may differ.
+// - A call that fails has changed nothing. There are two exceptions. If memory
+//   runs out among strings, some may have been assigned. If another thread
+//   changes an input during the call, it gives some answer or an error, and
+//   stays inside its tensors.
+// - No input may overlap what is written. But `out` may be the data itself.
+// - With threads, a call may take up to 16 bytes of scratch for each stored
+// index,
+//   and goes on without if that cannot be had. Serial and in place, it takes
+//   none.
+
+#ifndef PLUCK_KERNELS_SCATTER_H_
+#define PLUCK_KERNELS_SCATTER_H_
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/options.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/tensor.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck {
+
+// The data's shape, if the three fit each other.
+absl::StatusOr<TensorShape> InferScatterShape(const TensorShape& data,
+                                              const TensorShape& indices,
+                                              const TensorShape& updates,
+                                              int64_t axis = 0);
+
+// An updated copy of the data.
+absl::StatusOr<Tensor> Scatter(const Context& context, const TensorView& data,
+                               const TensorView& indices,
+                               const TensorView& updates, int64_t axis = 0,
+                               const ScatterOptions& options = {});
+
+// The same in `out`, which has the data's type and shape.
+absl::Status ScatterInto(const Context& context, const TensorView& data,
+                         const TensorView& indices, const TensorView& updates,
+                         int64_t axis, const MutableTensorView& out,
+                         const ScatterOptions& options = {});
+
+// Its cost follows the updates, not the data.
+absl::Status ScatterInPlace(const Context& context,
+                            const MutableTensorView& data,
+                            const TensorView& indices,
+                            const TensorView& updates, int64_t axis = 0,
+                            const ScatterOptions& options = {});
+
+}  // namespace pluck
+
+#endif  // PLUCK_KERNELS_SCATTER_H_

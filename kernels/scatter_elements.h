@@ -1,0 +1,49 @@
+// ScatterElements, as in ONNX opset 18 and torch.scatter_reduce: the inverse of
+// GatherElements. The updates are broadcast to the shape of the indices.
+// scatter.h has the rules of all the scatters.
+
+#ifndef PLUCK_KERNELS_SCATTER_ELEMENTS_H_
+#define PLUCK_KERNELS_SCATTER_ELEMENTS_H_
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/options.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/tensor.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck {
+
+// The data's shape, if the three fit each other.
+absl::StatusOr<TensorShape> InferScatterElementsShape(
+    const TensorShape& data, const TensorShape& indices,
+    const TensorShape& updates, int64_t axis = 0);
+
+// An updated copy of the data.
+absl::StatusOr<Tensor> ScatterElements(const Context& context,
+                                       const TensorView& data,
+                                       const TensorView& indices,
+                                       const TensorView& updates,
+                                       int64_t axis = 0,
+                                       const ScatterOptions& options = {});
+
+// The same in `out`, which has the data's type and shape.
+absl::Status ScatterElementsInto(const Context& context, const TensorView& data,
+                                 const TensorView& indices,
+                                 const TensorView& updates, int64_t axis,
+                                 const MutableTensorView& out,
+                                 const ScatterOptions& options = {});
+
+// Its cost follows the updates, not the data.
+absl::Status ScatterElementsInPlace(const Context& context,
+                                    const MutableTensorView& data,
+                                    const TensorView& indices,
+                                    const TensorView& updates, int64_t axis = 0,
+                                    const ScatterOptions& options = {});
+
+}  // namespace pluck
+
+#endif  // PLUCK_KERNELS_SCATTER_ELEMENTS_H_

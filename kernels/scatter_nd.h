@@ -1,0 +1,44 @@
+// ScatterND, as in ONNX opset 18 and torch.index_put_: the inverse of GatherND.
+// The updates are broadcast to the shape that it would give. The mode applies
+// to each coordinate of a tuple. scatter.h has the rules of all the scatters.
+
+#ifndef PLUCK_KERNELS_SCATTER_ND_H_
+#define PLUCK_KERNELS_SCATTER_ND_H_
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/options.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/tensor.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck {
+
+// The data's shape, if the three fit each other.
+absl::StatusOr<TensorShape> InferScatterNDShape(const TensorShape& data,
+                                                const TensorShape& indices,
+                                                const TensorShape& updates);
+
+// An updated copy of the data.
+absl::StatusOr<Tensor> ScatterND(const Context& context, const TensorView& data,
+                                 const TensorView& indices,
+                                 const TensorView& updates,
+                                 const ScatterOptions& options = {});
+
+// The same in `out`, which has the data's type and shape.
+absl::Status ScatterNDInto(const Context& context, const TensorView& data,
+                           const TensorView& indices, const TensorView& updates,
+                           const MutableTensorView& out,
+                           const ScatterOptions& options = {});
+
+// Its cost follows the updates, not the data.
+absl::Status ScatterNDInPlace(const Context& context,
+                              const MutableTensorView& data,
+                              const TensorView& indices,
+                              const TensorView& updates,
+                              const ScatterOptions& options = {});
+
+}  // namespace pluck
+
+#endif  // PLUCK_KERNELS_SCATTER_ND_H_

@@ -1,0 +1,259 @@
+#include "pluck/kernels/scatter_steps.h"
+
+#include <cstring>
+#include <optional>
+
+#include "absl/container/inlined_vector.h"
+#include "pluck/base/status.h"
+#include "pluck/kernels/layout/addressing.h"
+#include "pluck/kernels/rows/bitmap_picks.h"
+#include "pluck/kernels/rows/index_picks.h"
+#include "pluck/kernels/steps.h"
+#include "pluck/kernels/updates/expand_values.h"
+#include "pluck/kernels/updates/partition.h"
+#include "pluck/kernels/updates/run_scatter.h"
+
+namespace pluck::internal {
+namespace {
+
+// The steps here are out of line, so that each frees its stack for the next.
+
+[[gnu::noinline]] absl::Status CopyData(Call& call,
+                                        const Scattering& scattering) {
+  const TensorView& data = scattering.data;
+  if (scattering.is_in_place() || data.size() == 0) return absl::OkStatus();
+  const int64_t bytes = data.size() * data.type()->BitWidth() / 8;
+  if (data.is_contiguous() && KindOf(data.type()) == ElementKind::kPlain &&
+      2 * bytes < call.resources.tuning.parallel_min_bytes) {
+    std::memcpy(scattering.out, data.data(), bytes);
+    return absl::OkStatus();
+  }
+  // The whole tensor is one row, which one hit picks.
+  uint64_t word = 1;
+  int64_t hits_before[] = {0, 1};
+  PLUCK_RETURN_IF_ERROR(CopyByBitmap(
+      call, data, 0, 0, {1, 1, 1, &word, hits_before}, scattering.out));
+  call.resources.awake |= call.copy->tasks > 1;
+  return absl::OkStatus();
+}
+
+// One scatter by indices, whose destination and updates are not empty.
+class IndexedScatter {
+ public:
+  IndexedScatter(Call& call, const Scattering& scattering, IndexedBy by,
+                 const TensorView& indices, size_t axis, IndexMode mode)
+      : call_(call),
+        scattering_(scattering),
+        indices_(indices),
+        mode_(mode),
+        out_(scattering.data.type(), scattering.out, scattering.data.shape()),
+        selection_(by == IndexedBy::kAxis ? DescribeScatter(out_, indices, axis)
+                   : by == IndexedBy::kElements
+                       ? DescribeGatherElements(out_, indices, axis)
+                       : DescribeGatherND(out_, indices, 0)),
+        updates_(scattering.updates, scattering.picked,
+                 selection_.rows.row.size()) {}
+
+  absl::Status Run() {
+    const bool may_partition =
+        call_.resources.threads > 1 && HasAnIndexForEachPick();
+    Plan(may_partition);
+    if (plan().ownership == Ownership::kPartition) {
+      if (std::optional<absl::Status> status = ByPartition())
+        return *std::move(status);
+      Plan(/*may_partition=*/false);
+    }
+    // One block of picks is resolved before any of it is applied.
+    const bool checks_itself =
+        scattering_.is_in_place() &&
+        selection_.rows.picks <= plan().order.block_rows &&
+        plan().order.tasks == 1;
+    if (!scattering_.out_is_new && !checks_itself) {
+      const IndexLayout& layout = selection_.indices;
+      PLUCK_RETURN_IF_ERROR(CheckEveryIndex(call_.context, out_,
+                                            layout.first_axis, layout.depth,
+                                            indices_, mode_));
+    }
+    PLUCK_RETURN_IF_ERROR(CopyData(call_, scattering_));
+    return ByTraversal();
+  }
+
+ private:
+  const ScatterPlan& plan() const { return *call_.scatter; }
+
+  [[gnu::noinline]] bool HasAnIndexForEachPick() const {
+    return indices_.is_contiguous() ||
+           StridedLayout::InMemoryOrder(indices_).size() >=
+               selection_.rows.picks;
+  }
+
+  void Plan(bool may_partition) {
+    call_.scatter = PlanScatter(
+        selection_.rows, updates_, scattering_.arithmetic,
+        {mode_ == IndexMode::kFill, may_partition}, call_.resources);
+  }
+
+  [[gnu::noinline]] absl::Status ByTraversal() {
+    const IndexPicks picks(call_.context, out_, indices_, selection_.indices,
+                           mode_);
+    PLUCK_RETURN_IF_ERROR(
+        RowUpdater::With(call_.context, plan(), selection_.rows, updates_,
+                         scattering_.out, [&](const RowUpdater& updater) {
+                           RunScatter(call_.context, plan(), selection_.rows,
+                                      picks, updater, first_bad_);
+                         }));
+    return IndexStatus(out_, indices_, selection_.indices, first_bad_.get());
+  }
+
+  // Nothing if there is no scratch, which only saves time.
+  [[gnu::noinline]] std::optional<absl::Status> ByPartition() {
+    const Partition partition(call_.context, plan(), selection_.rows, updates_);
+    if (!partition.has_scratch()) return std::nullopt;
+    PLUCK_RETURN_IF_ERROR(Sort(partition));
+    PLUCK_RETURN_IF_ERROR(CopyData(call_, scattering_));
+    return RowUpdater::With(
+        call_.context, plan(), selection_.rows, updates_, scattering_.out,
+        [&](const RowUpdater& updater) { partition.Apply(updater); });
+  }
+
+  [[gnu::noinline]] absl::Status Sort(const Partition& partition) {
+    partition.Sort(
+        IndexPicks(call_.context, out_, indices_, selection_.indices, mode_),
+        first_bad_);
+    return IndexStatus(out_, indices_, selection_.indices, first_bad_.get());
+  }
+
+  Call& call_;
+  const Scattering& scattering_;
+  const TensorView& indices_;
+  const IndexMode mode_;
+  const TensorView out_;
+  const IndexedRows selection_;
+  const UpdateLayout updates_;
+  FirstBadIndex first_bad_;
+};
+
+// The views of a scatter with less to do, and the same result.
+struct Shortened {
+  TensorView indices;
+  TensorView updates;
+  TensorShape picked;
+};
+
+// Along a broadcast dimension of the indices, the same rows are picked again
+// and again, perhaps 2^40 times. To assign, only the last time counts. For min
+// and max any one does, if the updates are broadcast too.
+[[gnu::noinline]] Shortened WithoutRepeats(const Scattering& scattering,
+                                           IndexedBy by,
+                                           const TensorView& indices,
+                                           size_t axis) {
+  const TensorView& updates = scattering.updates;
+  const Combine combine = scattering.arithmetic.combine;
+  const auto copy = [](const TensorShape& shape) {
+    return absl::InlinedVector<int64_t, kMaxRank>(shape.GetDims().begin(),
+                                                  shape.GetDims().end());
+  };
+  auto index_dims = copy(indices.shape()), update_dims = copy(updates.shape()),
+       picked = copy(scattering.picked);
+  const Strides strides(updates);
+  const auto* first_update = static_cast<const uint8_t*>(updates.data());
+  absl::InlinedVector<int64_t, kMaxRank> update_strides;
+  const bool is_packed = KindOf(updates.type()) == ElementKind::kPacked;
+  for (size_t i = 0; i < update_dims.size() && !is_packed; ++i)
+    update_strides.push_back(strides[i]);
+  for (size_t i = 0; i < index_dims.size(); ++i) {
+    const bool picks_again =
+        indices.byte_strides()[i] == 0 &&
+        (by == IndexedBy::kAxis ||
+         (by == IndexedBy::kElements ? i == axis : i + 1 < index_dims.size()));
+    if (!picks_again) continue;
+    const size_t dim = by == IndexedBy::kAxis ? axis + i : i;
+    const size_t from_end = picked.size() - 1 - dim;
+    const int64_t stride = BroadcastStride(updates, strides, from_end);
+    if (stride != 0 && (combine != Combine::kAssign || is_packed)) continue;
+    first_update += (picked[dim] - 1) * stride;
+    index_dims[i] = picked[dim] = 1;
+    if (from_end < update_dims.size())
+      update_dims[update_dims.size() - 1 - from_end] = 1;
+  }
+  return {{indices.type(), indices.data(), absl::MakeConstSpan(index_dims),
+           indices.byte_strides()},
+          {updates.type(), first_update, absl::MakeConstSpan(update_dims),
+           update_strides},
+          absl::MakeConstSpan(picked)};
+}
+
+[[gnu::noinline]] absl::Status RunIndexed(Call& call,
+                                          const Scattering& scattering,
+                                          IndexedBy by,
+                                          const TensorView& indices,
+                                          size_t axis, IndexMode mode) {
+  return IndexedScatter(call, scattering, by, indices, axis, mode).Run();
+}
+
+}  // namespace
+
+absl::Status ScatterByIndices(Call& call, const Scattering& scattering,
+                              IndexedBy by, const TensorView& indices,
+                              size_t axis, ScatterMode scatter_mode) {
+  // What a gather would fill, a scatter drops.
+  static_assert(static_cast<int>(ScatterMode::kDrop) ==
+                static_cast<int>(IndexMode::kFill));
+  const auto mode = static_cast<IndexMode>(scatter_mode);
+  if (scattering.data.size() == 0 || scattering.picked.Size() == 0) {
+    const size_t depth =
+        by == IndexedBy::kTuples ? indices.shape().GetDims().back() : 1;
+    PLUCK_RETURN_IF_ERROR(CheckEveryIndex(call.context, scattering.data, axis,
+                                          depth, indices, mode));
+    return CopyData(call, scattering);
+  }
+  const Combine combine = scattering.arithmetic.combine;
+  if (indices.is_contiguous() || combine == Combine::kAdd ||
+      combine == Combine::kMul) {
+    return RunIndexed(call, scattering, by, indices, axis, mode);
+  }
+  const Shortened less = WithoutRepeats(scattering, by, indices, axis);
+  return RunIndexed(
+      call,
+      {scattering.data, less.updates, less.picked, scattering.arithmetic,
+       scattering.out, scattering.out_is_new},
+      by, less.indices, axis, mode);
+}
+
+absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
+                             size_t rank, const Bitmap& bitmap) {
+  const TensorView& data = scattering.data;
+  if (data.size() == 0 || bitmap.hits() == 0) return CopyData(call, scattering);
+  const MaskedRows selection =
+      DescribeCompress(TensorView(data.type(), scattering.out, data.shape()), 0,
+                       rank, bitmap.hits());
+  const Addressing& rows = selection.rows;
+  const UpdateLayout values(scattering.updates, scattering.picked,
+                            rows.row.size());
+  ScatterTraits traits;
+  traits.mask_size = bitmap.size;
+  const ScatterPlan& plan = call.scatter.emplace(
+      PlanScatter(rows, values, scattering.arithmetic, traits, call.resources));
+  const bool expands = plan.ownership == Ownership::kWords;
+  // Expanding writes every row, so it can copy the data as it goes.
+  const bool copies_too = expands && data.is_contiguous();
+  if (!copies_too) PLUCK_RETURN_IF_ERROR(CopyData(call, scattering));
+  auto* const out = static_cast<uint8_t*>(scattering.out);
+  if (expands) {
+    ExpandValues(call.context, plan, bitmap, rows.row_units(), values,
+                 copies_too ? static_cast<const uint8_t*>(data.data()) : out,
+                 out);
+    return absl::OkStatus();
+  }
+  const int64_t target = TargetOf(call.context);
+  const DecodePlan decode =
+      PlanDecoding(call.resources.tuning, CompressionOf(target));
+  const BitmapPicks picks(target, decode, bitmap, selection.candidates);
+  FirstBadIndex none;
+  return RowUpdater::With(
+      call.context, plan, rows, values, out, [&](const RowUpdater& updater) {
+        RunScatter(call.context, plan, rows, picks, updater, none);
+      });
+}
+
+}  // namespace pluck::internal

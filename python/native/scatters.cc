@@ -1,0 +1,125 @@
+#include "absl/strings/str_cat.h"
+#include "pluck/base/excerpt.h"
+#include "pluck/kernels/operators.h"
+#include "pluck/python/native/arrays.h"
+#include "pluck/python/native/function.h"
+#include "pluck/python/native/operators.h"
+#include "pluck/python/native/results.h"
+
+namespace pluck::python {
+namespace {
+
+using internal::IndexedBy;
+
+Reduction ReductionNamed(std::string_view name) {
+  if (name == "none") return Reduction::kNone;
+  if (name == "add" || name == "sum") return Reduction::kAdd;
+  if (name == "mul") return Reduction::kMul;
+  if (name == "min") return Reduction::kMin;
+  if (name == "max") return Reduction::kMax;
+  Raise(PyExc_ValueError,
+        absl::StrCat(
+            "reduce must be 'none', 'add', 'sum', 'mul', 'min' or 'max', not '",
+            internal::Excerpt(name), "'"));
+}
+
+ScatterMode ModeNamed(std::string_view name) {
+  if (name == "error" || name == "raise") return ScatterMode::kError;
+  if (name == "clip") return ScatterMode::kClip;
+  if (name == "wrap") return ScatterMode::kWrap;
+  if (name == "drop") return ScatterMode::kDrop;
+  Raise(PyExc_ValueError,
+        absl::StrCat("mode must be 'error', 'clip', 'wrap' or 'drop', not '",
+                     internal::Excerpt(name), "'"));
+}
+
+// The data and `out`. If they are one object, it is converted once, to be
+// written.
+struct Destination {
+  Destination(nb::handle given_data, nb::handle given_out)
+      : data(given_out.is(given_data) ? Input::Of(ArrayToWrite(given_out))
+                                      : Input::Data(given_data)),
+        out(given_out.is(given_data) ? nb::handle(data.array) : given_out) {}
+
+  const Input data;
+  const nb::handle out;
+};
+
+// `reduce`, `mode` and `out` are the last three arguments.
+template <IndexedBy kBy>
+nb::object PyScatter(const Arguments& a) {
+  constexpr size_t kReduce = kBy == IndexedBy::kTuples ? 3 : 4;
+  const int64_t axis = kBy == IndexedBy::kTuples ? 0 : a.Integer(3);
+  const ScatterOptions options = {ReductionNamed(a.String(kReduce)),
+                                  ModeNamed(a.String(kReduce + 1))};
+  const Destination to(a[0], a[kReduce + 2]);
+  const Input& data = to.data;
+  if (options.reduction != Reduction::kNone &&
+      TestedType(data.array) == nullptr) {
+    Raise(PyExc_TypeError,
+          absl::StrCat("a reduction needs bools or numbers of up to 64 bits, "
+                       "in this machine's byte order, not ",
+                       NameOf(data.dtype())));
+  }
+  const Input indices = Input::Indices(a[1]);
+  const Input updates = Input::Like(a[2], data, "updates");
+  OperatorCall call(0);
+  Result result(call, data.dtype(), to.out, Result::kUpdated,
+                {&data.view, &indices.view, &updates.view});
+  Check(call.Run([&] {
+    return internal::ScatterTo(call.context(), kBy, data.view, indices.view,
+                               updates.view, axis, options, result);
+  }));
+  return result.Take();
+}
+
+nb::object PyMaskedScatter(const Arguments& a) {
+  const Destination to(a[0], a[3]);
+  const Input& data = to.data;
+  const Input mask = Input::Mask(a[1]);
+  const Input values = Input::Like(a[2], data, "values");
+  OperatorCall call(mask.bytes());
+  Result result(call, data.dtype(), to.out, Result::kUpdated,
+                {&data.view, &mask.view, &values.view});
+  Check(call.RunScan([&] {
+    return internal::MaskedScatterTo(call.context(), data.view, mask.view,
+                                     values.view, result);
+  }));
+  return result.Take();
+}
+
+}  // namespace
+
+void BindScatters(nb::module_& m) {
+  const Parameter data = {"data"}, indices = {"indices"}, updates = {"updates"};
+  const Parameter axis = {"axis", nb::int_(0)};
+  const Parameter reduce = {"reduce", nb::str("none")};
+  const Parameter mode = {"mode", nb::str("error")};
+  const Parameter out = {"out", nb::none()};
+  Define<PyScatter<IndexedBy::kAxis>>(
+      m, "scatter", 4, {data, indices, updates, axis, reduce, mode, out},
+      R"(A copy of `data` with data[indices] = updates along an axis; in place if `out` is `data`.
+
+The result is that of a serial loop, and a call that fails changes nothing. With
+`reduce` as "add" (or "sum"), "mul", "min" or "max", each update is combined with
+what is there, as by numpy.add.at. An index out of range raises IndexError,
+unless `mode` is "clip", "wrap" or "drop". The updates are broadcast, and cast to
+the data's dtype.)");
+  Define<PyScatter<IndexedBy::kElements>>(
+      m, "scatter_elements", 4,
+      {data, indices, updates, axis, reduce, mode, out},
+      "scatter of one element for each index, as torch.scatter and ONNX's "
+      "ScatterElements.");
+  Define<PyScatter<IndexedBy::kTuples>>(
+      m, "scatter_nd", 3, {data, indices, updates, reduce, mode, out},
+      "scatter to the coordinates in the last dimension of `indices`, as "
+      "ONNX's ScatterND.");
+  Define<PyMaskedScatter>(
+      m, "masked_scatter", 3, {data, {"mask"}, {"values"}, out},
+      R"(A copy of `data` with data[mask] = values; in place if `out` is `data`.
+
+The mask covers the first dimensions. The values are broadcast to a row for each
+hit, and cast to the data's dtype. A call that fails changes nothing.)");
+}
+
+}  // namespace pluck::python
