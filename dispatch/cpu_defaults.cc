@@ -92,6 +92,8 @@ Tuning TuningFor(const Machine& machine) {
   tuning.tile_bytes = machine.l2_bytes / 4;
   tuning.stream_min_bytes = kNever;
   KindOf(machine).adjust(machine, tuning);
+  tuning.scatter_prefetch_bytes = tuning.scatter_split_bytes =
+      tuning.prefetch_min_bytes;
   tuning.staged_stream_min_bytes = 4 * tuning.stream_min_bytes;
   return tuning;
 }

@@ -6,6 +6,7 @@
 #include "absl/container/inlined_vector.h"
 #include "pluck/base/status.h"
 #include "pluck/kernels/layout/addressing.h"
+#include "pluck/kernels/layout/stack_array.h"
 #include "pluck/kernels/rows/bitmap_picks.h"
 #include "pluck/kernels/rows/index_picks.h"
 #include "pluck/kernels/steps.h"
@@ -68,6 +69,7 @@ class IndexedScatter {
         scattering_.is_in_place() &&
         selection_.rows.picks <= plan().order.block_rows &&
         plan().order.tasks == 1;
+    if (!checks_itself && CanUndo()) return ByTraversalOrUndo();
     if (!scattering_.out_is_new && !checks_itself) {
       const IndexLayout& layout = selection_.indices;
       PLUCK_RETURN_IF_ERROR(CheckEveryIndex(call_.context, out_,
@@ -91,6 +93,25 @@ class IndexedScatter {
     call_.scatter = PlanScatter(
         selection_.rows, updates_, scattering_.arithmetic,
         {mode_ == IndexMode::kFill, may_partition}, call_.resources);
+  }
+
+  // Keeping a copy of a small destination on the stack is quicker than reading
+  // many indices twice.
+  bool CanUndo() const {
+    constexpr int64_t kMostBytes = 16 << 10;
+    const Addressing& rows = selection_.rows;
+    return scattering_.is_in_place() && rows.kind == ElementKind::kPlain &&
+           plan().read == UpdateRead::kRows &&
+           rows.data_bytes <= std::min(kMostBytes, 8 * rows.picks);
+  }
+
+  [[gnu::noinline]] absl::Status ByTraversalOrUndo() {
+    const int64_t bytes = selection_.rows.data_bytes;
+    PLUCK_STACK_ARRAY(uint8_t, before, bytes);
+    std::memcpy(before, scattering_.out, bytes);
+    absl::Status status = ByTraversal();
+    if (!status.ok()) std::memcpy(scattering_.out, before, bytes);
+    return status;
   }
 
   [[gnu::noinline]] absl::Status ByTraversal() {

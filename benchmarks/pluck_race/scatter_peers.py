@@ -97,6 +97,7 @@ def _torch(call: ScatterCall, threads: int) -> tuple[Any, Callable[[], Any], Wri
 
     torch.set_num_threads(threads)
     torch.set_grad_enabled(False)
+    warnings.filterwarnings("ignore", "index_reduce.. is in beta")
     with warnings.catch_warnings(action="ignore"):  # Read-only arrays are only read.
         data, selector, updates = map(torch.from_numpy, (call.data, call.selector, call.updates))
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "pluck/kernels/simd/set_bits.h"
 #include "pluck/kernels/simd/update_loops.h"
 
 // clang-format off
@@ -50,7 +51,10 @@ struct Operation {
 
   // Integers are quicker in general registers.
   static HWY_INLINE void OnElement(uint8_t* to, const uint8_t* from) {
-    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+    if constexpr (std::is_same_v<T, bool>) {
+      *to = kCombine == Combine::kMax ? (*to | *from) != 0
+                                      : std::min(*to, *from) != 0;
+    } else if constexpr (std::is_integral_v<T>) {
       T a, b;
       std::memcpy(&a, to, kBytes);
       std::memcpy(&b, from, kBytes);
@@ -63,6 +67,18 @@ struct Operation {
       std::memcpy(to, &b, kBytes);
     } else {
       const hn::CappedTag<Lane, 1> d;
+      if constexpr (kOrders && std::is_floating_point_v<T>) {
+        // With no NaN, the targets differ only on which zero they give. Both
+        // orders together give the right one.
+        const auto a = LoadBytes(d, to), b = LoadBytes(d, from);
+        if (HWY_LIKELY(
+                !__builtin_isunordered(hn::GetLane(a), hn::GetLane(b)))) {
+          return StoreBytes(kCombine == Combine::kMax
+                                ? hn::And(hn::Max(a, b), hn::Max(b, a))
+                                : hn::Or(hn::Min(a, b), hn::Min(b, a)),
+                            d, to);
+        }
+      }
       StoreBytes(OnVectors(d, to, from), d, to);
     }
   }
@@ -91,9 +107,9 @@ struct ComplexProduct {
 
 // The last vector overlaps the one before. It is worked out before any is
 // stored, so both write the same there.
-template <class Op, size_t kVectorBytes>
-HWY_INLINE void UpdateByVectors(uint8_t* to, const uint8_t* from,
-                                size_t bytes) {
+template <class Op, size_t kVectorBytes, class Prefetch>
+HWY_INLINE void UpdateByVectors(uint8_t* to, const uint8_t* from, size_t bytes,
+                                const Prefetch& prefetch) {
   constexpr size_t kMostLanes =
       HWY_MIN(kVectorBytes, HWY_MAX_BYTES) / Op::kWorkBytes;
   const hn::Rebind<
@@ -103,44 +119,38 @@ HWY_INLINE void UpdateByVectors(uint8_t* to, const uint8_t* from,
   const size_t last = bytes - hn::Lanes(d) * Op::kBytes;
   const auto tail = Op::OnVectors(d, to + last, from + last);
   for (size_t i = 0; i < last; i += hn::Lanes(d) * Op::kBytes) {
+    prefetch(i);
     StoreBytes(Op::OnVectors(d, to + i, from + i), d, to + i);
   }
   StoreBytes(tail, d, to + last);
 }
 
-// The hardware follows a longer row by itself.
-constexpr size_t kPrefetchedBytes = 512;
-
-template <UpdateLoop kLoop>
-HWY_INLINE void PrefetchRow(const RowUpdate& u, size_t i) {
-  const uintptr_t to = Address(u.to) + u.to_offsets[i];
-  if constexpr (kLoop == UpdateLoop::kWholeVectors) {
-    const uintptr_t from = Address(u.from) + u.from_offsets[i];
-    const size_t bytes = std::min(u.row_bytes, kPrefetchedBytes);
-    for (size_t j = 0; j < bytes; j += kLine) {
-      PrefetchAt(to + j);
-      PrefetchAt(from + j);
-    }
-    PrefetchAt(to + bytes - 1);
-  } else {
-    PrefetchAt(to);
-    if (kLoop != UpdateLoop::kOneElement) PrefetchAt(to + u.row_bytes - 1);
-  }
-}
-
-template <class Op, UpdateLoop kLoop>
-HWY_INLINE void UpdateRow(const RowUpdate& u, size_t i) {
+// Also prefetches the row `ahead`, if kPrefetch.
+template <class Op, UpdateLoop kLoop, bool kPrefetch>
+HWY_INLINE void UpdateRow(const RowUpdate& u, size_t i, size_t ahead = 0) {
   uint8_t* const to = u.to + u.to_offsets[i];
   const uint8_t* const from = u.from + u.from_offsets[i];
+  const uintptr_t next_to = kPrefetch ? Address(u.to) + u.to_offsets[ahead] : 0;
+  const uintptr_t next_from =
+      kPrefetch ? Address(u.from) + u.from_offsets[ahead] : 0;
+  const auto prefetch = [&](size_t byte) HWY_ATTR {
+    if (kPrefetch) PrefetchAt(next_to + byte);
+    if (kPrefetch && kLoop == UpdateLoop::kWholeVectors)
+      PrefetchAt(next_from + byte);
+  };
+  if (kLoop != UpdateLoop::kOneElement) prefetch(u.row_bytes - 1);
+  if (kLoop != UpdateLoop::kWholeVectors) prefetch(0);
   if constexpr (kLoop == UpdateLoop::kOneElement) {
     Op::OnElement(to, from);
   } else if constexpr (kLoop == UpdateLoop::kElementByElement) {
     for (size_t j = 0; j < u.row_bytes; j += Op::kBytes)
       Op::OnElement(to + j, from + j);
+  } else if constexpr (kLoop == UpdateLoop::kShortVectors) {
+    UpdateByVectors<Op, kShortVectorBytes>(to, from, u.row_bytes,
+                                           [](size_t) {});
   } else {
-    UpdateByVectors<Op, kLoop == UpdateLoop::kShortVectors ? kShortVectorBytes
-                                                           : kCacheLine>(
-        to, from, u.row_bytes);
+    if (u.row_bytes == kLine) prefetch(0);
+    UpdateByVectors<Op, kCacheLine>(to, from, u.row_bytes, prefetch);
   }
 }
 
@@ -150,21 +160,23 @@ void UpdateRows(const RowUpdate& update) {
   PLUCK_PRECONDITION(kLoop == UpdateLoop::kOneElement ||
                      u.row_bytes % Op::kBytes == 0);
   size_t i = 0;
-  // Single elements cost so little that the test for prefetching would show.
-  if (kLoop == UpdateLoop::kOneElement && u.lookahead == 0) {
+  if (u.lookahead != 0) {
+    for (size_t j = 0; j < std::min(u.lookahead, u.count); ++j)
+      PrefetchAt(Address(u.to) + u.to_offsets[j]);
+    for (; i + u.lookahead < u.count; ++i)
+      UpdateRow<Op, kLoop, true>(u, i, i + u.lookahead);
+  }
+  if constexpr (kLoop == UpdateLoop::kOneElement) {
+    // Updates mostly lie in order, and the hardware stops at the end of each
+    // page.
+    constexpr size_t kLookahead = 2048;
     for (; i + 4 <= u.count; i += 4) {
+      PrefetchAt(Address(u.from) + u.from_offsets[i] + kLookahead);
       HWY_UNROLL(4)
-      for (size_t j = 0; j < 4; ++j) UpdateRow<Op, kLoop>(u, i + j);
+      for (size_t j = 0; j < 4; ++j) UpdateRow<Op, kLoop, false>(u, i + j);
     }
   }
-  for (size_t j = 0; j < std::min(u.lookahead, u.count); ++j)
-    PrefetchRow<kLoop>(u, j);
-  const size_t prefetching =
-      u.lookahead == 0 ? 0 : u.count - std::min(u.lookahead, u.count);
-  for (; i < u.count; ++i) {
-    if (i < prefetching) PrefetchRow<kLoop>(u, i + u.lookahead);
-    UpdateRow<Op, kLoop>(u, i);
-  }
+  for (; i < u.count; ++i) UpdateRow<Op, kLoop, false>(u, i);
 }
 
 void AssignByMemcpy(const RowUpdate& update) {
@@ -230,14 +242,51 @@ void OwnersOf(const int64_t* offsets, size_t count, int shift, size_t owners,
   }
 }
 
+template <typename T>
+constexpr bool kExpandsNatively = HWY_ARCH_X86&& HWY_TARGET <=
+                                  (sizeof(T) >= 4 ? HWY_AVX3 : HWY_AVX3_DL);
+
+// A lane is true where its bit is set.
+template <class D>
+HWY_INLINE hn::Mask<D> MaskOf(D d, uint64_t bits) {
+  using T = hn::TFromD<D>;
+  if constexpr (hn::MaxLanes(D()) <= 8 && !kExpandsNatively<T>) {
+    alignas(kLine) static constexpr T kBits[8] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return hn::TestBit(hn::Set(d, static_cast<T>(bits)), hn::Load(d, kBits));
+  } else {
+    return hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits));
+  }
+}
+
+// Moves the first lanes to those whose bits are set. Where Highway emulates
+// this, GCC copies its table to the stack each time.
+template <class D>
+HWY_INLINE hn::Vec<D> Spread(D d, hn::Vec<D> v, uint64_t bits) {
+  using T = hn::TFromD<D>;
+  if constexpr (kExpandsNatively<T>) {
+    return hn::Expand(v, MaskOf(d, bits));
+  } else {
+    const auto sources =
+        hn::LoadU(hn::Rebind<uint8_t, D>(), kSetBits.before[bits]);
+    if constexpr (sizeof(T) == 1) {
+      return hn::TableLookupBytes(v, sources);
+    } else if constexpr (sizeof(T) == 2) {
+      return hn::TableLookupBytes(
+          v, hn::MulAdd(hn::PromoteTo(d, sources), hn::Set(d, 0x0202),
+                        hn::Set(d, 0x0100)));
+    } else {
+      return hn::TableLookupLanes(
+          v, hn::IndicesFromVec(d, hn::PromoteTo(d, sources)));
+    }
+  }
+}
+
 template <typename T, bool kRepeats>
 const uint8_t* Expand(const uint8_t* data, const uint64_t* words, size_t count,
                       const uint8_t* values, uint8_t* out) {
-  // Without an instruction for it, narrow lanes are expanded by a table for
-  // each 8.
-  constexpr bool kByTable = sizeof(T) <= 2 && !kRepeats &&
-                            !(HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL);
-  const hwy::If<kByTable, hn::CappedTag<T, 8>, LineTag<T>> d;
+  const hwy::If<kRepeats || kExpandsNatively<T>, LineTag<T>,
+                hn::CappedTag<T, 8>>
+      d;
   const size_t lanes = hn::Lanes(d);
   T value = 0;
   if (kRepeats) std::memcpy(&value, values, sizeof(T));
@@ -248,6 +297,12 @@ const uint8_t* Expand(const uint8_t* data, const uint64_t* words, size_t count,
       if (out != data) std::memcpy(out, data, 64 * sizeof(T));
       continue;
     }
+    // The hardware stops at the end of each page.
+    constexpr size_t kLookahead = 2048;
+    for (size_t i = 0; i < 64 * sizeof(T); i += kLine) {
+      PrefetchAt(Address(data) + kLookahead + i);
+      if (!kRepeats) PrefetchAt(Address(values) + kLookahead + i);
+    }
     if (!kRepeats && word == ~uint64_t{0}) {
       std::memcpy(out, values, 64 * sizeof(T));
       values += 64 * sizeof(T);
@@ -256,16 +311,14 @@ const uint8_t* Expand(const uint8_t* data, const uint64_t* words, size_t count,
     HWY_UNROLL(8)
     for (size_t i = 0; i < 64; i += lanes) {
       const uint64_t bits = LowBits(word >> i, lanes);
-      const auto hits =
-          hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits));
       auto spread = hn::Set(d, value);
       if constexpr (!kRepeats) {
-        spread = hn::Expand(LoadBytes(d, values), hits);
+        spread = Spread(d, LoadBytes(d, values), bits);
         values += hwy::PopCount(bits) * sizeof(T);
       }
-      StoreBytes(
-          hn::IfThenElse(hits, spread, LoadBytes(d, data + i * sizeof(T))), d,
-          out + i * sizeof(T));
+      StoreBytes(hn::IfThenElse(MaskOf(d, bits), spread,
+                                LoadBytes(d, data + i * sizeof(T))),
+                 d, out + i * sizeof(T));
     }
   }
   return values;

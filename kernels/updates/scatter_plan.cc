@@ -102,29 +102,37 @@ class Planner {
 
     const int64_t grain = traits_.mask_size != 0 ? 1 : rows_.picks_per_table;
     const int64_t ranges = rows_.out_rows() / grain;
-    const int64_t columns = row_bytes_ / tuning_.scatter_column_bytes;
+    const int64_t columns =
+        std::min(threads, row_bytes_ / tuning_.scatter_column_bytes);
     // With a few ranges for each thread, one more on some of them matters
     // little.
     const bool ranges_suffice = ranges >= 2 * threads || ranges == threads;
-    const bool suits_stripes =
-        (rows_.table_bytes >= tuning_.scatter_split_bytes ||
-         row_bytes_ >= kCacheLine) &&
-        rows_.table_bytes >= 8 * row_bytes_ &&
-        rows_.out_rows() >= 8 * threads && traits_.mask_size == 0;
-    if (!ranges_suffice && columns >= threads) return OwnColumns(threads);
-    if (!ranges_suffice && suits_stripes &&
-        threads > tuning_.scatter_filter_tasks && CanPartition()) {
-      return OwnStripes(Ownership::kPartition,
-                        std::min({wanted, 2 * threads, kMaxOwners}));
-    }
-    if (ranges > 1 && ranges >= std::min(columns, threads)) {
+    const bool suits_stripes = !ranges_suffice && SuitsStripes(threads);
+    if (suits_stripes && threads > tuning_.scatter_filter_tasks &&
+        CanPartition()) {
+      OwnStripes(Ownership::kPartition,
+                 std::min({wanted, 2 * threads, kMaxOwners}));
+    } else if (ranges > 1 && ranges >= columns) {
       order.tasks = std::min(wanted, ranges);
       order.grain = grain;
-    } else if (columns > 1) {
-      OwnColumns(std::min(columns, threads));
-    } else if (suits_stripes) {
+    } else if (suits_stripes && columns <= 2) {
       OwnStripes(Ownership::kHalves, 2);
+    } else if (columns > 1) {
+      OwnColumns(columns);
     }
+  }
+
+  // Whether there are rows enough to share evenly, and each costs more than
+  // finding its owner. Whole rows are faster than columns, which cut the
+  // streams of memory.
+  bool SuitsStripes(int64_t threads) const {
+    constexpr int64_t kRowsForEach = 8;
+    constexpr int64_t kCostlyRowBytes = 4 * kCacheLine;
+    return traits_.mask_size == 0 &&
+           std::min(rows_.table_bytes / row_bytes_, rows_.picks) >=
+               kRowsForEach * threads &&
+           (rows_.table_bytes >= tuning_.scatter_split_bytes ||
+            row_bytes_ >= kCostlyRowBytes);
   }
 
   // A partition keeps 32 bits of each offset, and the lowest are always zero.
@@ -160,7 +168,12 @@ class Planner {
         assigns && piece >= std::max(tuning_.memcpy_min_bytes, kCacheLine)
             ? UpdateLoop::kMemcpy
             : ChooseUpdateLoop(plan_.arithmetic, piece);
-    if (rows_.data_bytes >= tuning_.scatter_prefetch_bytes &&
+    // A small table that is densely updated stays in the cache once it has been
+    // read.
+    const bool is_dense = rows_.picks_per_table >=
+                          rows_.table_bytes / std::max(row_bytes_, kCacheLine);
+    const int64_t reach = is_dense ? rows_.table_bytes : rows_.data_bytes;
+    if (reach >= tuning_.scatter_prefetch_bytes &&
         plan_.loop != UpdateLoop::kMemcpy) {
       plan_.prefetch_rows = std::min(
           tuning_.prefetch_rows, DivideUp(tuning_.prefetch_bytes, row_bytes_));
