@@ -186,8 +186,9 @@ class Planner {
     order.block_rows = tuning_.block_rows;
     const int64_t slabs = rows_.slabs.size();
     if (slabs == 1) return;
-    order.tile_slabs =
-        std::clamp<int64_t>(tuning_.tile_bytes / rows_.table_bytes, 1, slabs);
+    // A packed table may be less than a byte.
+    order.tile_slabs = std::clamp<int64_t>(
+        tuning_.tile_bytes / std::max<int64_t>(rows_.table_bytes, 1), 1, slabs);
     if (rows_.picks > order.block_rows) return;
     order.traversal = Traversal::kSlabGroups;
     order.group_slabs = SlabsInGroup(rows_, tuning_);
