@@ -12,6 +12,9 @@
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/scatter.h"
+#include "pluck/kernels/scatter_elements.h"
+#include "pluck/kernels/scatter_nd.h"
 #include "pluck/kernels/where.h"
 #include "pluck/tests/support/expect.h"
 #include "pluck/tests/support/hosts.h"
@@ -170,6 +173,24 @@ TEST(Heap, GatherIntoDoesNotUseIt) {
         GatherInto(context, a, b, 0, out.mutable_view());
     EXPECT_EQ(news, before);
     EXPECT_TRUE(status.ok());
+  }
+}
+
+TEST(Heap, AScatterInPlaceDoesNotUseIt) {
+  for (const int64_t count : {1, 50000}) {
+    const Array indices = Ints(Dims(count, 2));
+    const Placed data(Ints({7, 8, 9, 10}));
+    const Context c;
+    const MutableTensorView out = data.mutable_view();
+    const TensorView at = indices.view();
+    const TensorView tuples(at.type(), at.data(), {count, 1});
+    const int64_t before = news;
+    const bool ok =
+        ScatterInPlace(c, out, at, at).ok() &&
+        ScatterElementsInPlace(c, out, at, at).ok() &&
+        ScatterNDInPlace(c, out, tuples, at, {Reduction::kAdd}).ok();
+    EXPECT_EQ(news, before);
+    EXPECT_TRUE(ok);
   }
 }
 

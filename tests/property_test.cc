@@ -63,6 +63,18 @@ RC_GTEST_PROP(Reference, NonZero, ()) {
 RC_GTEST_PROP(Reference, Where, ()) {
   AgreesWithTheReference(Operator::kWhere);
 }
+RC_GTEST_PROP(Reference, Scatter, ()) {
+  AgreesWithTheReference(Operator::kScatter);
+}
+RC_GTEST_PROP(Reference, ScatterElements, ()) {
+  AgreesWithTheReference(Operator::kScatterElements);
+}
+RC_GTEST_PROP(Reference, ScatterND, ()) {
+  AgreesWithTheReference(Operator::kScatterND);
+}
+RC_GTEST_PROP(Reference, MaskedScatter, ()) {
+  AgreesWithTheReference(Operator::kMaskedScatter);
+}
 RC_GTEST_PROP(Law, SparseAndBackIsTheSame, ()) {
   AgreesWithTheReference(Operator::kSparse);
 }

@@ -10,6 +10,10 @@
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/masked_scatter.h"
+#include "pluck/kernels/scatter.h"
+#include "pluck/kernels/scatter_elements.h"
+#include "pluck/kernels/scatter_nd.h"
 #include "pluck/kernels/where.h"
 #include "pluck/tests/support/cases.h"
 #include "pluck/tests/support/expect.h"
@@ -108,6 +112,29 @@ TEST(Stack, TinyCallsFitIn32KiB) {
     }
   };
   EXPECT_LE(StackOf(tiny_calls), 32 << 10);
+
+  const TensorView one = view({}, {});
+  const auto tiny_scatters = [&] {
+    for (const Target target : Target::Supported()) {
+      const Context c = Context().WithTarget(target);
+      for (const TensorView& x : views) {
+        for (const TensorView& picks : views) {
+          EXPECT_TRUE(MaskedScatter(c, x, picks, view({12}, {16})).ok());
+          EXPECT_TRUE(MaskedScatter(c, x, view({2}, {16}), picks).ok());
+          for (const ScatterOptions options :
+               {ScatterOptions(), {Reduction::kAdd, ScatterMode::kDrop}}) {
+            EXPECT_TRUE(ScatterND(c, x, picks, one, options).ok());
+            EXPECT_TRUE(Scatter(c, x, view({2}, {16}), picks, 0, options).ok());
+            for (const int64_t axis : {0, 1, 2}) {
+              EXPECT_TRUE(Scatter(c, x, picks, one, axis, options).ok());
+              EXPECT_TRUE(ScatterElements(c, x, picks, x, axis, options).ok());
+            }
+          }
+        }
+      }
+    }
+  };
+  EXPECT_LE(StackOf(tiny_scatters), 32 << 10);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ BREAKS = [
     ("rows/first_bad_index.h", "position < first_->position", "position > first_->position"),
     ("rows/repair_index.h", "rest < 0 ? rest + size : rest", "rest < 0 ? -rest : rest"),
     ("rows/index_picks.cc", "size <= kNarrow && std::abs(stride) <= kNarrow", "kNarrow != 0"),
-    ("rows/tiny_gather.cc", "static_cast<uint64_t>(index) >=", "static_cast<uint64_t>(index) >"),
+    ("rows/tiny_gather.cc", "static_cast<uint64_t>(index) <", "static_cast<uint64_t>(index) <="),
     ("rows/copy_plan.cc", "kGrain = 64", "kGrain = 63"),
     ("rows/copy_sinks.cc", "if (i >= count) return;", "if (i + 1 >= count) return;"),
     ("rows/shuffle.cc", "region.slabs - spare", "region.slabs - spare / 2"),
@@ -38,6 +38,13 @@ BREAKS = [
     ("masks/hit_rule.cc", "0x7FFF'FFFF'7FFF'FFFF", "0x7FFF'FFFF'FFFF'FFFF"),
     ("masks/key_range.cc", "FloatOrder(0x7E, 3, 7)", "FloatOrder(0x7F, 3, 7)"),
     ("compress.cc", "bitmap.LastHit() >= size", "bitmap.LastHit() > size"),
+    ("scatter_steps.cc", "!scattering_.out_is_new && !checks_itself", "false && !checks_itself"),
+    ("scatter_steps.cc", "first_update += (picked[dim] - 1) * stride;", ""),
+    ("updates/arithmetic.cc", "orders ? Lane::kInt8 : Lane::kUInt8", "Lane::kUInt8"),
+    ("updates/scatter_plan.cc", "? 1 : rows_.picks_per_table", "? 1 : 1"),
+    ("updates/run_scatter.cc", "const DefaultFloatMode mode;", ""),
+    ("updates/partition.cc", "owners[done + i] = owners_;", "owners[done + i] = 0;"),
+    ("updates/expand_values.cc", "* width < kSpill", "* width < -kSpill"),
 ]
 
 

@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <sstream>
 
-#include "absl/strings/match.h"
-#include "pluck/dispatch/access.h"
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_elements.h"
@@ -14,9 +11,10 @@
 #include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/sparse.h"
 #include "pluck/kernels/where.h"
-#include "pluck/tests/support/draw.h"
+#include "pluck/tests/support/case_base.h"
 #include "pluck/tests/support/hosts.h"
 #include "pluck/tests/support/reference.h"
+#include "pluck/tests/support/scatter_cases.h"
 
 namespace pluck::testing {
 namespace {
@@ -25,18 +23,9 @@ using Allocating = std::function<absl::StatusOr<Tensor>(const Context&)>;
 using Into =
     std::function<absl::Status(const Context&, const MutableTensorView&)>;
 
-class Case {
+class Case : public CaseBase {
  public:
-  Case(absl::Span<const uint8_t> bytes, absl::Span<const Context> contexts)
-      : draw_(bytes) {
-    const internal::Tuning tuning = draw_.Tuning();
-    for (const Context& context : contexts)
-      contexts_.push_back(internal::Access::WithTuning(context, tuning));
-    for (const auto& key : internal::TuningKeys())
-      story_ << key.name << "=" << tuning.*key.field << " ";
-  }
-
-  std::string Outcome() const { return failed_ ? story_.str() : ""; }
+  using CaseBase::CaseBase;
 
   void Gather() {
     // Most strategies are for many picks of narrow rows, which are otherwise
@@ -272,25 +261,9 @@ class Case {
   }
 
  private:
-  int64_t Budget(MLDataType type) {
-    return std::max<int64_t>(4, draw_.Budget() / (1 + type->BitWidth() / 128));
-  }
-
   Dims HitShape() {
     if (draw_.OneIn(16)) return draw_.Shape(draw_.Between(7, 64), 1000);
     return draw_.Shape(draw_.Below(7), draw_.Budget());
-  }
-
-  Placed Place(Array& array) {
-    const Placement placement = draw_.Any(array);
-    story_ << "\n"
-           << array << " strides " << TensorShape(placement.strides) << "\n";
-    return Placed(array, placement);
-  }
-
-  int64_t Spell(int64_t axis, int64_t rank) {
-    story_ << "axis " << axis << " ";
-    return draw_.OneIn(2) ? axis - rank : axis;
   }
 
   NonZeroOptions Options(int64_t hits) {
@@ -350,24 +323,9 @@ class Case {
         [](int64_t x, int64_t y) { return x == kUnknownDim || x == y; });
   }
 
-  void Expect(bool holds, const std::string& what) {
-    if (!holds && !failed_) story_ << "\nWrong: " << what;
-    failed_ |= !holds;
-  }
-
   void ExpectSame(const TensorView& got, const Array& expected) {
-    const int64_t bits = got.size() * got.type()->BitWidth();
-    Expect(
-        bits % 8 == 0 ||
-            static_cast<const uint8_t*>(got.data())[bits / 8] >> bits % 8 == 0,
-        "the padding bits");
-    const Array read = Array::Read(got);
-    if (read == expected || failed_) return;
-    const auto at = std::mismatch(read.bytes.begin(), read.bytes.end(),
-                                  expected.bytes.begin(), expected.bytes.end());
-    Expect(false, "the output");
-    story_ << " at byte " << at.first - read.bytes.begin() << "\ngot " << read
-           << "\nnot " << expected;
+    Expect(PaddingOf(got) == 0, "the padding bits");
+    ExpectEqual(Array::Read(got), expected);
   }
 
   void Check(const absl::StatusOr<Array>& expected,
@@ -384,11 +342,7 @@ class Case {
     for (const Context& context : contexts_) {
       if (failed_) return;
       const absl::StatusOr<Tensor> result = allocating(context);
-      Expect(
-          result.status().code() == expected.status().code() &&
-              absl::StrContains(result.status().message(),
-                                expected.status().message()),
-          result.status().ToString() + ", not " + expected.status().ToString());
+      ExpectStatus(result.status(), expected.status());
       if (!failed_ && expected.ok()) ExpectSame(*result, *expected);
       if (!failed_ && expected.ok() && into) {
         const Placed out(junk, placement);
@@ -397,23 +351,17 @@ class Case {
         Expect(out.SurroundingsIntact(), "the bytes around the output");
         ExpectSame(out.view(), *expected);
       }
-      if (failed_)
-        story_ << "\non " << context.target().name() << " with concurrency "
-               << context.Concurrency();
+      if (failed_) TellContext(context);
     }
   }
-
-  Draw draw_;
-  std::vector<Context> contexts_;
-  std::ostringstream story_;
-  bool failed_ = false;
 };
 
 }  // namespace
 
 std::string CheckCase(Operator op, absl::Span<const uint8_t> bytes,
                       absl::Span<const Context> contexts) {
-  static constexpr void (Case::*kRuns[kOperatorCount])() = {
+  if (op >= Operator::kScatter) return CheckScatterCase(op, bytes, contexts);
+  static constexpr void (Case::*kRuns[])() = {
       &Case::Gather,   &Case::GatherElements,    &Case::GatherND,
       &Case::Compress, &Case::NonZero,           &Case::Where,
       &Case::Sparse,   &Case::ArbitraryArguments};

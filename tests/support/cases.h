@@ -19,9 +19,13 @@ enum class Operator {
   kNonZero,
   kWhere,
   kSparse,
-  kArbitraryArguments
+  kArbitraryArguments,
+  kScatter,
+  kScatterElements,
+  kScatterND,
+  kMaskedScatter
 };
-inline constexpr int kOperatorCount = 8;
+inline constexpr int kOperatorCount = 12;
 
 // Enough to draw a tuning and any case.
 inline constexpr int kCaseBytes = 400;

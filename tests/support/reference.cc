@@ -110,10 +110,10 @@ Dims operator+(Dims a, const Dims& b) {
   return a;
 }
 
-// Each index in [0, size), or -1 for the fill value. Index i is on the axis of
-// size sizes[i % sizes.size()].
+}  // namespace
+
 absl::StatusOr<Dims> Resolve(const Array& indices, const Dims& sizes,
-                             IndexMode mode = IndexMode::kError) {
+                             IndexMode mode) {
   Dims resolved(indices.size());
   for (size_t i = 0, k = 0; i < resolved.size();
        ++i, k = k + 1 == sizes.size() ? 0 : k + 1) {
@@ -136,8 +136,6 @@ absl::StatusOr<Dims> Resolve(const Array& indices, const Dims& sizes,
   }
   return resolved;
 }
-
-}  // namespace
 
 double ToDouble(const Array& x, int64_t i) {
   if (const auto integer = ToInteger(x, i)) {
@@ -236,7 +234,7 @@ absl::StatusOr<Array> GatherND(const Array& data, const Array& indices,
 absl::StatusOr<Array> Compress(const Array& data, const Array& condition,
                                std::optional<size_t> axis) {
   Array flat = data;
-  if (!axis) flat.dims = {data.size()};
+  if (!axis) flat.dims = Dims{data.size()};
   absl::StatusOr<Array> out =
       Gather(flat, NonZero(condition, {Layout::kFlat}), axis.value_or(0));
   if (!out.ok())

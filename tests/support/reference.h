@@ -15,6 +15,11 @@
 
 namespace pluck::testing::reference {
 
+// Each index in [0, size), or -1 for the fill value. Index i is on the axis of
+// size sizes[i % sizes.size()].
+absl::StatusOr<Dims> Resolve(const Array& indices, const Dims& sizes,
+                             IndexMode mode = IndexMode::kError);
+
 absl::StatusOr<Array> Gather(const Array& data, const Array& indices,
                              size_t axis, size_t batch_dims = 0,
                              IndexMode mode = IndexMode::kError,

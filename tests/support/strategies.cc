@@ -14,6 +14,7 @@
 #include "pluck/kernels/masks/coordinate_plan.h"
 #include "pluck/kernels/masks/scan_plan.h"
 #include "pluck/kernels/rows/copy_plan.h"
+#include "pluck/kernels/updates/scatter_plan.h"
 #include "pluck/tests/support/cases.h"
 #include "pluck/tests/support/hosts.h"
 
@@ -23,12 +24,20 @@ namespace {
 // The words that start a part of a plan. Most come from the planners' own
 // lists, so a new strategy is demanded as soon as it has a name.
 std::vector<std::string> StrategiesOf(Target target) {
-  std::vector<std::string> all = {
-      "sorted indices",          "merge runs",       "fills",
-      "prefetch tables",         "padded",           "decode by bits",
-      "cut at a long dimension", "transposed tiles", "evenly spaced elements",
-      "transposed bits",         "prefetch rows",    "dense copy to scratch",
-      "dense copy in the output"};
+  std::vector<std::string> all = {"sorted indices",
+                                  "merge runs",
+                                  "fills",
+                                  "prefetch tables",
+                                  "padded",
+                                  "decode by bits",
+                                  "cut at a long dimension",
+                                  "transposed tiles",
+                                  "evenly spaced elements",
+                                  "transposed bits",
+                                  "prefetch rows",
+                                  "dense copy to scratch",
+                                  "dense copy in the output",
+                                  "drops"};
   const auto add = [&](const auto& names, size_t first = 0) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };
@@ -41,6 +50,9 @@ std::vector<std::string> StrategiesOf(Target target) {
   add(internal::kScanSourceNames);
   add(internal::kScanLoopNames);
   add(internal::kCoordinateOrderNames);
+  add(internal::kOwnershipNames);
+  add(internal::kUpdateReadNames);
+  add(internal::kUpdateLoopNames);
   if (internal::CompressionOf(internal::Access::Bit(target)) ==
       internal::Compression::kBytes) {
     all.emplace_back("decode by compress");

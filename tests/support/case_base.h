@@ -1,0 +1,51 @@
+// What every random case has: its draws, its contexts, and the story to tell if
+// it fails.
+
+#ifndef PLUCK_TESTS_SUPPORT_CASE_BASE_H_
+#define PLUCK_TESTS_SUPPORT_CASE_BASE_H_
+
+#include <cstdint>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/types/span.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/tests/support/draw.h"
+
+namespace pluck::testing {
+
+class CaseBase {
+ public:
+  CaseBase(absl::Span<const uint8_t> bytes, absl::Span<const Context> contexts);
+
+  std::string Outcome() const { return failed_ ? story_.str() : ""; }
+
+ protected:
+  int64_t Budget(MLDataType type);
+
+  // May change `array`, as Draw::Any does.
+  Placed Place(Array& array);
+
+  // The axis, or its negative form.
+  int64_t Spell(int64_t axis, int64_t rank);
+
+  void Expect(bool holds, const std::string& what);
+  void ExpectStatus(const absl::Status& got, const absl::Status& expected);
+  void ExpectEqual(const Array& got, const Array& expected);
+
+  // The bits of the last byte that are beyond the last element.
+  static int PaddingOf(const TensorView& view);
+
+  void TellContext(const Context& context);
+
+  Draw draw_;
+  std::vector<Context> contexts_;
+  std::ostringstream story_;
+  bool failed_ = false;
+};
+
+}  // namespace pluck::testing
+
+#endif  // PLUCK_TESTS_SUPPORT_CASE_BASE_H_

@@ -1,0 +1,307 @@
+#include "pluck/tests/support/scatter_reference.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+#include "pluck/tests/support/reference.h"
+
+namespace pluck::testing::reference {
+namespace {
+
+using E = ElementType;
+
+constexpr int64_t kDropped = -1;
+
+template <typename T>
+T Load(const uint8_t* from) {
+  T value;
+  std::memcpy(&value, from, sizeof(T));
+  return value;
+}
+
+template <typename T>
+void Store(T value, uint8_t* to) {
+  std::memcpy(to, &value, sizeof(T));
+}
+
+uint64_t InfinityOf(FloatFormat format) {
+  return static_cast<uint64_t>(2 * format.bias() + 1) << format.mantissa_bits;
+}
+
+bool IsNaN(const uint8_t* from, FloatFormat format) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, from, format.bytes);
+  return bits % (uint64_t{1} << (8 * format.bytes - 1)) > InfinityOf(format);
+}
+
+// The nearest float of 16 bits, with ties to even.
+uint16_t Narrow(double value, FloatFormat format) {
+  if (std::isnan(value)) return 0x7FFF;
+  const uint64_t sign = std::signbit(value) ? 0x8000 : 0;
+  if (std::isinf(value)) return sign | InfinityOf(format);
+  const int exponent = std::max(std::ilogb(value), 1 - format.bias());
+  const auto steps = static_cast<uint64_t>(std::nearbyint(
+      std::ldexp(std::abs(value), format.mantissa_bits - exponent)));
+  const uint64_t below = exponent + format.bias() - 1;
+  return sign |
+         std::min((below << format.mantissa_bits) + steps, InfinityOf(format));
+}
+
+template <typename T>
+T Reduce(Reduction reduction, T a, T b) {
+  const bool adds = reduction == Reduction::kAdd;
+  const bool is_min = reduction == Reduction::kMin;
+  if (adds || reduction == Reduction::kMul) {
+    using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
+    const auto x = static_cast<Wide>(+a), y = static_cast<Wide>(+b);
+    return static_cast<T>(adds ? x + y : x * y);
+  }
+  if constexpr (std::is_floating_point_v<T>) {
+    if (std::isnan(a) || std::isnan(b))
+      return std::numeric_limits<T>::quiet_NaN();
+    if (a == b) return std::signbit(a) == is_min ? a : b;
+  }
+  return (a < b) == is_min ? a : b;
+}
+
+template <typename T>
+void ReduceReal(Reduction reduction, uint8_t* to, const uint8_t* from) {
+  Store(Reduce(reduction, Load<T>(to), Load<T>(from)), to);
+}
+
+template <typename T>
+void ReduceComplex(Reduction reduction, uint8_t* to, const uint8_t* from) {
+  const T a = Load<T>(to), b = Load<T>(to + sizeof(T));
+  const T c = Load<T>(from), d = Load<T>(from + sizeof(T));
+  // So that the compiler fuses nothing.
+  const volatile T ac = a * c, bd = b * d, ad = a * d, bc = b * c;
+  const bool adds = reduction == Reduction::kAdd;
+  Store<T>(adds ? a + c : ac - bd, to);
+  Store<T>(adds ? b + d : ad + bc, to + sizeof(T));
+}
+
+// Updates element i of `out` by element j of `updates`.
+void Update(Reduction reduction, Array& out, int64_t i, const Array& updates,
+            int64_t j) {
+  uint8_t* const to = out.at(i);
+  const uint8_t* const from = updates.at(j);
+  if (reduction == Reduction::kNone) {
+    std::memcpy(to, from, out.width);
+    return;
+  }
+  switch (out.type->element_type()) {
+    case E::kBool: {
+      const bool a = *to != 0, b = *from != 0;
+      const bool is_or =
+          reduction == Reduction::kAdd || reduction == Reduction::kMax;
+      return Store<uint8_t>((is_or ? a || b : a && b) ? 1 : 0, to);
+    }
+    case E::kInt8:
+      return ReduceReal<int8_t>(reduction, to, from);
+    case E::kInt16:
+      return ReduceReal<int16_t>(reduction, to, from);
+    case E::kInt32:
+      return ReduceReal<int32_t>(reduction, to, from);
+    case E::kInt64:
+      return ReduceReal<int64_t>(reduction, to, from);
+    case E::kUInt8:
+      return ReduceReal<uint8_t>(reduction, to, from);
+    case E::kUInt16:
+      return ReduceReal<uint16_t>(reduction, to, from);
+    case E::kUInt32:
+      return ReduceReal<uint32_t>(reduction, to, from);
+    case E::kUInt64:
+      return ReduceReal<uint64_t>(reduction, to, from);
+    case E::kFloat:
+      return ReduceReal<float>(reduction, to, from);
+    case E::kDouble:
+      return ReduceReal<double>(reduction, to, from);
+    case E::kComplex64:
+      return ReduceComplex<float>(reduction, to, from);
+    case E::kComplex128:
+      return ReduceComplex<double>(reduction, to, from);
+    default:  // A double has enough bits that rounding twice does no harm.
+      return Store(
+          Narrow(Reduce(reduction, ToDouble(out, i), ToDouble(updates, j)),
+                 *FloatFormatOf(out.type)),
+          to);
+  }
+}
+
+// The element of a tensor of shape `from` that is broadcast to `position`.
+int64_t Source(int64_t position, const Dims& to, const Dims& from) {
+  int64_t source = 0, stride = 1;
+  for (size_t k = 1; k <= std::min(to.size(), from.size()); ++k) {
+    const int64_t dim = from[from.size() - k], wide = to[to.size() - k];
+    source += position % wide % dim * stride;
+    stride *= dim;
+    position /= wide;
+  }
+  return source;
+}
+
+// The updates, broadcast to `shape`, are rows of one length. Row r goes to row
+// targets[r] of the data.
+Scattered Apply(const Array& data, const Dims& targets, const Array& updates,
+                const Dims& shape, Reduction reduction) {
+  Scattered out = {data, std::vector<bool>(data.size())};
+  const int64_t size = Product(shape);
+  if (size == 0) return out;
+  const int64_t row = size / static_cast<int64_t>(targets.size());
+  const bool is_whole = updates.size() == size;
+  for (int64_t j = 0; j < size; ++j) {
+    if (targets[j / row] == kDropped) continue;
+    const int64_t i = targets[j / row] * row + j % row;
+    Update(reduction, out.array, i, updates,
+           is_whole ? j : Source(j, shape, updates.dims));
+    out.reduced[i] = reduction != Reduction::kNone;
+  }
+  return out;
+}
+
+absl::StatusOr<Dims> Picks(const Array& data, const Array& indices,
+                           const Dims& sizes, const ScatterOptions& options) {
+  if (!HasReduction(data.type, options.reduction))
+    return absl::InvalidArgumentError("reduction");
+  constexpr IndexMode kModes[] = {IndexMode::kError, IndexMode::kClip,
+                                  IndexMode::kWrap, IndexMode::kFill};
+  return Resolve(indices, sizes, kModes[static_cast<int>(options.mode)]);
+}
+
+Dims Hits(const Array& mask) {
+  const Array flat = NonZero(mask, {Layout::kFlat});
+  Dims hits(flat.size());
+  for (int64_t i = 0; i < flat.size(); ++i) hits[i] = Load<int64_t>(flat.at(i));
+  return hits;
+}
+
+// `first`, and then the dimensions of `data` from `begin` on.
+Dims Join(Dims first, const Dims& data, size_t begin) {
+  for (size_t k = begin; k < data.size(); ++k) first.push_back(data[k]);
+  return first;
+}
+
+}  // namespace
+
+std::optional<FloatFormat> FloatFormatOf(MLDataType type) {
+  switch (type->element_type()) {
+    case E::kFloat16:
+      return FloatFormat{2, 10};
+    case E::kBFloat16:
+      return FloatFormat{2, 7};
+    case E::kFloat:
+    case E::kComplex64:
+      return FloatFormat{4, 23};
+    case E::kDouble:
+    case E::kComplex128:
+      return FloatFormat{8, 52};
+    default:
+      return std::nullopt;
+  }
+}
+
+Array Scattered::WithOurNaNs(Array got) const {
+  const std::optional<FloatFormat> format = FloatFormatOf(array.type);
+  if (!format || got.bytes.size() != array.bytes.size() || got == array)
+    return got;
+  for (size_t at = 0; at < got.bytes.size(); at += format->bytes) {
+    if (IsNaN(&array.bytes[at], *format) && IsNaN(&got.bytes[at], *format) &&
+        reduced[at / array.width]) {
+      std::memcpy(&got.bytes[at], &array.bytes[at], format->bytes);
+    }
+  }
+  return got;
+}
+
+bool HasReduction(MLDataType type, Reduction reduction) {
+  const E element = type->element_type();
+  if (reduction == Reduction::kNone) return true;
+  if (element == E::kComplex64 || element == E::kComplex128)
+    return reduction == Reduction::kAdd || reduction == Reduction::kMul;
+  return element != E::kBytes && element != E::kString &&
+         element <= E::kBFloat16;
+}
+
+absl::StatusOr<Scattered> Scatter(const Array& data, const Array& indices,
+                                  const Array& updates, size_t axis,
+                                  const ScatterOptions& options) {
+  const int64_t size = data.dims[axis];
+  const absl::StatusOr<Dims> picks = Picks(data, indices, {size}, options);
+  if (!picks.ok()) return picks.status();
+  Dims targets;
+  for (int64_t slab = 0; slab < Product(data.dims, 0, axis); ++slab) {
+    for (const int64_t pick : *picks)
+      targets.push_back(pick < 0 ? kDropped : slab * size + pick);
+  }
+  return Apply(data, targets, updates,
+               ScatterUpdateShape(data.dims, indices.dims, axis),
+               options.reduction);
+}
+
+absl::StatusOr<Scattered> ScatterElements(const Array& data,
+                                          const Array& indices,
+                                          const Array& updates, size_t axis,
+                                          const ScatterOptions& options) {
+  const absl::StatusOr<Dims> picks =
+      Picks(data, indices, {data.dims[axis]}, options);
+  if (!picks.ok()) return picks.status();
+  Dims targets;
+  for (const int64_t pick : *picks) {
+    int64_t rest = static_cast<int64_t>(targets.size()), target = 0, stride = 1;
+    for (size_t k = data.dims.size(); k-- > 0; stride *= data.dims[k]) {
+      target += (k == axis ? pick : rest % indices.dims[k]) * stride;
+      rest /= indices.dims[k];
+    }
+    targets.push_back(pick < 0 ? kDropped : target);
+  }
+  return Apply(data, targets, updates, indices.dims, options.reduction);
+}
+
+absl::StatusOr<Scattered> ScatterND(const Array& data, const Array& indices,
+                                    const Array& updates,
+                                    const ScatterOptions& options) {
+  const Dims sizes(data.dims.begin(), data.dims.begin() + indices.dims.back());
+  const absl::StatusOr<Dims> picks = Picks(data, indices, sizes, options);
+  if (!picks.ok()) return picks.status();
+  Dims targets;
+  for (auto pick = picks->begin(); pick != picks->end();) {
+    int64_t target = 0;
+    for (const int64_t size : sizes) {
+      target = *pick < 0 || target < 0 ? kDropped : target * size + *pick;
+      ++pick;
+    }
+    targets.push_back(target);
+  }
+  return Apply(data, targets, updates,
+               ScatterNDUpdateShape(data.dims, indices.dims),
+               options.reduction);
+}
+
+absl::StatusOr<Scattered> MaskedScatter(const Array& data, const Array& mask,
+                                        const Array& values) {
+  const Dims shape = MaskedScatterValueShape(data.dims, mask);
+  if (values.dims.size() >= shape.size()) {
+    const int64_t rows = values.dims[values.dims.size() - shape.size()];
+    if (rows != 1 && rows != shape[0])
+      return absl::InvalidArgumentError("cannot be broadcast");
+  }
+  return Apply(data, Hits(mask), values, shape, Reduction::kNone);
+}
+
+Dims ScatterUpdateShape(const Dims& data, const Dims& indices, size_t axis) {
+  return Join(Join(Dims(data.begin(), data.begin() + axis), indices, 0), data,
+              axis + 1);
+}
+
+Dims ScatterNDUpdateShape(const Dims& data, const Dims& indices) {
+  return Join(Dims(indices.begin(), indices.end() - 1), data, indices.back());
+}
+
+Dims MaskedScatterValueShape(const Dims& data, const Array& mask) {
+  return Join({static_cast<int64_t>(Hits(mask).size())}, data,
+              mask.dims.size());
+}
+
+}  // namespace pluck::testing::reference
