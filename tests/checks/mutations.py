@@ -28,7 +28,7 @@ BREAKS = [
     ("rows/index_picks.cc", "size <= kNarrow && std::abs(stride) <= kNarrow", "kNarrow != 0"),
     ("rows/tiny_gather.cc", "static_cast<uint64_t>(index) <", "static_cast<uint64_t>(index) <="),
     ("rows/copy_plan.cc", "kGrain = 64", "kGrain = 63"),
-    ("rows/copy_sinks.cc", "if (i >= count) return;", "if (i + 1 >= count) return;"),
+    ("layout/packed_bits.h", "if (i >= count) return;", "if (i + 1 >= count) return;"),
     ("rows/shuffle.cc", "region.slabs - spare", "region.slabs - spare / 2"),
     ("rows/copy_sinks.cc", "/ 8] = 0;", "/ 8] |= 0;"),
     ("rows/compress_rows.cc", "words * 64 * width + kSpill", "1"),

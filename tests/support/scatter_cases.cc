@@ -233,6 +233,10 @@ class ScatterCase : public CaseBase {
 
   // Of a shape that can be broadcast to `dims`.
   Array Updates(MLDataType type, Dims dims) {
+    // An empty shape's other dimensions have kept to no budget.
+    if (Product(dims) == 0) {
+      for (int64_t& dim : dims) dim = dim > 4 ? 1 : dim;
+    }
     if (draw_.OneIn(8)) dims.clear();
     if (draw_.OneIn(4)) {
       for (int64_t& dim : dims) dim = draw_.OneIn(2) ? 1 : dim;

@@ -230,6 +230,7 @@ absl::StatusOr<Scattered> Scatter(const Array& data, const Array& indices,
   const int64_t size = data.dims[axis];
   const absl::StatusOr<Dims> picks = Picks(data, indices, {size}, options);
   if (!picks.ok()) return picks.status();
+  if (data.size() == 0) return Scattered{data};
   Dims targets;
   for (int64_t slab = 0; slab < Product(data.dims, 0, axis); ++slab) {
     for (const int64_t pick : *picks)

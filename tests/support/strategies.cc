@@ -101,7 +101,7 @@ std::vector<std::string> StrategyLog::Missing() const {
 }
 
 std::string StrategyLog::ReachTheRest() {
-  constexpr int kRounds = 60;
+  constexpr int kRounds = 150;
   constexpr int kCasesInARound = 25 * kOperatorCount;
   std::vector<Context> contexts;
   for (const Target target : Target::Supported()) {
