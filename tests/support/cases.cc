@@ -39,8 +39,10 @@ class Case : public CaseBase {
     const int64_t axis = narrow ? rank - 1 : draw_.Below(rank);
     GatherOptions options;
     if (draw_.OneIn(4)) options.batch_dims = draw_.Below(axis + 1);
-    if (draw_.OneIn(narrow ? 2 : 3))
-      options.mode = static_cast<IndexMode>(draw_.Below(4));
+    if (draw_.OneIn(3)) options.mode = static_cast<IndexMode>(draw_.Below(4));
+    // These two have look-ups of their own.
+    if (narrow && rank == 1 && draw_.OneIn(2))
+      options.mode = draw_.OneOf({IndexMode::kClip, IndexMode::kWrap});
     const int64_t others =
         Product(data.dims, 0, axis) * Product(data.dims, axis + 1);
     Dims dims =
