@@ -8,6 +8,8 @@
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
 #include "pluck/kernels/nonzero.h"
+#include "pluck/kernels/scatter_elements.h"
+#include "pluck/kernels/scatter_nd.h"
 
 namespace pluck {
 namespace {
@@ -23,6 +25,31 @@ std::string Describe(const char* name, const Register& output,
   return absl::StrCat(
       Quoted(output), " = ", name, "(", Quoted(a), ", ", Quoted(b),
       value ? absl::StrCat(", ", attribute, "=", *value) : "", ")");
+}
+
+std::string NameOf(Reduction reduction) {
+  switch (reduction) {
+    case Reduction::kNone:
+      return "none";
+    case Reduction::kAdd:
+      return "add";
+    case Reduction::kMul:
+      return "mul";
+    case Reduction::kMin:
+      return "min";
+    case Reduction::kMax:
+      return "max";
+  }
+  return absl::StrCat(static_cast<int>(reduction));
+}
+
+template <typename Op>
+std::string DescribeScatter(const char* name, const Op& op,
+                            std::optional<int64_t> axis) {
+  return absl::StrCat(Quoted(op.output), " = ", name, "(", Quoted(op.data),
+                      ", ", Quoted(op.indices), ", ", Quoted(op.updates),
+                      axis ? absl::StrCat(", axis=", *axis) : "",
+                      ", reduction=", NameOf(op.reduction), ")");
 }
 
 // Stores kernel(a, b) in the operation's output.
@@ -102,6 +129,34 @@ absl::StatusOr<Registers> CompressOp::Apply(const Context& context,
 
 std::string CompressOp::ToString() const {
   return Describe("Compress", output, data, condition, "axis", axis);
+}
+
+absl::StatusOr<Registers> ScatterElementsOp::Apply(
+    const Context& context, const Registers& registers) const {
+  return Run(
+      *this, registers, data, indices,
+      [&](const auto& a, const auto& b) -> absl::StatusOr<Tensor> {
+        PLUCK_ASSIGN_OR_RETURN(const Tensor* c, registers.GetTensor(updates));
+        return ScatterElements(context, a, b, c->view(), axis, {reduction});
+      });
+}
+
+std::string ScatterElementsOp::ToString() const {
+  return DescribeScatter("ScatterElements", *this, axis);
+}
+
+absl::StatusOr<Registers> ScatterNDOp::Apply(const Context& context,
+                                             const Registers& registers) const {
+  return Run(*this, registers, data, indices,
+             [&](const auto& a, const auto& b) -> absl::StatusOr<Tensor> {
+               PLUCK_ASSIGN_OR_RETURN(const Tensor* c,
+                                      registers.GetTensor(updates));
+               return ScatterND(context, a, b, c->view(), {reduction});
+             });
+}
+
+std::string ScatterNDOp::ToString() const {
+  return DescribeScatter("ScatterND", *this, std::nullopt);
 }
 
 absl::StatusOr<Registers> Operation::Apply(const Context& context,

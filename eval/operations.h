@@ -18,6 +18,7 @@
 #include "absl/types/span.h"
 #include "pluck/dispatch/context.h"
 #include "pluck/eval/registers.h"
+#include "pluck/kernels/options.h"
 
 namespace pluck {
 
@@ -75,10 +76,37 @@ struct CompressOp {
   std::string ToString() const;
 };
 
+// The output of a scatter is an updated copy, even if it has the data's name.
+struct ScatterElementsOp {
+  Register data;
+  Register indices;
+  Register updates;
+  Register output;
+  int64_t axis = 0;
+  Reduction reduction = Reduction::kNone;
+
+  absl::StatusOr<Registers> Apply(const Context& context,
+                                  const Registers& registers) const;
+  std::string ToString() const;
+};
+
+struct ScatterNDOp {
+  Register data;
+  Register indices;
+  Register updates;
+  Register output;
+  Reduction reduction = Reduction::kNone;
+
+  absl::StatusOr<Registers> Apply(const Context& context,
+                                  const Registers& registers) const;
+  std::string ToString() const;
+};
+
 // Any of the above. They all compare and print through it.
 class Operation {
-  using Variant = std::variant<NonZeroOp, GatherOp, GatherElementsOp,
-                               GatherNDOp, CompressOp>;
+  using Variant =
+      std::variant<NonZeroOp, GatherOp, GatherElementsOp, GatherNDOp,
+                   CompressOp, ScatterElementsOp, ScatterNDOp>;
 
  public:
   template <typename Op,

@@ -12,11 +12,17 @@
 #include "absl/status/statusor.h"
 #include "pluck/base/status.h"
 #include "pluck/dispatch/context.h"
+#include "pluck/interop/dlpack.h"
 #include "pluck/interop/pluck.h"
+#include "pluck/kernels/nonzero.h"
 
 struct pluck_context {
   pluck::Context context;
   std::string warnings;
+};
+
+struct pluck_scan {
+  pluck::NonZeroScan scan;
 };
 
 namespace pluck::internal {
@@ -26,6 +32,16 @@ pluck_status Guard(absl::FunctionRef<absl::Status()> call);
 
 inline absl::Status NotNull(const char* name, const void* pointer) {
   return pointer != nullptr ? absl::OkStatus() : Invalid(name, " is null");
+}
+
+inline absl::StatusOr<TensorView> In(const char* name, const DLTensor* tensor) {
+  PLUCK_RETURN_IF_ERROR(NotNull(name, tensor));
+  return WithErrorPrefix(name, ViewFromDLPack(*tensor));
+}
+
+inline absl::StatusOr<MutableTensorView> Out(const DLTensor* tensor) {
+  PLUCK_RETURN_IF_ERROR(NotNull("out", tensor));
+  return WithErrorPrefix("out", MutableViewFromDLPack(*tensor));
 }
 
 // The size that a struct of options had in its first release. Compiled programs
@@ -39,6 +55,12 @@ constexpr size_t FirstSize(const pluck_gather_options* /*options*/) {
 }
 constexpr size_t FirstSize(const pluck_nonzero_options* options) {
   return offsetof(pluck_nonzero_options, fill) + sizeof(options->fill);
+}
+constexpr size_t FirstSize(const pluck_scatter_options* options) {
+  return offsetof(pluck_scatter_options, mode) + sizeof(options->mode);
+}
+constexpr size_t FirstSize(const pluck_masked_scatter_options* options) {
+  return sizeof(options->struct_size);
 }
 
 // Copies the caller's options, and reads nothing beyond their `struct_size`.

@@ -1,35 +1,20 @@
-// The C interface's operators.
+// The C interface's gathers and scans.
 
 #include <cstring>
 #include <optional>
 #include <utility>
 
 #include "pluck/interop/c_boundary.h"
-#include "pluck/interop/dlpack.h"
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
 #include "pluck/kernels/where.h"
 
-struct pluck_scan {
-  pluck::NonZeroScan scan;
-};
-
 namespace {
 
 using namespace pluck;            // NOLINT(google-build-using-namespace)
 using namespace pluck::internal;  // NOLINT(google-build-using-namespace)
-
-absl::StatusOr<TensorView> In(const char* name, const DLTensor* tensor) {
-  PLUCK_RETURN_IF_ERROR(NotNull(name, tensor));
-  return WithErrorPrefix(name, ViewFromDLPack(*tensor));
-}
-
-absl::StatusOr<MutableTensorView> Out(const DLTensor* tensor) {
-  PLUCK_RETURN_IF_ERROR(NotNull("out", tensor));
-  return WithErrorPrefix("out", MutableViewFromDLPack(*tensor));
-}
 
 absl::StatusOr<TensorShape> ShapeOf(const char* name, const DLTensor* tensor) {
   PLUCK_RETURN_IF_ERROR(NotNull(name, tensor));

@@ -1,5 +1,6 @@
 #include "pluck/interop/onnxruntime_host.h"
 
+#include <atomic>
 #include <memory>
 #include <string>
 
@@ -84,13 +85,21 @@ absl::StatusOr<void*> Host::Provide(MLDataType type, const TensorShape& shape) {
 }
 
 void Host::ParallelFor(size_t count, absl::FunctionRef<void(size_t)> task) {
-  const auto run = [](void* held, size_t i) {
-    (*static_cast<decltype(task)*>(held))(i);
+  // A task that ran twice would add its updates twice. So each is claimed, and
+  // whatever the pool leaves when it fails is run here.
+  std::atomic<size_t> next = 0;
+  auto run_next = [&] {
+    const size_t i = next.fetch_add(1, std::memory_order_relaxed);
+    if (i < count) task(i);
+    return i < count;
   };
-  if (FromOrt(api->KernelContext_ParallelFor(call_, run, count, 0, &task)).ok())
-    return;
-  // A task that runs twice writes the same bytes twice.
-  for (size_t i = 0; i < count; ++i) task(i);
+  const auto run = [](void* held, size_t /*i*/) {
+    (*static_cast<decltype(run_next)*>(held))();
+  };
+  FromOrt(api->KernelContext_ParallelFor(call_, run, count, 0, &run_next))
+      .IgnoreError();
+  while (run_next()) {
+  }
 }
 
 // onnxruntime does not say how large its pool is. A guess that is too high only

@@ -1,7 +1,7 @@
 // EXPERIMENTAL, and outside the compatibility promise: Gather, GatherElements,
-// GatherND, NonZero and Compress as onnxruntime custom operators in the domain
-// "pluck". In ONNX's own domain they would replace the built-ins with no
-// fallback.
+// GatherND, NonZero, Compress, ScatterElements and ScatterND as onnxruntime
+// custom operators in the domain "pluck". In ONNX's own domain they would
+// replace the built-ins with no fallback.
 
 #include <atomic>
 #include <memory>
@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "pluck/base/excerpt.h"
 #include "pluck/base/once.h"
 #include "pluck/interop/onnxruntime_host.h"
 #include "pluck/kernels/compress.h"
@@ -35,7 +36,10 @@ struct Definition {
                                        const TensorShape& last,
                                        Attribute attribute);
   absl::Status (*run)(Host& host, const TensorView& first,
-                      const TensorView& last, Attribute attribute);
+                      const TensorView& last, Attribute attribute,
+                      Reduction reduction);
+
+  bool is_scatter() const { return inputs == 3; }
 };
 
 template <auto kInfer, auto kRun, typename... Options>
@@ -44,7 +48,8 @@ constexpr Definition WithIndices(const char* name, const char* attribute) {
           [](const auto& data, const auto& indices, Attribute a) {
             return kInfer(data, indices, a.value_or(0), Options()...);
           },
-          [](Host& host, const auto& data, const auto& indices, Attribute a) {
+          [](Host& host, const auto& data, const auto& indices, Attribute a,
+             Reduction) {
             return kRun(host.context(), data, indices, a.value_or(0),
                         Options()..., host);
           }};
@@ -63,7 +68,7 @@ constexpr Definition kGatherND =
 constexpr Definition kNonZero = {
     "NonZero", "", 1,
     [](const auto& x, const auto&, Attribute) { return InferNonZeroShape(x); },
-    [](Host& host, const auto& x, const auto&, Attribute) {
+    [](Host& host, const auto& x, const auto&, Attribute, Reduction) {
       return internal::FindTo(host.context(), x, nullptr, {}, host).status();
     }};
 
@@ -72,25 +77,69 @@ constexpr Definition kCompress = {
     [](const auto& data, const auto& condition, Attribute axis) {
       return InferCompressShape(data, condition, axis);
     },
-    [](Host& host, const auto& data, const auto& condition, Attribute axis) {
+    [](Host& host, const auto& data, const auto& condition, Attribute axis,
+       Reduction) {
       return internal::CompressTo(host.context(), data, condition, nullptr,
                                   axis, host);
     }};
 
+template <internal::IndexedBy kBy>
+constexpr Definition WithUpdates(const char* name, const char* attribute) {
+  return {name, attribute, 3,
+          [](const auto& data, const auto&, Attribute) {
+            return absl::StatusOr<TensorShape>(data);
+          },
+          [](Host& host, const auto& data, const auto& updates, Attribute axis,
+             Reduction reduction) {
+            PLUCK_ASSIGN_OR_RETURN(const TensorView indices, host.Input(1));
+            return internal::ScatterTo(host.context(), kBy, data, indices,
+                                       updates, axis.value_or(0), {reduction},
+                                       host);
+          }};
+}
+
+constexpr Definition kScatterElements =
+    WithUpdates<internal::IndexedBy::kElements>("ScatterElements", "axis");
+constexpr Definition kScatterND =
+    WithUpdates<internal::IndexedBy::kTuples>("ScatterND", "");
+
+absl::StatusOr<Reduction> ReadReduction(const OrtKernelInfo* info) {
+  size_t size = 0;  // With the final zero.
+  if (!FromOrt(api->KernelInfoGetAttribute_string(info, "reduction", nullptr,
+                                                  &size))
+           .ok())
+    return Reduction::kNone;
+  std::string name(size, '\0');
+  PLUCK_RETURN_IF_ERROR(FromOrt(api->KernelInfoGetAttribute_string(
+      info, "reduction", name.data(), &size)));
+  name.pop_back();
+  if (name == "none") return Reduction::kNone;
+  if (name == "add") return Reduction::kAdd;
+  if (name == "mul") return Reduction::kMul;
+  if (name == "min") return Reduction::kMin;
+  if (name == "max") return Reduction::kMax;
+  return internal::Invalid(
+      "reduction must be none, add, mul, min or max, not '",
+      internal::Excerpt(name), "'");
+}
+
 struct Kernel {
   const Definition& definition;
   Attribute attribute;
+  Reduction reduction;
 
   absl::Status Compute(OrtKernelContext* call) const {
     Host host(call);
     PLUCK_ASSIGN_OR_RETURN(const TensorView first, host.Input(0));
     PLUCK_ASSIGN_OR_RETURN(const TensorView last,
                            host.Input(definition.inputs - 1));
-    return definition.run(host, first, last, attribute);
+    return definition.run(host, first, last, attribute, reduction);
   }
 };
 
-// Only one input may be of any type, so each type of index is an overload.
+// Only one input may be of any type, so each type of index is an overload. A
+// scatter has two such inputs, which onnxruntime allows if the output is
+// variadic.
 struct Overload : OrtCustomOp {
   Overload(const Definition& given, ElementNumber second)
       : OrtCustomOp{}, definition(given), second_input(second) {
@@ -103,14 +152,19 @@ struct Overload : OrtCustomOp {
       return Of(op).definition.inputs;
     };
     GetInputType = [](const OrtCustomOp* op, size_t i) {
-      return i == 0 ? kAny : Of(op).second_input;
+      return i == 1 ? Of(op).second_input : kAny;
     };
     GetOutputTypeCount = [](const OrtCustomOp*) { return size_t{1}; };
     GetOutputType = [](const OrtCustomOp* op, size_t) {
       return Of(op).definition.inputs == 1 ? kInt64 : kAny;
     };
-    GetInputCharacteristic = GetOutputCharacteristic =
-        [](const OrtCustomOp*, size_t) { return INPUT_OUTPUT_REQUIRED; };
+    GetInputCharacteristic = [](const OrtCustomOp*, size_t) {
+      return INPUT_OUTPUT_REQUIRED;
+    };
+    GetOutputCharacteristic = [](const OrtCustomOp* op, size_t) {
+      return Of(op).definition.is_scatter() ? INPUT_OUTPUT_VARIADIC
+                                            : INPUT_OUTPUT_REQUIRED;
+    };
     GetInputMemoryType = [](const OrtCustomOp*, size_t) {
       return OrtMemTypeDefault;
     };
@@ -126,8 +180,13 @@ struct Overload : OrtCustomOp {
           FromOrt(api->KernelInfoGetAttribute_int64(
                       info, Of(op).definition.attribute, &value))
               .ok();
-      *kernel = new Kernel{Of(op).definition,
-                           is_set ? Attribute(value) : std::nullopt};
+      const absl::StatusOr<Reduction> reduction = Of(op).definition.is_scatter()
+                                                      ? ReadReduction(info)
+                                                      : Reduction::kNone;
+      if (!reduction.ok()) return ToOrt(reduction.status());
+      *kernel =
+          new Kernel{Of(op).definition,
+                     is_set ? Attribute(value) : std::nullopt, *reduction};
       return nullptr;
     };
     KernelComputeV2 = [](void* kernel, OrtKernelContext* call) {
@@ -175,7 +234,7 @@ struct Overload : OrtCustomOp {
       return absl::OkStatus();
 
     ElementNumber element = kInt64;
-    if (definition.inputs == 2)
+    if (definition.inputs > 1)
       PLUCK_RETURN_IF_ERROR(
           FromOrt(api->GetTensorElementType(first, &element)));
     OrtTensorTypeAndShapeInfo* raw = nullptr;
@@ -213,6 +272,10 @@ absl::StatusOr<OrtCustomOpDomain*> MakeDomain() {
       {kGatherElements, kInt32},
       {kGatherND, kInt64},
       {kGatherND, kInt32},
+      {kScatterElements, kInt64},
+      {kScatterElements, kInt32},
+      {kScatterND, kInt64},
+      {kScatterND, kInt32},
       {kNonZero, kAny},
       {kCompress, ONNX_TENSOR_ELEMENT_DATA_TYPE_BOOL}};
   OrtCustomOpDomain* domain = nullptr;

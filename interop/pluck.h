@@ -89,7 +89,8 @@ enum {
   PLUCK_MODE_ERROR = 0,
   PLUCK_MODE_CLIP = 1,
   PLUCK_MODE_WRAP = 2,
-  PLUCK_MODE_FILL = 3
+  PLUCK_MODE_FILL = 3,  // For Gather only.
+  PLUCK_MODE_DROP = 4   // For the scatters only.
 };
 
 typedef struct pluck_gather_options {
@@ -171,6 +172,47 @@ pluck_status pluck_scan_write(const pluck_scan* scan, const DLTensor* out,
 pluck_status pluck_compress(const pluck_context* context, const DLTensor* data,
                             const pluck_scan* condition, const int64_t* axis,
                             const DLTensor* out);
+
+enum {
+  PLUCK_REDUCE_NONE = 0,
+  PLUCK_REDUCE_ADD = 1,
+  PLUCK_REDUCE_MUL = 2,
+  PLUCK_REDUCE_MIN = 3,
+  PLUCK_REDUCE_MAX = 4
+};
+
+typedef struct pluck_scatter_options {
+  size_t struct_size;
+  int64_t reduction;
+  int64_t mode;
+} pluck_scatter_options;
+
+// A scatter's `out` has the data's type and shape. It may be `data` itself, and
+// then only what is updated is touched. A call that fails leaves it as it was.
+pluck_status pluck_scatter(const pluck_context* context, const DLTensor* data,
+                           const DLTensor* indices, const DLTensor* updates,
+                           int64_t axis, const DLTensor* out,
+                           const pluck_scatter_options* options);
+pluck_status pluck_scatter_elements(const pluck_context* context,
+                                    const DLTensor* data,
+                                    const DLTensor* indices,
+                                    const DLTensor* updates, int64_t axis,
+                                    const DLTensor* out,
+                                    const pluck_scatter_options* options);
+pluck_status pluck_scatter_nd(const pluck_context* context,
+                              const DLTensor* data, const DLTensor* indices,
+                              const DLTensor* updates, const DLTensor* out,
+                              const pluck_scatter_options* options);
+
+typedef struct pluck_masked_scatter_options {
+  size_t struct_size;
+} pluck_masked_scatter_options;
+
+// The mask is the scan of a tensor with the data's first dimensions.
+pluck_status pluck_masked_scatter(const pluck_context* context,
+                                  const DLTensor* data, const pluck_scan* mask,
+                                  const DLTensor* values, const DLTensor* out,
+                                  const pluck_masked_scatter_options* options);
 
 #ifdef __cplusplus
 }

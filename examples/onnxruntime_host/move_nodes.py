@@ -10,7 +10,15 @@ from pathlib import Path
 import onnx
 from onnx import external_data_helper
 
-OPERATORS = {"Compress", "Gather", "GatherElements", "GatherND", "NonZero"}
+OPERATORS = {
+    "Compress",
+    "Gather",
+    "GatherElements",
+    "GatherND",
+    "NonZero",
+    "ScatterElements",
+    "ScatterND",
+}
 DOMAIN = "pluck"
 
 

@@ -10,7 +10,103 @@ static int failures = 0;
   (void)((condition) ||   \
          (++failures, printf("line %d: %s\n", __LINE__, pluck_last_error())))
 
+static int64_t values[3] = {7, 8, 9};
+static int64_t result[3];
+static int64_t three[1] = {3};
+static int64_t two_by_one[2] = {2, 1};
+
+static DLTensor Ints(int64_t* data, int32_t ndim, int64_t* shape) {
+  const DLTensor tensor = {data,  {kDLCPU, 0}, ndim, {kDLInt, 64, 1},
+                           shape, NULL,        0};
+  return tensor;
+}
+
+static int Holds(int64_t a, int64_t b, int64_t c) {
+  return result[0] == a && result[1] == b && result[2] == c;
+}
+
+static void Scatters(const pluck_context* context) {
+  int64_t ones[2] = {1, 1}, outside[2] = {-1, 4}, news[2] = {1, 2};
+  const DLTensor data = Ints(values, 1, three), out = Ints(result, 1, three);
+  const DLTensor twice = Ints(ones, 1, two_by_one),
+                 tuples = Ints(ones, 2, two_by_one);
+  const DLTensor far = Ints(outside, 1, two_by_one),
+                 updates = Ints(news, 1, two_by_one);
+  const int64_t reductions[5] = {PLUCK_REDUCE_NONE, PLUCK_REDUCE_ADD,
+                                 PLUCK_REDUCE_MUL, PLUCK_REDUCE_MIN,
+                                 PLUCK_REDUCE_MAX};
+  const int64_t middles[5] = {2, 11, 16, 1, 8};
+  pluck_scatter_options options = PLUCK_OPTIONS(pluck_scatter_options);
+  for (int i = 0; i < 5; ++i) {
+    options.reduction = reductions[i];
+    EXPECT(pluck_scatter(context, &data, &twice, &updates, 0, &out, &options) ==
+               PLUCK_OK &&
+           Holds(7, middles[i], 9));
+  }
+
+  options.reduction = PLUCK_REDUCE_NONE;
+  options.mode = PLUCK_MODE_CLIP;
+  EXPECT(pluck_scatter_elements(context, &data, &far, &updates, 0, &out,
+                                &options) == PLUCK_OK &&
+         Holds(1, 8, 2));
+  options.mode = PLUCK_MODE_WRAP;
+  EXPECT(pluck_scatter(context, &data, &far, &updates, -1, &out, &options) ==
+             PLUCK_OK &&
+         Holds(7, 2, 1));
+  options.mode = PLUCK_MODE_DROP;
+  EXPECT(pluck_scatter(context, &data, &far, &updates, 0, &out, &options) ==
+             PLUCK_OK &&
+         Holds(7, 8, 1));
+
+  // In place.
+  EXPECT(pluck_scatter_nd(context, &out, &tuples, &updates, &out, NULL) ==
+             PLUCK_OK &&
+         Holds(7, 2, 1));
+  EXPECT(pluck_scatter(context, &out, &far, &twice, 1, &out, NULL) ==
+         PLUCK_INVALID_ARGUMENT);
+  EXPECT(pluck_scatter(context, &out, &far, &far, 0, &out, NULL) ==
+         PLUCK_OUT_OF_RANGE);
+  EXPECT(pluck_scatter(context, &out, &twice, NULL, 0, &out, NULL) ==
+         PLUCK_INVALID_ARGUMENT);
+  options.mode = PLUCK_MODE_FILL;
+  EXPECT(pluck_scatter(context, &out, &far, &far, 0, &out, &options) ==
+         PLUCK_INVALID_ARGUMENT);
+  options.mode = PLUCK_MODE_CLIP;
+  options.reduction = -1;
+  EXPECT(pluck_scatter(context, &out, &far, &far, 0, &out, &options) ==
+         PLUCK_INVALID_ARGUMENT);
+  EXPECT(Holds(7, 2, 1));
+}
+
+static void MaskedScatters(const pluck_context* context) {
+  int64_t flags[3] = {1, 0, 1}, news[2] = {1, 2};
+  const DLTensor data = Ints(values, 1, three), out = Ints(result, 1, three);
+  const DLTensor mask = Ints(flags, 1, three), pair = Ints(news, 1, two_by_one),
+                 zero = Ints(flags + 1, 0, NULL);
+  const pluck_masked_scatter_options options =
+      PLUCK_OPTIONS(pluck_masked_scatter_options);
+  pluck_scan* scan = NULL;
+  EXPECT(pluck_scan_nonzero(context, &mask, &scan) == PLUCK_OK);
+  EXPECT(pluck_masked_scatter(context, &data, scan, &pair, &out, &options) ==
+             PLUCK_OK &&
+         Holds(1, 8, 2));
+  EXPECT(pluck_masked_scatter(context, &out, scan, &zero, &out, NULL) ==
+             PLUCK_OK &&
+         Holds(0, 8, 0));
+  EXPECT(pluck_masked_scatter(context, &out, scan, &data, &out, NULL) ==
+             PLUCK_INVALID_ARGUMENT &&
+         Holds(0, 8, 0));
+  EXPECT(pluck_masked_scatter(context, &out, NULL, &pair, &out, NULL) ==
+         PLUCK_INVALID_ARGUMENT);
+  pluck_scan_destroy(scan);
+}
+
 int main(void) {
+  pluck_context* context = NULL;
   EXPECT(pluck_release_spare_memory() == 0);
+  EXPECT(pluck_context_create(NULL, &context) == PLUCK_OK);
+  Scatters(context);
+  MaskedScatters(context);
+  pluck_context_destroy(context);
   return failures;
 }

@@ -1,14 +1,163 @@
 // A program that uses the C++ names of 0.2. Later releases must pass it
 // unedited.
 
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
 #include "gtest/gtest.h"
 #include "pluck/dispatch/allocator.h"
+#include "pluck/eval/operations.h"
+#include "pluck/kernels/masked_scatter.h"
+#include "pluck/kernels/nonzero.h"
+#include "pluck/kernels/options.h"
+#include "pluck/kernels/scatter.h"
+#include "pluck/kernels/scatter_elements.h"
+#include "pluck/kernels/scatter_nd.h"
 
 namespace {
+
+using Ints = std::vector<int64_t>;
+
+constexpr int64_t kData[] = {7, 8, 9};
+constexpr int64_t kOnes[] = {1, 1};
+constexpr int64_t kUpdates[] = {1, 2};
+
+Ints Read(const pluck::TensorView& view) {
+  const auto* const first = static_cast<const int64_t*>(view.data());
+  return Ints(first, first + view.size());
+}
+
+Ints Read(const absl::StatusOr<pluck::Tensor>& tensor) {
+  EXPECT_TRUE(tensor.ok()) << tensor.status();
+  return tensor.ok() ? Read(tensor->view()) : Ints();
+}
+
+pluck::Tensor Copy(const int64_t* values, const pluck::TensorShape& shape) {
+  pluck::Tensor tensor =
+      pluck::AllocateTensor(pluck::Context(),
+                            pluck::DataType::GetType<int64_t>(), shape)
+          .value();
+  std::copy_n(values, tensor.size(), static_cast<int64_t*>(tensor.data()));
+  return tensor;
+}
 
 TEST(Release2, SpareMemory) {
   pluck::ReleaseSpareMemory();
   EXPECT_EQ(pluck::ReleaseSpareMemory(), size_t{0});
+}
+
+class Release2Scatters : public testing::Test {
+ protected:
+  const pluck::Context context;
+  const pluck::TensorView data{kData, {3}};
+  const pluck::TensorView twice{kOnes, {2}};
+  const pluck::TensorView tuples{kOnes, {2, 1}};
+  const pluck::TensorView updates{kUpdates, {2}};
+  Ints result = Ints(3);
+  const pluck::MutableTensorView out{result.data(), {3}};
+  pluck::ScatterOptions options;
+};
+
+TEST_F(Release2Scatters, Shapes) {
+  const pluck::TensorShape shape = {3, 4};
+  EXPECT_EQ(pluck::InferScatterShape(shape, {2}, {3, 2}, 1).value(), shape);
+  EXPECT_EQ(pluck::InferScatterElementsShape(shape, {3, 2}, {3, 2}, 1).value(),
+            shape);
+  EXPECT_EQ(pluck::InferScatterNDShape(shape, {5, 1}, {5, 4}).value(), shape);
+  EXPECT_EQ(pluck::InferMaskedScatterShape(shape, {3}, {2, 4}).value(), shape);
+}
+
+TEST_F(Release2Scatters, Reductions) {
+  using pluck::Reduction;
+  for (const auto& [reduction, middle] :
+       {std::pair(Reduction::kNone, 2), std::pair(Reduction::kAdd, 11),
+        std::pair(Reduction::kMul, 16), std::pair(Reduction::kMin, 1),
+        std::pair(Reduction::kMax, 8)}) {
+    options.reduction = reduction;
+    const Ints expected = {7, middle, 9};
+    EXPECT_EQ(Read(pluck::Scatter(context, data, twice, updates, 0, options)),
+              expected);
+    EXPECT_EQ(
+        Read(pluck::ScatterElements(context, data, twice, updates, 0, options)),
+        expected);
+    EXPECT_EQ(Read(pluck::ScatterND(context, data, tuples, updates, options)),
+              expected);
+  }
+}
+
+TEST_F(Release2Scatters, Modes) {
+  const int64_t outside[] = {-1, 4};
+  const auto scatter = [&](pluck::ScatterMode mode) {
+    options.mode = mode;
+    return pluck::Scatter(context, data, {outside, {2}}, updates, 0, options);
+  };
+  EXPECT_TRUE(absl::IsOutOfRange(scatter(pluck::ScatterMode::kError).status()));
+  EXPECT_EQ(Read(scatter(pluck::ScatterMode::kClip)), (Ints{1, 8, 2}));
+  EXPECT_EQ(Read(scatter(pluck::ScatterMode::kWrap)), (Ints{7, 2, 1}));
+  EXPECT_EQ(Read(scatter(pluck::ScatterMode::kDrop)), (Ints{7, 8, 1}));
+}
+
+TEST_F(Release2Scatters, IntoAndInPlace) {
+  options.reduction = pluck::Reduction::kAdd;
+  EXPECT_TRUE(pluck::ScatterInto(context, data, twice, updates, 0, out).ok());
+  EXPECT_TRUE(
+      pluck::ScatterInPlace(context, out, twice, updates, 0, options).ok());
+  EXPECT_EQ(result, (Ints{7, 5, 9}));
+  EXPECT_TRUE(
+      pluck::ScatterElementsInto(context, data, twice, updates, 0, out, options)
+          .ok());
+  EXPECT_TRUE(
+      pluck::ScatterElementsInPlace(context, out, twice, updates, 0, options)
+          .ok());
+  EXPECT_EQ(result, (Ints{7, 14, 9}));
+  EXPECT_TRUE(pluck::ScatterNDInto(context, data, tuples, updates, out).ok());
+  EXPECT_TRUE(
+      pluck::ScatterNDInPlace(context, out, tuples, updates, options).ok());
+  EXPECT_EQ(result, (Ints{7, 5, 9}));
+}
+
+TEST_F(Release2Scatters, Masked) {
+  const bool flags[] = {true, false, true};
+  const pluck::TensorView mask(flags, {3});
+  const auto check = [&](const auto& by) {
+    const pluck::MaskedScatterOptions none = {};
+    EXPECT_EQ(Read(pluck::MaskedScatter(context, data, by, updates, none)),
+              (Ints{1, 8, 2}));
+    EXPECT_TRUE(
+        pluck::MaskedScatterInto(context, data, by, updates, out, none).ok());
+    EXPECT_EQ(result, (Ints{1, 8, 2}));
+    EXPECT_TRUE(
+        pluck::MaskedScatterInPlace(context, out, by, twice, none).ok());
+    EXPECT_EQ(result, (Ints{1, 8, 1}));
+  };
+  check(mask);
+  check(pluck::ScanNonZero(context, mask).value());
+}
+
+TEST_F(Release2Scatters, Operations) {
+  const pluck::Registers before = pluck::Registers()
+                                      .With("x", Copy(kData, {3}))
+                                      .With("i", Copy(kOnes, {2}))
+                                      .With("t", Copy(kOnes, {2, 1}))
+                                      .With("u", Copy(kUpdates, {2}));
+  pluck::ScatterElementsOp a = {"x", "i", "u", "x"};
+  a.axis = -1;
+  a.reduction = pluck::Reduction::kAdd;
+  pluck::ScatterNDOp b = {a.data, "t", a.updates, "y"};
+  const pluck::Operation assign = b;
+  b.reduction = pluck::Reduction::kMul;
+  EXPECT_NE(assign, b);
+  const pluck::Registers after =
+      pluck::ApplyAll(context, {a, b}, before).value();
+  EXPECT_EQ(Read(before.GetTensor("x").value()->view()), (Ints{7, 8, 9}));
+  EXPECT_EQ(Read(after.GetTensor(a.output).value()->view()), (Ints{7, 11, 9}));
+  EXPECT_EQ(Read(after.GetTensor(b.output).value()->view()), (Ints{7, 22, 9}));
+  b.indices = "i";
+  b.updates = "missing";
+  EXPECT_FALSE(b.Apply(context, before).ok());
+  EXPECT_NE(a.ToString(), b.ToString());
 }
 
 }  // namespace

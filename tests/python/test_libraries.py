@@ -206,6 +206,22 @@ def test_jax_types_that_onnx_lacks(dtype):
     assert pluck.flatnonzero(x).tolist() == [1]
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.int64])
+def test_a_torch_tensor_is_updated_in_place(dtype):
+    x = torch.zeros(3, 2, dtype=dtype)
+    indices, updates = torch.tensor([2, 0, 2]), torch.arange(6).reshape(3, 2).to(dtype)
+    expected = x.index_add(0, indices, updates)
+    pluck.scatter(x, indices, updates, reduce="add", out=x)
+    assert torch.equal(x, expected)
+    pluck.masked_scatter(x, x > 3, 1, out=x)
+    with pytest.raises(IndexError):
+        pluck.scatter(x, [0, 3], 9, out=x)
+    assert x.tolist() == [[2, 3], [0, 0], [1, 1]]
+    parameter = torch.nn.Parameter(torch.zeros(1))
+    with pytest.raises(TypeError, match="gradient"):
+        pluck.scatter(parameter, [0], 1, out=parameter)
+
+
 def test_out_is_written_in_place_or_refused():
     data = np.array([7, 8], "f4")
     out = torch.zeros(1)

@@ -16,6 +16,7 @@ from onnx import helper, numpy_helper
 LIBRARY = "bazel-bin/interop/libpluck_onnxruntime.so"
 RNG = np.random.default_rng(0)
 X = RNG.integers(0, 3, (1200, 900)).astype("f4")
+ROWS = RNG.permutation(1200)[:, None]
 
 
 def model_of(nodes, feeds):
@@ -24,7 +25,7 @@ def model_of(nodes, feeds):
         for name, a in feeds.items()
     ]
     graph = helper.make_graph(nodes, "test", inputs, [helper.make_empty_tensor_value_info("y")])
-    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
 
 
 def session_of(model):
@@ -48,10 +49,17 @@ def session_of(model):
         ("NonZero", {}, [X > 5]),
         ("Compress", {"axis": 1}, [X, X[0] > 0]),
         ("Compress", {}, [X, X.ravel() > 0]),
+        ("ScatterElements", {"axis": -1}, [X, np.argsort(X), X + 1]),
+        ("ScatterElements", {"reduction": "none"}, [X > 0, np.argsort(X, 0).astype("i4"), X > 1]),
+        ("ScatterElements", {"axis": 1, "reduction": "add"}, [X, X.astype("i8"), X]),
+        ("ScatterElements", {"reduction": "mul"}, [X, X[:9].astype("i4"), X[:9] + 1]),
+        ("ScatterElements", {"reduction": "min"}, [X.astype("i8"), -ROWS, -ROWS]),
+        ("ScatterND", {}, [X.astype("f2"), ROWS[:700], X[:700].astype("f2")]),
+        ("ScatterND", {"reduction": "max"}, [X, ROWS, X]),
     ],
 )
 def test_equal_outputs_and_static_shapes(operator, attributes, inputs):
-    feeds = dict(zip("ab", inputs, strict=False))
+    feeds = dict(zip("abc", inputs, strict=False))
     model = model_of([helper.make_node(operator, list(feeds), ["y"], **attributes)], feeds)
     changed = move_nodes(model)
     assert moved(changed) == [operator]
@@ -74,6 +82,29 @@ def test_a_bad_index_gives_plucks_message():
     )
     with pytest.raises(Exception, match=r"index 1200 at position \[0\]"):
         session.run(None, feeds)
+
+
+@pytest.mark.parametrize("index_type", ["i8", "i4"])
+def test_scatter_nd_loses_no_addition(index_type):
+    """onnxruntime's own does on two threads, so NumPy is the judge."""
+    feeds = {"a": X[:5], "b": (ROWS % 5).astype(index_type), "c": X / 7}
+    node = helper.make_node("ScatterND", list(feeds), ["y"], reduction="add", domain="pluck")
+    model = model_of([node], feeds)
+    model.opset_import.append(helper.make_opsetid("pluck", 1))
+    expected = X[:5].copy()
+    np.add.at(expected, feeds["b"][:, 0], feeds["c"])
+    np.testing.assert_array_equal(session_of(model).run(None, feeds)[0], expected, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("attributes", "index", "message"),
+    [({"reduction": "mean"}, 0, "not 'mean'"), ({}, 1200, "index 1200")],
+)
+def test_a_bad_scatter_gives_plucks_message(attributes, index, message):
+    feeds = {"a": X, "b": np.array([[index]]), "c": X[:1]}
+    model = model_of([helper.make_node("ScatterND", list(feeds), ["y"], **attributes)], feeds)
+    with pytest.raises(Exception, match=message):
+        session_of(move_nodes(model)).run(None, feeds)
 
 
 def gather_twice():

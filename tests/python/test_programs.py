@@ -5,6 +5,7 @@ import pickle
 import platform
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -179,3 +180,8 @@ def test_examples():
     digits = subprocess.check_output("examples/digits", text=True)
     assert f"183 images of a three, with 5983 non-zero pixels, on {pluck.targets()[0]}" in digits
     assert "ink: {5983,3}" in subprocess.check_output("examples/operations", text=True)
+
+
+def test_the_mixture_of_experts_checks_itself():
+    report = subprocess.check_output([sys.executable, "examples/mixture_of_experts.py"], text=True)
+    assert "512 tokens through 2 of 8 experts" in report

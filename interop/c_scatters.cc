@@ -1,0 +1,87 @@
+// The C interface's scatters.
+
+#include "pluck/interop/c_boundary.h"
+#include "pluck/kernels/masked_scatter.h"
+#include "pluck/kernels/scatter.h"
+#include "pluck/kernels/scatter_elements.h"
+#include "pluck/kernels/scatter_nd.h"
+
+namespace {
+
+using namespace pluck;            // NOLINT(google-build-using-namespace)
+using namespace pluck::internal;  // NOLINT(google-build-using-namespace)
+
+absl::StatusOr<ScatterOptions> Convert(const pluck_scatter_options* given) {
+  PLUCK_ASSIGN_OR_RETURN(const auto c, ReadOptions(given));
+  if (c.reduction < PLUCK_REDUCE_NONE || c.reduction > PLUCK_REDUCE_MAX)
+    return Invalid("reduction ", c.reduction, " is not known");
+  const auto reduction = static_cast<Reduction>(c.reduction);
+  if (c.mode == PLUCK_MODE_DROP)
+    return ScatterOptions{reduction, ScatterMode::kDrop};
+  if (c.mode < PLUCK_MODE_ERROR || c.mode > PLUCK_MODE_WRAP)
+    return Invalid("mode ", c.mode, " is not one of a scatter's");
+  return ScatterOptions{reduction, static_cast<ScatterMode>(c.mode)};
+}
+
+template <typename Into, typename... Axis>
+absl::Status RunScatter(Into into, const pluck_context* context,
+                        const DLTensor* data, const DLTensor* indices,
+                        const DLTensor* updates, const DLTensor* out,
+                        const pluck_scatter_options* options, Axis... axis) {
+  PLUCK_ASSIGN_OR_RETURN(const ScatterOptions converted, Convert(options));
+  PLUCK_RETURN_IF_ERROR(NotNull("context", context));
+  PLUCK_ASSIGN_OR_RETURN(const TensorView a, In("data", data));
+  PLUCK_ASSIGN_OR_RETURN(const TensorView b, In("indices", indices));
+  PLUCK_ASSIGN_OR_RETURN(const TensorView c, In("updates", updates));
+  PLUCK_ASSIGN_OR_RETURN(const MutableTensorView to, Out(out));
+  return into(context->context, a, b, c, axis..., to, converted);
+}
+
+}  // namespace
+
+pluck_status pluck_scatter(const pluck_context* context, const DLTensor* data,
+                           const DLTensor* indices, const DLTensor* updates,
+                           int64_t axis, const DLTensor* out,
+                           const pluck_scatter_options* options) {
+  return Guard([&] {
+    return RunScatter(ScatterInto, context, data, indices, updates, out,
+                      options, axis);
+  });
+}
+
+pluck_status pluck_scatter_elements(const pluck_context* context,
+                                    const DLTensor* data,
+                                    const DLTensor* indices,
+                                    const DLTensor* updates, int64_t axis,
+                                    const DLTensor* out,
+                                    const pluck_scatter_options* options) {
+  return Guard([&] {
+    return RunScatter(ScatterElementsInto, context, data, indices, updates, out,
+                      options, axis);
+  });
+}
+
+pluck_status pluck_scatter_nd(const pluck_context* context,
+                              const DLTensor* data, const DLTensor* indices,
+                              const DLTensor* updates, const DLTensor* out,
+                              const pluck_scatter_options* options) {
+  return Guard([&] {
+    return RunScatter(ScatterNDInto, context, data, indices, updates, out,
+                      options);
+  });
+}
+
+pluck_status pluck_masked_scatter(const pluck_context* context,
+                                  const DLTensor* data, const pluck_scan* mask,
+                                  const DLTensor* values, const DLTensor* out,
+                                  const pluck_masked_scatter_options* options) {
+  return Guard([&] {
+    PLUCK_RETURN_IF_ERROR(ReadOptions(options).status());
+    PLUCK_RETURN_IF_ERROR(NotNull("context", context));
+    PLUCK_RETURN_IF_ERROR(NotNull("mask", mask));
+    PLUCK_ASSIGN_OR_RETURN(const TensorView a, In("data", data));
+    PLUCK_ASSIGN_OR_RETURN(const TensorView b, In("values", values));
+    PLUCK_ASSIGN_OR_RETURN(const MutableTensorView to, Out(out));
+    return MaskedScatterInto(context->context, a, mask->scan, b, to);
+  });
+}

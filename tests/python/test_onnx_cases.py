@@ -1,0 +1,61 @@
+"""ONNX's own conformance cases, on every target. tests/checks/onnxruntime runs these."""
+
+import warnings
+
+import numpy as np
+import pytest
+from onnx import TensorProto, helper, numpy_helper
+from onnx.backend.test.case.node import collect_testcases
+
+import pluck
+
+
+def with_reduction(function):
+    return lambda *inputs, reduction=b"none", **attributes: function(
+        *inputs, reduce=reduction.decode(), **attributes
+    )
+
+
+OPERATORS = {
+    "Compress": pluck.compress,
+    "Gather": pluck.gather,
+    "GatherElements": pluck.gather_elements,
+    "GatherND": pluck.gather_nd,
+    "NonZero": lambda x: pluck.nonzero(x, layout="onnx"),
+    "Scatter": pluck.scatter_elements,  # Its name before opset 11.
+    "ScatterElements": with_reduction(pluck.scatter_elements),
+    "ScatterND": with_reduction(pluck.scatter_nd),
+}
+
+
+@pytest.fixture(scope="module")
+def cases():
+    with warnings.catch_warnings():  # Those of other operators overflow on purpose.
+        warnings.simplefilter("ignore")
+        return collect_testcases(None)
+
+
+@pytest.fixture(params=pluck.targets())
+def target(request):
+    before = pluck.get_target()
+    pluck.set_target(request.param)
+    yield
+    pluck.set_target(before)
+
+
+def as_array(value):
+    return numpy_helper.to_array(value) if isinstance(value, TensorProto) else value
+
+
+@pytest.mark.usefixtures("target")
+@pytest.mark.parametrize("operator", OPERATORS)
+def test_every_case(cases, operator):
+    ours = [case for case in cases if [n.op_type for n in case.model.graph.node] == [operator]]
+    assert ours, f"onnx has no case of {operator}"
+    for case in ours:
+        (node,) = case.model.graph.node
+        attributes = {a.name: helper.get_attribute_value(a) for a in node.attribute}
+        assert case.data_sets, case.name
+        for inputs, (expected,) in case.data_sets:
+            result = OPERATORS[operator](*map(as_array, inputs), **attributes)
+            np.testing.assert_array_equal(result, as_array(expected), case.name, strict=True)
