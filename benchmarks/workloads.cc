@@ -142,7 +142,7 @@ Inputs MakeInputs(const Workload& workload, int64_t scale) {
   for (size_t i = 0; i < inputs.data.bytes.size(); ++i)
     inputs.data.bytes[i] = i % 113;
   if (workload.op == "compress") {
-    inputs.selector_dims = {dims[workload.axis]};
+    inputs.selector_dims.assign(1, dims[workload.axis]);
     inputs.selector =
         DrawMask(workload, DataType::GetType<bool>(), inputs.selector_dims);
     return inputs;

@@ -5,18 +5,16 @@
 // These rules also hold for ScatterElements, ScatterND and MaskedScatter:
 //
 // - The result is that of a serial loop over the updates in row-major order,
-// bit
-//   for bit, whatever the target, the threads and the floating-point mode. Only
-//   the payload of a NaN that arithmetic made may differ.
+//   bit for bit, whatever the target, the threads and the floating-point mode.
+//   Only the payload of a NaN that arithmetic made may differ.
 // - A call that fails has changed nothing. There are two exceptions. If memory
 //   runs out among strings, some may have been assigned. If another thread
 //   changes an input during the call, it gives some answer or an error, and
 //   stays inside its tensors.
 // - No input may overlap what is written. But `out` may be the data itself.
 // - With threads, a call may take up to 16 bytes of scratch for each stored
-// index,
-//   and goes on without if that cannot be had. Serial and in place, it takes
-//   none.
+//   index, and goes on without if that cannot be had. Serial and in place, it
+//   takes none.
 
 #ifndef PLUCK_KERNELS_SCATTER_H_
 #define PLUCK_KERNELS_SCATTER_H_

@@ -10,6 +10,7 @@
 #include "pluck/kernels/rows/bitmap_picks.h"
 #include "pluck/kernels/rows/index_picks.h"
 #include "pluck/kernels/steps.h"
+#include "pluck/kernels/updates/direct_scatter.h"
 #include "pluck/kernels/updates/expand_values.h"
 #include "pluck/kernels/updates/partition.h"
 #include "pluck/kernels/updates/run_scatter.h"
@@ -89,10 +90,27 @@ class IndexedScatter {
                selection_.rows.picks;
   }
 
+  int64_t DirectRun() const {
+    const IndexLayout& layout = selection_.indices;
+    const ElementType type = indices_.type()->element_type();
+    const int64_t width = UnitsPerElement(indices_.type());
+    const bool suits =
+        (type == ElementType::kInt64 || type == ElementType::kInt32) &&
+        mode_ == IndexMode::kError && layout.depth == 1 &&
+        layout.values.IsLine(width) &&
+        Strides(out_)[layout.first_axis] == selection_.rows.row_units() &&
+        (reinterpret_cast<uintptr_t>(indices_.data()) & (width - 1)) == 0;
+    if (!suits) return 0;
+    if (layout.bases.IsLine(0)) return selection_.rows.picks;
+    return layout.bases.line().stride == 0 ? layout.bases.line().size : 0;
+  }
+
   void Plan(bool may_partition) {
-    call_.scatter = PlanScatter(
-        selection_.rows, updates_, scattering_.arithmetic,
-        {mode_ == IndexMode::kFill, may_partition}, call_.resources);
+    call_.scatter =
+        PlanScatter(selection_.rows, updates_, scattering_.arithmetic,
+                    {mode_ == IndexMode::kFill, may_partition, /*mask_size=*/0,
+                     DirectRun()},
+                    call_.resources);
   }
 
   // Keeping a copy of a small destination on the stack is quicker than reading
@@ -117,12 +135,17 @@ class IndexedScatter {
   [[gnu::noinline]] absl::Status ByTraversal() {
     const IndexPicks picks(call_.context, out_, indices_, selection_.indices,
                            mode_);
-    PLUCK_RETURN_IF_ERROR(
-        RowUpdater::With(call_.context, plan(), selection_.rows, updates_,
-                         scattering_.out, [&](const RowUpdater& updater) {
-                           RunScatter(call_.context, plan(), selection_.rows,
-                                      picks, updater, first_bad_);
-                         }));
+    if (plan().direct) {
+      RunDirectScatter(call_.context, plan(), selection_.rows, picks, updates_,
+                       scattering_.out, first_bad_);
+    } else {
+      PLUCK_RETURN_IF_ERROR(
+          RowUpdater::With(call_.context, plan(), selection_.rows, updates_,
+                           scattering_.out, [&](const RowUpdater& updater) {
+                             RunScatter(call_.context, plan(), selection_.rows,
+                                        picks, updater, first_bad_);
+                           }));
+    }
     return IndexStatus(out_, indices_, selection_.indices, first_bad_.get());
   }
 

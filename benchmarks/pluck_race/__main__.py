@@ -16,7 +16,7 @@ import numpy as np
 
 import pluck
 from pluck_race import charts, measure, random_draw, random_measure, random_tables, tables
-from pluck_race.results import Run
+from pluck_race.results import Result, Run
 from pluck_race.scatter_workloads import WORKLOADS as SCATTERS
 from pluck_race.workloads import Array, Inputs, read_workloads
 
@@ -177,7 +177,9 @@ def _race(options: argparse.Namespace) -> None:
     jobs = _jobs(options)
     installed = _installed_peers(options)
     random = options.random is not None or options.scatters
-    race = random_measure.race if random else measure.race
+    race: Callable[..., Result] = random_measure.race if random else measure.race
+    if options.scatters:
+        race = functools.partial(random_measure.race, turn=measure.TURN_SECONDS)
     run = Run(_setup(options, installed), [])
     pluck.set_num_threads(max(options.threads))
     counts = sorted({min(threads, pluck.get_num_threads()) for threads in options.threads})

@@ -12,7 +12,7 @@ from pluck_race.random_call import Call
 from pluck_race.scatter_call import ScatterCall
 from pluck_race.workloads import Array
 
-OPERATORS = (
+READERS = (
     "gather",
     "gather_elements",
     "gather_nd",
@@ -22,11 +22,9 @@ OPERATORS = (
     "find_where",
     "count_where",
     "compress_where",
-    "scatter",
-    "scatter_elements",
-    "scatter_nd",
-    "masked_scatter",
 )
+SCATTERS = ("scatter", "scatter_elements", "scatter_nd", "masked_scatter")
+OPERATORS = (*READERS, *SCATTERS)
 LAYOUTS = ("contiguous", "sliced", "stepped", "reversed", "transposed", "broadcast")
 MODES = ("error", "clip", "wrap", "fill")
 SMALLEST, LARGEST = 100, 4_000_000  # Elements of the data. No output is much larger.

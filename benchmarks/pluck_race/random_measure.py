@@ -96,6 +96,7 @@ def race(
     rounds: int,
     idle: float,
     every_target: bool,
+    turn: float = TURN_SECONDS,
 ) -> Result:
     def settle() -> None:
         if threads > 1:
@@ -131,8 +132,8 @@ def race(
     trials.sort(key=lambda trial: trial[0])
     entries += [entry for seconds, entry in trials[:2] if seconds < 1.3 * trials[0][0]]
 
-    result.timings = _take_turns(entries, rounds, TURN_SECONDS, idle, settle)
+    result.timings = _take_turns(entries, rounds, turn, idle, settle)
     if result.is_loss:
-        result.timings = _take_turns(entries, 2 * rounds, SECOND_LOOK * TURN_SECONDS, idle, settle)
+        result.timings = _take_turns(entries, 2 * rounds, SECOND_LOOK * turn, idle, settle)
     pluck.set_target(default)
     return result

@@ -100,8 +100,9 @@ void IndexPicks::ChooseLoops() {
   if (narrow && depth_ == 1) {
     vector_loop_ = loops_.singles[static_cast<int>(RuleOf(mode_))][is_signed_]
                                  [absl::countr_zero(sizeof(T))];
-  } else if (narrow && depth_ <= 4 && is_signed_ && sizeof(T) >= 4) {
-    vector_loop_ = loops_.tuples[sizeof(T) == 8][depth_ - 2];
+  } else if (narrow && depth_ <= 4) {
+    vector_loop_ =
+        loops_.tuples[is_signed_][absl::countr_zero(sizeof(T))][depth_ - 2];
   }
 }
 
@@ -298,12 +299,18 @@ absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
   ForEachRange(context, CountTasks(ResourcesOf(context), traffic, total), total,
                1, [&](int64_t begin, int64_t end) {
                  PLUCK_BLOCK(block, std::min(kMaxBlockRows, end - begin));
-                 std::optional<BadIndex> bad;
-                 for (; begin < end && !bad; begin += kMaxBlockRows) {
-                   bad = picks.Resolve(
-                       begin, std::min(kMaxBlockRows, end - begin), block);
+                 // From the last part to the first, which the cache then still
+                 // holds when a scatter reads them again.
+                 constexpr int64_t kPart = 64 * kMaxBlockRows;
+                 for (; begin < end; end -= kPart) {
+                   std::optional<BadIndex> bad;
+                   for (int64_t at = std::max(begin, end - kPart);
+                        at < end && !bad; at += kMaxBlockRows) {
+                     bad = picks.Resolve(at, std::min(kMaxBlockRows, end - at),
+                                         block);
+                   }
+                   first_bad.Offer(bad);
                  }
-                 first_bad.Offer(bad);
                });
   return IndexStatus(data, distinct, layout, first_bad.get());
 }

@@ -36,8 +36,9 @@ struct IndexLoops {
 
   // For single indices, by [Outside][is signed][log2 of the bytes].
   Resolve singles[kOutsideRules][2][4];
-  // For int32 and int64 tuples of 2 to 4, by [is int64][depth - 2]. They stop.
-  Resolve tuples[2][3];
+  // For tuples of 2 to 4, by [is signed][log2 of the bytes][depth - 2]. They
+  // stop.
+  Resolve tuples[2][4][3];
 
   // offsets[i] += base + more[i].
   void (*add)(int64_t base, const int64_t* more, size_t count,

@@ -154,16 +154,22 @@ void AddAllPairs(const int64_t* outer, size_t outer_count, const int64_t* inner,
     }                                                          \
   }
 
+#define PLUCK_TUPLES(T) \
+  { Resolve<T, 2>, Resolve<T, 3>, Resolve<T, 4> }
+
 constexpr IndexLoops kLoops = {
     {PLUCK_SINGLES(Outside::kStop), PLUCK_SINGLES(Outside::kClip),
      PLUCK_SINGLES(Outside::kWrap), PLUCK_SINGLES(Outside::kMark)},
-    {{Resolve<int32_t, 2>, Resolve<int32_t, 3>, Resolve<int32_t, 4>},
-     {Resolve<int64_t, 2>, Resolve<int64_t, 3>, Resolve<int64_t, 4>}},
+    {{PLUCK_TUPLES(uint8_t), PLUCK_TUPLES(uint16_t), PLUCK_TUPLES(uint32_t),
+      PLUCK_TUPLES(uint64_t)},
+     {PLUCK_TUPLES(int8_t), PLUCK_TUPLES(int16_t), PLUCK_TUPLES(int32_t),
+      PLUCK_TUPLES(int64_t)}},
     Add,
     AddAllPairs,
 };
 
 #undef PLUCK_SINGLES
+#undef PLUCK_TUPLES
 
 }  // namespace
 }  // namespace pluck::internal::HWY_NAMESPACE

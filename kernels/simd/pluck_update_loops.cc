@@ -179,6 +179,44 @@ void UpdateRows(const RowUpdate& update) {
   for (; i < u.count; ++i) UpdateRow<Op, kLoop, false>(u, i);
 }
 
+template <class Op, typename Index>
+int64_t UpdateDirectly(const DirectUpdate& update, int64_t& bad) {
+  const DirectUpdate u = update;  // No store below can alias this.
+  // Volatile, so that the value that is checked is the value that is used.
+  const auto* const indices = static_cast<const volatile Index*>(u.indices);
+  const auto update_one = [&](int64_t i) HWY_ATTR {
+    const int64_t given = indices[i];
+    const uint64_t index = given < 0 ? given + u.size : given;
+    if (HWY_UNLIKELY(index >= static_cast<uint64_t>(u.size))) {
+      bad = given;
+      return false;
+    }
+    Op::OnElement(u.to + index * Op::kBytes, u.from + i * Op::kBytes);
+    return true;
+  };
+  constexpr int64_t kStep = 8;
+  // The hardware stops at the end of each page.
+  constexpr size_t kStreamLookahead = 2048;
+  int64_t i = 0;
+  for (; i + kStep + u.lookahead <= u.count; i += kStep) {
+    PrefetchAt(Address(u.indices) + i * sizeof(Index) + kStreamLookahead);
+    PrefetchAt(Address(u.from) + i * Op::kBytes + kStreamLookahead);
+    if (u.lookahead != 0) {
+      HWY_UNROLL(8)
+      for (int64_t j = 0; j < kStep; ++j) {
+        const auto ahead = static_cast<uint64_t>(indices[i + u.lookahead + j]);
+        PrefetchAt(Address(u.to) + ahead * Op::kBytes);
+      }
+    }
+    HWY_UNROLL(8)
+    for (int64_t j = 0; j < kStep; ++j) {
+      if (!update_one(i + j)) return i + j;
+    }
+  }
+  while (i < u.count && update_one(i)) ++i;
+  return i;
+}
+
 void AssignByMemcpy(const RowUpdate& update) {
   const RowUpdate u = update;  // No store below can alias this.
   for (size_t i = 0; i < u.count; ++i) {
@@ -326,6 +364,13 @@ const uint8_t* Expand(const uint8_t* data, const uint64_t* words, size_t count,
 
 using Loops = UpdateLoops::Update[kUpdateLoops];
 
+template <class Op>
+constexpr void AddDirect(UpdateLoops& table, Combine combine, Lane lane) {
+  auto& loops = table.direct[static_cast<int>(combine)][static_cast<int>(lane)];
+  loops[0] = UpdateDirectly<Op, int32_t>;
+  loops[1] = UpdateDirectly<Op, int64_t>;
+}
+
 template <Combine kCombine, typename T>
 constexpr void AddLoops(UpdateLoops& table, Lane lane) {
   using Op = Operation<kCombine, T>;
@@ -339,6 +384,7 @@ constexpr void AddLoops(UpdateLoops& table, Lane lane) {
   loops[2] = UpdateRows<VectorOp, UpdateLoop::kShortVectors>;
   loops[3] = UpdateRows<VectorOp, UpdateLoop::kWholeVectors>;
   if (kCombine == Combine::kAssign) loops[4] = AssignByMemcpy;
+  AddDirect<Op>(table, kCombine, lane);
 }
 
 template <typename T>
@@ -360,10 +406,12 @@ constexpr void AddComplex(UpdateLoops& table, Lane lane) {
       table.update[static_cast<int>(Combine::kMul)][static_cast<int>(lane)];
   loops[0] = UpdateRows<ComplexProduct<Part>, UpdateLoop::kOneElement>;
   loops[1] = UpdateRows<ComplexProduct<Part>, UpdateLoop::kElementByElement>;
+  AddDirect<ComplexProduct<Part>>(table, Combine::kMul, lane);
 }
 
 constexpr UpdateLoops MakeLoops() {
   UpdateLoops table = {{},
+                       {},
                        KeepHalf,
                        OwnersOf,
                        {{Expand<uint8_t, false>, Expand<uint8_t, true>},

@@ -63,6 +63,17 @@ struct RowUpdate {
   size_t lookahead = 0;  // How many rows ahead to prefetch, if any.
 };
 
+// For each i in turn, updates element indices[i] of `to` by element i of
+// `from`.
+struct DirectUpdate {
+  uint8_t* to;
+  int64_t size;         // An index is in [-size, size).
+  const void* indices;  // Aligned.
+  const uint8_t* from;
+  int64_t count;
+  int64_t lookahead;
+};
+
 // Two lists of offsets, each with a base.
 struct OffsetPairs {
   int64_t to_base;
@@ -85,6 +96,11 @@ struct UpdateLoops {
 
   // By [Combine][Lane][UpdateLoop]; null where there is no such loop.
   Update update[kCombines][kLaneKinds][kUpdateLoops];
+
+  // By [Combine][Lane][int64 indices, not int32]. Returns how many updates it
+  // made. If that is not all, `bad` is the next index.
+  using Direct = int64_t (*)(const DirectUpdate& update, int64_t& bad);
+  Direct direct[kCombines][kLaneKinds][2];
 
   // Keeps the pairs whose `to` has `half` as the top bit of its HashOfStripe,
   // with their bases added. Returns how many. May write kSpill bytes past them.

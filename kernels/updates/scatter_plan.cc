@@ -44,6 +44,7 @@ class Planner {
     ChooseOwnership();
     ChooseLoop();
     ChooseOrder();
+    if (SuitsDirect()) PlanDirect();
     return plan_;
   }
 
@@ -194,6 +195,26 @@ class Planner {
     order.group_slabs = SlabsInGroup(rows_, tuning_);
   }
 
+  // Up to a block of picks is resolved just once, which needs no check first.
+  bool SuitsDirect() const {
+    return (plan_.ownership == Ownership::kRanges ||
+            plan_.ownership == Ownership::kHalves) &&
+           plan_.read == UpdateRead::kRows &&
+           plan_.loop == UpdateLoop::kOneElement &&
+           updates_.rows.line().stride == row_bytes_ &&
+           rows_.picks > tuning_.block_rows &&
+           rows_.slabs.size() < tuning_.shared_block_slabs &&
+           std::min(traits_.direct_run, updates_.rows.line().size) >=
+               tuning_.lookup_min_picks;
+  }
+
+  // One task with this loop is faster than two that filter.
+  void PlanDirect() {
+    if (plan_.ownership == Ownership::kHalves) plan_.order.tasks = 1;
+    plan_.ownership = Ownership::kRanges;
+    plan_.direct = true;
+  }
+
   const Addressing& rows_;
   const UpdateLayout& updates_;
   const ScatterTraits& traits_;
@@ -218,7 +239,8 @@ std::string ToString(const ScatterPlan& plan) {
     if (applies) absl::StrAppend(&text, ", ", words...);
   };
   const bool has_rows = plan.ownership != Ownership::kWords;
-  add(has_rows, NameIn(kTraversalNames, plan.order.traversal));
+  add(has_rows,
+      plan.direct ? "direct" : NameIn(kTraversalNames, plan.order.traversal));
   add(has_rows, NameIn(kUpdateReadNames, plan.read));
   add(has_rows && plan.read != UpdateRead::kElements,
       NameIn(kUpdateLoopNames, plan.loop));

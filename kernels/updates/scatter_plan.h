@@ -63,6 +63,8 @@ struct ScatterPlan {
   Arithmetic arithmetic;
   UpdateLoop loop = UpdateLoop::kOneElement;
   int64_t prefetch_rows = 0;
+  // Each index is checked as its element is updated, with no block of offsets.
+  bool direct = false;
 };
 
 // What the planner knows of the picks.
@@ -72,6 +74,9 @@ struct ScatterTraits {
   bool may_partition = false;
   // Where the picks are the hits of a mask, its size. No two then meet.
   int64_t mask_size = 0;
+  // Where the picks are an aligned array of int32 or int64, none of which needs
+  // repair, on the last axis: how many in a row have the same base.
+  int64_t direct_run = 0;
 };
 
 // `rows` are those of a contiguous destination.

@@ -10,7 +10,15 @@ import numpy as np
 import pytest
 
 import pluck
-from pluck_race import ours, random_draw, random_measure, random_numpy, random_tables, tables
+from pluck_race import (
+    ours,
+    random_draw,
+    random_measure,
+    random_numpy,
+    random_tables,
+    scatter_peers,
+    tables,
+)
 from pluck_race.__main__ import main
 from pluck_race.random_call import Call
 from pluck_race.results import LIMIT, PLUCK, ROW_LIMIT, Result, Run, Timing
@@ -150,7 +158,7 @@ def _small_calls(monkeypatch):
 
 
 @pytest.mark.usefixtures("_small_calls")
-@pytest.mark.parametrize("operator", random_draw.OPERATORS)
+@pytest.mark.parametrize("operator", random_draw.READERS)
 def test_random_calls_repeat_cover_every_kind_and_agree_with_numpy(operator):
     calls = [random_draw.draw(3, operator, number) for number in range(200)]
     for number, call in enumerate(calls):
@@ -180,14 +188,27 @@ def test_random_calls_repeat_cover_every_kind_and_agree_with_numpy(operator):
 
 
 @pytest.mark.usefixtures("_small_calls")
+@pytest.mark.parametrize("operator", random_draw.SCATTERS)
+def test_random_scatters_repeat_and_agree_with_numpy(operator):
+    calls = [random_draw.draw(3, operator, number) for number in range(100)]
+    for number, call in enumerate(calls):
+        assert random_draw.draw(3, operator, number).description == call.description
+        assert call.is_answer(call.for_pluck()()), call.description
+        for idiom in scatter_peers.idioms("numpy", call, 1):
+            assert random_measure.checked(idiom, call), (idiom.name, call.description)
+    assert {call.in_place for call in calls} == {False, True}
+    assert len({call.reduce for call in calls}) == (1 if operator == "masked_scatter" else 5)
+
+
+@pytest.mark.usefixtures("_small_calls")
 def test_a_random_call_is_the_same_alone(tmp_path):
     run = race(tmp_path, "--random=0", "--calls=2")
     assert len(run.results) == 2 * len(random_draw.OPERATORS)
-    assert "| all | 1 | 18 |" in (tmp_path / "race.md").read_text()
+    assert f"| all | 1 | {len(run.results)} |" in (tmp_path / "race.md").read_text()
     (alone,) = race(tmp_path, "--random=0", "--only=random_gather/1").results
     assert (alone.description, alone.plan) == (run.results[1].description, run.results[1].plan)
     with pytest.raises(SystemExit, match="no random call matches"):
-        race(tmp_path, "--random=0", "--only=scatter")
+        race(tmp_path, "--random=0", "--only=sort")
 
 
 def test_a_loss_is_timed_again(monkeypatch):

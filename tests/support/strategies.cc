@@ -37,7 +37,8 @@ std::vector<std::string> StrategiesOf(Target target) {
                                   "prefetch rows",
                                   "dense copy to scratch",
                                   "dense copy in the output",
-                                  "drops"};
+                                  "drops",
+                                  "direct"};
   const auto add = [&](const auto& names, size_t first = 0) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };
