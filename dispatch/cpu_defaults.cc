@@ -89,6 +89,7 @@ const char* CpuKindOf(const Machine& machine) { return KindOf(machine).name; }
 Tuning TuningFor(const Machine& machine) {
   Tuning tuning;
   tuning.prefetch_min_bytes = tuning.lookup_max_bytes = machine.l2_bytes;
+  tuning.bag_prefetch_bytes = machine.l2_bytes;
   tuning.tile_bytes = machine.l2_bytes / 4;
   tuning.stream_min_bytes = kNever;
   KindOf(machine).adjust(machine, tuning);

@@ -63,6 +63,8 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(scatter_column_bytes, 1, kAny),
       PLUCK_KEY(scatter_filter_tasks, 1, 2),
       PLUCK_KEY(expand_word_bits, 0, 1024),
+      PLUCK_KEY(bag_prefetch_bytes, 0, kAny),
+      PLUCK_KEY(bag_column_bytes, 1, kAny),
   };
 #undef PLUCK_KEY
   static_assert(std::size(kKeys) * sizeof(int64_t) == sizeof(Tuning),

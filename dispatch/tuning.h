@@ -204,6 +204,15 @@ struct Tuning {
   // From this many hits in 64 on, MaskedScatter expands its values into whole
   // vectors. That is for rows of 4 bytes, and in proportion for others.
   int64_t expand_word_bits = 6;
+
+  // Bags and quantised tables.
+
+  // The rows of a table of this size or more are prefetched.
+  int64_t bag_prefetch_bytes = int64_t{1} << 20;
+
+  // With fewer bags than threads, tasks share the columns of each row if each
+  // gets this many bytes of it.
+  int64_t bag_column_bytes = 256;
 };
 
 // For this machine.

@@ -44,6 +44,26 @@ inline absl::StatusOr<MutableTensorView> Out(const DLTensor* tensor) {
   return WithErrorPrefix("out", MutableViewFromDLPack(*tensor));
 }
 
+inline absl::StatusOr<TensorShape> ShapeOf(const char* name,
+                                           const DLTensor* tensor) {
+  PLUCK_RETURN_IF_ERROR(NotNull(name, tensor));
+  if (static_cast<size_t>(tensor->ndim) > kMaxRank ||
+      (tensor->ndim > 0 && tensor->shape == nullptr)) {
+    return Invalid(name, ": rank ", tensor->ndim, " is outside [0, ", kMaxRank,
+                   "], or the shape is null");
+  }
+  return TensorShape(tensor->shape, tensor->ndim);
+}
+
+inline absl::Status Give(const absl::StatusOr<TensorShape>& shape,
+                         pluck_shape* out) {
+  PLUCK_RETURN_IF_ERROR(NotNull("out", out));
+  if (!shape.ok()) return shape.status();
+  out->ndim = static_cast<int32_t>(shape->NumDimensions());
+  shape->CopyDims(out->dims, kMaxRank);
+  return absl::OkStatus();
+}
+
 // The size that a struct of options had in its first release. Compiled programs
 // still pass it, so it ends at the same field however the struct grows.
 constexpr size_t FirstSize(const pluck_context_options* options) {
@@ -61,6 +81,17 @@ constexpr size_t FirstSize(const pluck_scatter_options* options) {
 }
 constexpr size_t FirstSize(const pluck_masked_scatter_options* options) {
   return sizeof(options->struct_size);
+}
+constexpr size_t FirstSize(const pluck_block_format* format) {
+  return offsetof(pluck_block_format, width) + sizeof(format->width);
+}
+constexpr size_t FirstSize(const pluck_gather_reduce_options* options) {
+  return offsetof(pluck_gather_reduce_options, padding_index) +
+         sizeof(options->padding_index);
+}
+constexpr size_t FirstSize(const pluck_gather_dequantize_options* options) {
+  return offsetof(pluck_gather_dequantize_options, mode) +
+         sizeof(options->mode);
 }
 
 // Copies the caller's options, and reads nothing beyond their `struct_size`.

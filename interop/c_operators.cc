@@ -16,24 +16,6 @@ namespace {
 using namespace pluck;            // NOLINT(google-build-using-namespace)
 using namespace pluck::internal;  // NOLINT(google-build-using-namespace)
 
-absl::StatusOr<TensorShape> ShapeOf(const char* name, const DLTensor* tensor) {
-  PLUCK_RETURN_IF_ERROR(NotNull(name, tensor));
-  if (static_cast<size_t>(tensor->ndim) > kMaxRank ||
-      (tensor->ndim > 0 && tensor->shape == nullptr)) {
-    return Invalid(name, ": rank ", tensor->ndim, " is outside [0, ", kMaxRank,
-                   "], or the shape is null");
-  }
-  return TensorShape(tensor->shape, tensor->ndim);
-}
-
-absl::Status Give(const absl::StatusOr<TensorShape>& shape, pluck_shape* out) {
-  PLUCK_RETURN_IF_ERROR(NotNull("out", out));
-  if (!shape.ok()) return shape.status();
-  out->ndim = static_cast<int32_t>(shape->NumDimensions());
-  shape->CopyDims(out->dims, kMaxRank);
-  return absl::OkStatus();
-}
-
 absl::StatusOr<GatherOptions> Convert(const pluck_gather_options* given) {
   PLUCK_ASSIGN_OR_RETURN(const auto c, ReadOptions(given));
   if (c.mode < PLUCK_MODE_ERROR || c.mode > PLUCK_MODE_FILL)

@@ -103,12 +103,45 @@ constexpr Definition kScatterElements =
 constexpr Definition kScatterND =
     WithUpdates<internal::IndexedBy::kTuples>("ScatterND", "");
 
+// For an attribute that could not be read as `type`. onnxruntime gives the same
+// error whether it is absent or has another type, so the others are tried.
+absl::Status CheckAbsent(const OrtKernelInfo* info, const char* name,
+                         const char* type) {
+  int64_t integer = 0;
+  float real = 0;
+  size_t size = 0;
+  if (FromOrt(api->KernelInfoGetAttribute_int64(info, name, &integer)).ok() ||
+      FromOrt(api->KernelInfoGetAttribute_float(info, name, &real)).ok() ||
+      FromOrt(api->KernelInfoGetAttribute_string(info, name, nullptr, &size))
+          .ok() ||
+      FromOrt(
+          api->KernelInfoGetAttributeArray_int64(info, name, nullptr, &size))
+          .ok() ||
+      FromOrt(
+          api->KernelInfoGetAttributeArray_float(info, name, nullptr, &size))
+          .ok()) {
+    return internal::Invalid("the attribute ", name, " must be ", type);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Attribute> ReadInteger(const OrtKernelInfo* info,
+                                      const char* name) {
+  int64_t value = 0;
+  if (FromOrt(api->KernelInfoGetAttribute_int64(info, name, &value)).ok())
+    return Attribute(value);
+  PLUCK_RETURN_IF_ERROR(CheckAbsent(info, name, "an integer"));
+  return Attribute();
+}
+
 absl::StatusOr<Reduction> ReadReduction(const OrtKernelInfo* info) {
   size_t size = 0;  // With the final zero.
   if (!FromOrt(api->KernelInfoGetAttribute_string(info, "reduction", nullptr,
                                                   &size))
-           .ok())
+           .ok()) {
+    PLUCK_RETURN_IF_ERROR(CheckAbsent(info, "reduction", "a string"));
     return Reduction::kNone;
+  }
   std::string name(size, '\0');
   PLUCK_RETURN_IF_ERROR(FromOrt(api->KernelInfoGetAttribute_string(
       info, "reduction", name.data(), &size)));
@@ -136,6 +169,22 @@ struct Kernel {
     return definition.run(host, first, last, attribute, reduction);
   }
 };
+
+absl::Status CreateKernel(const Definition& definition,
+                          const OrtKernelInfo* info, void** kernel) {
+  size_t outputs = 0;
+  PLUCK_RETURN_IF_ERROR(
+      FromOrt(api->KernelInfo_GetOutputCount(info, &outputs)));
+  if (outputs != 1)
+    return internal::Invalid(definition.name, " has one output, not ", outputs);
+  PLUCK_ASSIGN_OR_RETURN(const Attribute attribute,
+                         ReadInteger(info, definition.attribute));
+  PLUCK_ASSIGN_OR_RETURN(const Reduction reduction, definition.is_scatter()
+                                                        ? ReadReduction(info)
+                                                        : Reduction::kNone);
+  *kernel = new Kernel{definition, attribute, reduction};
+  return absl::OkStatus();
+}
 
 // Only one input may be of any type, so each type of index is an overload. A
 // scatter has two such inputs, which onnxruntime allows if the output is
@@ -175,19 +224,7 @@ struct Overload : OrtCustomOp {
     CreateKernelV2 = [](const OrtCustomOp* op, const OrtApi*,
                         const OrtKernelInfo* info,
                         void** kernel) -> OrtStatus* {
-      int64_t value = 0;
-      const bool is_set =
-          FromOrt(api->KernelInfoGetAttribute_int64(
-                      info, Of(op).definition.attribute, &value))
-              .ok();
-      const absl::StatusOr<Reduction> reduction = Of(op).definition.is_scatter()
-                                                      ? ReadReduction(info)
-                                                      : Reduction::kNone;
-      if (!reduction.ok()) return ToOrt(reduction.status());
-      *kernel =
-          new Kernel{Of(op).definition,
-                     is_set ? Attribute(value) : std::nullopt, *reduction};
-      return nullptr;
+      return ToOrt(CreateKernel(Of(op).definition, info, kernel));
     };
     KernelComputeV2 = [](void* kernel, OrtKernelContext* call) {
       return ToOrt(static_cast<Kernel*>(kernel)->Compute(call));

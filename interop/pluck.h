@@ -89,7 +89,7 @@ enum {
   PLUCK_MODE_ERROR = 0,
   PLUCK_MODE_CLIP = 1,
   PLUCK_MODE_WRAP = 2,
-  PLUCK_MODE_FILL = 3,  // For Gather only.
+  PLUCK_MODE_FILL = 3,  // For the gathers only.
   PLUCK_MODE_DROP = 4   // For the scatters only.
 };
 
@@ -213,6 +213,77 @@ pluck_status pluck_masked_scatter(const pluck_context* context,
                                   const DLTensor* data, const pluck_scan* mask,
                                   const DLTensor* values, const DLTensor* out,
                                   const pluck_masked_scatter_options* options);
+
+// A view of a quantised table. The tensors' memory must outlive it, but the
+// DLTensor structs need not.
+typedef struct pluck_table pluck_table;
+
+typedef struct pluck_block_format {
+  size_t struct_size;
+  int64_t bits;        // It has no default...
+  int64_t block_size;  // ...nor has this.
+  int64_t is_signed;
+  int64_t width;  // If 0, the codes fill their rows.
+} pluck_block_format;
+
+// `zero_point` is one int64, or bytes that hold one for each block.
+pluck_status pluck_table_from_blocks(const DLTensor* codes,
+                                     const DLTensor* scales,
+                                     const DLTensor* zero_point,
+                                     const pluck_block_format* format,
+                                     pluck_table** table);
+pluck_status pluck_table_from_fused_rows(const DLTensor* rows, int64_t bits,
+                                         pluck_table** table);
+
+enum { PLUCK_GGML_Q4_0 = 2, PLUCK_GGML_Q8_0 = 8 };  // As in enum ggml_type.
+
+pluck_status pluck_table_from_ggml(const DLTensor* rows, int32_t type,
+                                   pluck_table** table);
+pluck_status pluck_table_shape(const pluck_table* table, pluck_shape* out);
+void pluck_table_destroy(pluck_table* table);
+
+enum {
+  PLUCK_BAG_SUM = 0,
+  PLUCK_BAG_MEAN = 1,
+  PLUCK_BAG_MIN = 2,
+  PLUCK_BAG_MAX = 3
+};
+
+typedef struct pluck_gather_reduce_options {
+  size_t struct_size;
+  int64_t reduction;  // A PLUCK_BAG_ constant.
+  const DLTensor* weights;
+  int64_t has_padding_index;
+  int64_t padding_index;
+} pluck_gather_reduce_options;
+
+// Either the indices or the offsets may be null. For these and for
+// pluck_gather_dequantize, the type of `out` chooses the result's.
+pluck_status pluck_infer_gather_reduce_shape(const DLTensor* data,
+                                             const DLTensor* indices,
+                                             const DLTensor* offsets,
+                                             pluck_shape* out);
+pluck_status pluck_gather_reduce(const pluck_context* context,
+                                 const DLTensor* data, const DLTensor* indices,
+                                 const DLTensor* offsets, const DLTensor* out,
+                                 const pluck_gather_reduce_options* options);
+pluck_status pluck_gather_reduce_table(
+    const pluck_context* context, const pluck_table* table,
+    const DLTensor* indices, const DLTensor* offsets, const DLTensor* out,
+    const pluck_gather_reduce_options* options);
+
+typedef struct pluck_gather_dequantize_options {
+  size_t struct_size;
+  int64_t mode;
+} pluck_gather_dequantize_options;
+
+pluck_status pluck_infer_gather_dequantize_shape(const pluck_table* table,
+                                                 const DLTensor* indices,
+                                                 pluck_shape* out);
+pluck_status pluck_gather_dequantize(
+    const pluck_context* context, const pluck_table* table,
+    const DLTensor* indices, const DLTensor* out,
+    const pluck_gather_dequantize_options* options);
 
 #ifdef __cplusplus
 }

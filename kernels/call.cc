@@ -37,6 +37,8 @@ void Call::Trace(const absl::Status& status) const {
   if (dense) steps.push_back(ToString(*dense));
   if (copy) steps.push_back(ToString(*copy));
   if (scatter) steps.push_back(ToString(*scatter));
+  if (bags) steps.push_back(ToString(*bags));
+  if (dequantize) steps.push_back(ToString(*dequantize));
   if (!status.ok()) steps.push_back(absl::StrCat("failed: ", status.message()));
   if (steps.empty()) steps.emplace_back("no plan needed");
 

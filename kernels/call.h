@@ -20,6 +20,8 @@
 #include "pluck/dispatch/access.h"
 #include "pluck/dispatch/context.h"
 #include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/bags/bag_plan.h"
+#include "pluck/kernels/bags/dequantize.h"
 #include "pluck/kernels/masks/coordinate_plan.h"
 #include "pluck/kernels/masks/scan_plan.h"
 #include "pluck/kernels/rows/copy_plan.h"
@@ -66,6 +68,8 @@ struct Call {
   std::optional<DensePlan> dense;
   std::optional<CopyPlan> copy;
   std::optional<ScatterPlan> scatter;
+  std::optional<BagPlan> bags;
+  std::optional<DequantizePlan> dequantize;
 
  private:
   static const absl::Status& StatusOf(const absl::Status& status) {

@@ -14,6 +14,7 @@
 #include "pluck/kernels/arguments/options.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/output.h"
+#include "pluck/kernels/quantized_table.h"
 #include "pluck/types/tensor_view.h"
 
 namespace pluck::internal {
@@ -57,6 +58,21 @@ absl::Status MaskedScatterTo(const Context& context, const TensorView& data,
 absl::Status MaskedScatterTo(const Context& context, const TensorView& data,
                              const NonZeroScan& mask, const TensorView& values,
                              Output& output);
+
+// For these three the operator itself checks that the output overlaps no input.
+absl::Status GatherReduceTo(const Context& context, const TensorView& data,
+                            const TensorView* indices,
+                            const TensorView* offsets,
+                            const GatherReduceOptions& options, Output& output);
+absl::Status GatherReduceTo(const Context& context, const QuantizedTable& table,
+                            const TensorView* indices,
+                            const TensorView* offsets,
+                            const GatherReduceOptions& options, Output& output);
+absl::Status GatherDequantizeTo(const Context& context,
+                                const QuantizedTable& table,
+                                const TensorView& indices,
+                                const GatherDequantizeOptions& options,
+                                Output& output);
 
 }  // namespace pluck::internal
 

@@ -29,4 +29,17 @@ absl::Status GivenTensor::CheckEarly(MLDataType type) const {
   return CheckOutput(out_, type, out_.shape(), inputs_);
 }
 
+absl::StatusOr<void*> ProvideApartFrom(
+    Output& output, MLDataType type, const TensorShape& shape,
+    absl::Span<const TensorView> planes,
+    absl::Span<const TensorView* const> others) {
+  PLUCK_ASSIGN_OR_RETURN(void* const data, output.Provide(type, shape));
+  if (output.may_allocate()) return data;
+  const MutableTensorView out(type, data, shape);
+  for (const TensorView& plane : planes)
+    PLUCK_RETURN_IF_ERROR(CheckOutput(out, type, shape, {&plane}));
+  PLUCK_RETURN_IF_ERROR(CheckOutput(out, type, shape, others));
+  return data;
+}
+
 }  // namespace pluck::internal

@@ -11,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "pluck/dispatch/context.h"
 #include "pluck/shape/tensor_shape.h"
 #include "pluck/types/tensor.h"
@@ -77,6 +78,13 @@ class GivenTensor final : public Output {
   const MutableTensorView& out_;
   const std::array<const TensorView*, 3> inputs_;
 };
+
+// output.Provide, for an operator with more inputs than an Output checks. Some
+// `others` may be null.
+absl::StatusOr<void*> ProvideApartFrom(
+    Output& output, MLDataType type, const TensorShape& shape,
+    absl::Span<const TensorView> planes,
+    absl::Span<const TensorView* const> others);
 
 // The data of a scatter as an input that `out` must not overlap. Null if they
 // are the very same elements.

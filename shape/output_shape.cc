@@ -117,15 +117,42 @@ absl::StatusOr<TensorShape> GatherNDShape(const TensorShape& data,
   const auto depth = static_cast<size_t>(indices[last]);
   const size_t most = data.NumDimensions() - batch_rank;
   if (depth < 1 || depth > most) {
-    return Invalid("the last dimension of indices ", indices,
-                   " is outside [1, ", most, "] (data ", data, ", batch_dims ",
-                   batch_dims, ")");
+    return Invalid(
+        "the last dimension of indices ", indices, " is outside [1, ", most,
+        "] (data ", data,
+        batch_dims != 0 ? absl::StrCat(", batch_dims ", batch_dims) : "", ")");
   }
   int64_t batch[kMaxRank];
   PLUCK_RETURN_IF_ERROR(MergeBatch(data, indices, batch_rank, batch));
   return Join({Dims(batch, batch_rank),
                indices.GetDims().subspan(batch_rank, last - batch_rank),
                data.GetDims().subspan(batch_rank + depth)});
+}
+
+absl::StatusOr<TensorShape> GatherReduceShape(const TensorShape& data,
+                                              const TensorShape* indices,
+                                              const TensorShape* offsets) {
+  PLUCK_RETURN_IF_ERROR(CheckRanks(data, indices != nullptr ? *indices : data));
+  PLUCK_RETURN_IF_ERROR(ResolveAxis(data, 0).status());
+  const Dims row = data.GetDims().subspan(1);
+  if (offsets == nullptr) {
+    if (indices == nullptr)
+      return Invalid("bags need indices, offsets or both");
+    if (indices->NumDimensions() == 0)
+      return Invalid("indices of rank 0 have no last dimension to be a bag");
+    return Join({indices->GetDims().first(indices->NumDimensions() - 1), row});
+  }
+  if (offsets->NumDimensions() != 1 || (*offsets)[0] == 0) {
+    return Invalid(
+        "the offsets must be a vector with one more entry than there are bags, "
+        "not ",
+        *offsets);
+  }
+  if (indices != nullptr && indices->NumDimensions() != 1) {
+    return Invalid("with offsets, the indices must be a vector, not ",
+                   *indices);
+  }
+  return Join({{std::max<int64_t>((*offsets)[0], 0) - 1}, row});
 }
 
 absl::StatusOr<TensorShape> CompressShape(const TensorShape& data,

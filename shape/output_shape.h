@@ -31,6 +31,11 @@ absl::StatusOr<TensorShape> GatherNDShape(const TensorShape& data,
                                           const TensorShape& indices,
                                           int64_t batch_dims);
 
+// The indices or the offsets may be null.
+absl::StatusOr<TensorShape> GatherReduceShape(const TensorShape& data,
+                                              const TensorShape* indices,
+                                              const TensorShape* offsets);
+
 // The shape when `count` slices are kept.
 absl::StatusOr<TensorShape> CompressShape(const TensorShape& data,
                                           const TensorShape& condition,

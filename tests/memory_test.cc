@@ -10,8 +10,10 @@
 
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
+#include "pluck/kernels/gather_dequantize.h"
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/gather_reduce.h"
 #include "pluck/kernels/scatter.h"
 #include "pluck/kernels/scatter_elements.h"
 #include "pluck/kernels/scatter_nd.h"
@@ -173,6 +175,32 @@ TEST(Heap, GatherIntoDoesNotUseIt) {
         GatherInto(context, a, b, 0, out.mutable_view());
     EXPECT_EQ(news, before);
     EXPECT_TRUE(status.ok());
+  }
+}
+
+TEST(Heap, LookupsIntoAnOutputDoNotUseIt) {
+  for (const int64_t count : {1, 50000}) {
+    const Array indices = Ints(Dims(count, 2)), offsets = Ints({0, count});
+    const Array data(TypeOf(ElementType::kFloat), {4, 1200}),
+        rows(TypeOf(ElementType::kUInt8), {4, 18});
+    const Placed sums(Array(data.type, {1, 1200})),
+        total(Array(data.type, {1, 32})), floats(Array(data.type, {count, 32}));
+    const Context c;
+    const int64_t before = news;
+    const QuantizedTable table =
+        *QuantizedTable::FromGgml(rows.view(), GgmlType::kQ4_0);
+    const bool ok =
+        GatherReduceInto(c, data.view(), indices.view(), offsets.view(),
+                         sums.mutable_view())
+            .ok() &&
+        GatherReduceInto(c, table, indices.view(), offsets.view(),
+                         total.mutable_view(),
+                         {BagReduction::kMax, std::nullopt, 1})
+            .ok() &&
+        GatherDequantizeInto(c, table, indices.view(), floats.mutable_view())
+            .ok();
+    EXPECT_EQ(news, before);
+    EXPECT_TRUE(ok);
   }
 }
 

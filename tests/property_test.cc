@@ -75,6 +75,12 @@ RC_GTEST_PROP(Reference, ScatterND, ()) {
 RC_GTEST_PROP(Reference, MaskedScatter, ()) {
   AgreesWithTheReference(Operator::kMaskedScatter);
 }
+RC_GTEST_PROP(Reference, GatherReduce, ()) {
+  AgreesWithTheReference(Operator::kGatherReduce);
+}
+RC_GTEST_PROP(Reference, GatherDequantize, ()) {
+  AgreesWithTheReference(Operator::kGatherDequantize);
+}
 RC_GTEST_PROP(Law, SparseAndBackIsTheSame, ()) {
   AgreesWithTheReference(Operator::kSparse);
 }

@@ -28,12 +28,6 @@ namespace {
 using E = ElementType;
 using R = Reduction;
 
-template <typename T>
-Array List(const std::vector<T>& values,
-           MLDataType type = DataType::GetType<T>()) {
-  return Array::Of({static_cast<int64_t>(values.size())}, values, type);
-}
-
 Array Bools(const std::vector<uint8_t>& values) {
   return List(values, TypeOf(E::kBool));
 }
@@ -295,14 +289,6 @@ TEST_F(ScatterScratch, IsOneBitForEachElementOfAMask) {
       EXPECT_LE(allocator.total_bytes(), kRows / 8 + 1024);
     }
   }
-}
-
-// How this thread rounds three sums, and whether it keeps a denormal.
-std::vector<bool> FloatBehaviour() {
-  const volatile float one = 1, tiny = 1e-20F, denormal = 1e-40F;
-  const volatile float up = one + tiny, down = one - tiny, out = -one - tiny;
-  const volatile float kept = denormal * 1e20F;
-  return {up == 1, down == 1, out == -1, kept != 0};
 }
 
 TEST(ScatterHosts, TheFloatModeNeitherMattersNorChanges) {

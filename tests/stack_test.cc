@@ -8,8 +8,10 @@
 
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
+#include "pluck/kernels/gather_dequantize.h"
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/gather_reduce.h"
 #include "pluck/kernels/masked_scatter.h"
 #include "pluck/kernels/scatter.h"
 #include "pluck/kernels/scatter_elements.h"
@@ -77,6 +79,10 @@ TEST(Stack, AnyCallFitsIn64KiB) {
               .ok());
       EXPECT_TRUE(
           Compress(c, view({256, 256}, {16, 2048}), view({256, 256}, {})).ok());
+      EXPECT_TRUE(GatherReduce(c, view({2, 64, 64}, {8, 16, 2048}),
+                               view({600, 3}, {8, 4800}), std::nullopt,
+                               {BagReduction::kSum, view({600, 3}, {16, 0}), 0})
+                      .ok());
     }
   };
   EXPECT_LE(StackOf(full_blocks), 64 << 10);
@@ -135,6 +141,24 @@ TEST(Stack, TinyCallsFitIn32KiB) {
     }
   };
   EXPECT_LE(StackOf(tiny_scatters), 32 << 10);
+
+  const Array rows(TypeOf(ElementType::kUInt8), {2, 18});
+  const QuantizedTable table =
+      *QuantizedTable::FromGgml(rows.view(), GgmlType::kQ4_0);
+  const auto tiny_lookups = [&] {
+    for (const Target target : Target::Supported()) {
+      const Context c = Context().WithTarget(target);
+      for (const TensorView& picks : views) {
+        EXPECT_TRUE(GatherDequantize(c, table, picks).ok());
+        EXPECT_TRUE(GatherReduce(c, table, picks).ok());
+        for (const TensorView& x : views)
+          EXPECT_TRUE(GatherReduce(c, x, picks, std::nullopt,
+                                   {BagReduction::kSum, picks, 0})
+                          .ok());
+      }
+    }
+  };
+  EXPECT_LE(StackOf(tiny_lookups), 32 << 10);
 }
 
 }  // namespace

@@ -15,7 +15,16 @@ from typing import Any
 import numpy as np
 
 import pluck
-from pluck_race import charts, measure, random_draw, random_measure, random_tables, tables
+from pluck_race import (
+    charts,
+    lookup_peers,
+    measure,
+    random_draw,
+    random_measure,
+    random_tables,
+    tables,
+)
+from pluck_race.lookup_workloads import WORKLOADS as LOOKUPS
 from pluck_race.results import Result, Run
 from pluck_race.scatter_workloads import WORKLOADS as SCATTERS
 from pluck_race.workloads import Array, Inputs, read_workloads
@@ -24,6 +33,13 @@ from pluck_race.workloads import Array, Inputs, read_workloads
 Job = tuple[str, str, Callable[[], Any]]
 # The module and the package of each peer that is not named after them.
 _PACKAGES = {"opencv": ("cv2", "opencv-python-headless")}
+
+
+# The workloads that a flag of their own lists, and the peers that have idioms for them.
+_LISTS: dict[str, tuple[Sequence[Any], Sequence[str]]] = {
+    "scatters": (SCATTERS, (*random_measure.PEERS, "onnxruntime")),
+    "lookups": (LOOKUPS, lookup_peers.PEERS),
+}
 
 
 def _seed(text: str) -> int:
@@ -45,13 +61,20 @@ def _parser() -> argparse.ArgumentParser:
     add("--threads", type=_positive, nargs="+", default=[1, 2], metavar="N")
     add("--rounds", type=_positive, metavar="N", help="default: 5; for random calls, 3")
     add("--random", type=_seed, metavar="SEED", help="race calls that are drawn at random")
-    add("--scatters", action="store_true", help="race the listed workloads of the scatters")
+    for name in _LISTS:
+        add(
+            f"--{name}",
+            action="store_const",
+            dest="list",
+            const=name,
+            help=f"race the listed {name}",
+        )
     add("--calls", type=_positive, metavar="N", help="for each operator of --random (default: 40)")
     add("--targets", action="store_true", help="also run pluck on every other supported target")
     add(
         "--peers",
         nargs="+",
-        choices=measure.PEERS,
+        choices=[*measure.PEERS, "scipy"],
         help="default: all; for sweeps and random calls, numpy and torch",
     )
     add("--idle", action="store_true", help="sleep for 5 ms before each call")
@@ -100,13 +123,15 @@ def _random_jobs(options: argparse.Namespace) -> list[Job]:
 
 
 def _jobs(options: argparse.Namespace) -> list[Job]:
-    if options.scatters:
+    if options.list:
         if options.random is not None or options.gather or options.nonzero or options.calls:
-            raise ValueError("--scatters cannot be combined with other workloads")
-        listed = [w for w in SCATTERS if re.search(options.only, f"{w.operator}/{w.name}")]
+            raise ValueError(f"--{options.list} cannot be combined with other workloads")
+        listed = [
+            w for w in _LISTS[options.list][0] if re.search(options.only, f"{w.group}/{w.name}")
+        ]
         if not listed:
-            raise ValueError(f"no scatter matches {options.only!r}")
-        return [(w.operator, w.name, w.make_call) for w in listed]
+            raise ValueError(f"none of the {options.list} matches {options.only!r}")
+        return [(w.group, w.name, w.make_call) for w in listed]
     if options.random is not None:
         return _random_jobs(options)
     if options.calls:
@@ -133,12 +158,11 @@ def _jobs(options: argparse.Namespace) -> list[Job]:
 
 def _installed_peers(options: argparse.Namespace) -> list[str]:
     able: Collection[str] = measure.PEERS if options.random is None else random_measure.PEERS
-    if options.scatters:
-        able = (*random_measure.PEERS, "onnxruntime")
+    kind = "these workloads" if options.random is None else "random calls"
+    if options.list:
+        able, kind = _LISTS[options.list][1], options.list
     if unable := [peer for peer in options.peers or [] if peer not in able]:
-        raise ValueError(
-            f"{unable[0]} has no idioms for {'scatters' if options.scatters else 'random calls'}"
-        )
+        raise ValueError(f"{unable[0]} has no idioms for {kind}")
     return [
         peer
         for peer in options.peers or able
@@ -176,9 +200,9 @@ def _race(options: argparse.Namespace) -> None:
         pluck.load_profile(options.profile)
     jobs = _jobs(options)
     installed = _installed_peers(options)
-    random = options.random is not None or options.scatters
+    random = options.random is not None or options.list
     race: Callable[..., Result] = random_measure.race if random else measure.race
-    if options.scatters:
+    if options.list:
         race = functools.partial(random_measure.race, turn=measure.TURN_SECONDS)
     run = Run(_setup(options, installed), [])
     pluck.set_num_threads(max(options.threads))
@@ -206,7 +230,7 @@ def _race(options: argparse.Namespace) -> None:
         # Saving takes about as long as a random call does.
         if not random or number % 20 == 0 or number == len(jobs):
             run.save(options.out / "race.json")
-    report = random_tables.report(run, options.scatters) if random else tables.report(run)
+    report = random_tables.report(run, bool(options.list)) if random else tables.report(run)
     (options.out / "race.md").write_text(report, encoding="utf-8")
     print(report)
     if not random and importlib.util.find_spec("matplotlib"):

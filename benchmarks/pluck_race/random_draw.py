@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from pluck_race.lookup_call import Codes, LookupCall
 from pluck_race.random_call import Call
 from pluck_race.scatter_call import ScatterCall
 from pluck_race.workloads import Array
@@ -24,7 +25,8 @@ READERS = (
     "compress_where",
 )
 SCATTERS = ("scatter", "scatter_elements", "scatter_nd", "masked_scatter")
-OPERATORS = (*READERS, *SCATTERS)
+LOOKUPS = ("gather_reduce", "gather_dequantize")
+OPERATORS = (*READERS, *SCATTERS, *LOOKUPS)
 LAYOUTS = ("contiguous", "sliced", "stepped", "reversed", "transposed", "broadcast")
 MODES = ("error", "clip", "wrap", "fill")
 SMALLEST, LARGEST = 100, 4_000_000  # Elements of the data. No output is much larger.
@@ -44,11 +46,12 @@ _TYPES = (*_ORDERED_TYPES, "bool", "complex128")
 _INDEX_TYPES = (*["int64"] * 5, "int32", "int32", "uint32", "int16", "uint16", "int8", "uint8")
 _DENSITIES = (0.001, 0.01, 0.1, 0.3, 0.5, 0.9, 0.99)
 
+AnyCall = Call | ScatterCall | LookupCall
 Shape = Sequence[int]
 T = TypeVar("T")
 
 
-def draw(seed: int, operator: str, number: int) -> Call | ScatterCall:
+def draw(seed: int, operator: str, number: int) -> AnyCall:
     dice = _Dice(np.random.default_rng([seed, zlib.crc32(operator.encode()), number]))
     match operator:
         case "gather":
@@ -57,6 +60,8 @@ def draw(seed: int, operator: str, number: int) -> Call | ScatterCall:
             return _gather_elements(dice)
         case "gather_nd":
             return _gather_nd(dice)
+        case "gather_reduce" | "gather_dequantize":
+            return _lookup(dice, operator)
         case "compress":
             return _compress(dice)
         case "nonzero" | "count_nonzero":
@@ -290,3 +295,43 @@ def _scatter(dice: _Dice, operator: str) -> ScatterCall:
         updates = dice.tensor("updates", picked, lambda s: dice.rng.choice(choices, s), plain=0.8)
     options = (axis, reduce, mode, negative, in_place)
     return ScatterCall(operator, "; ".join(dice.notes), data, selector, updates, *options)
+
+
+def _lookup(dice: _Dice, operator: str) -> LookupCall:
+    width = dice.choose((dice.log_uniform(1, 2000), 1 << dice.choose(range(2, 11))))
+    rows = dice.log_uniform(10, 4 * LARGEST / width)
+    picks = dice.log_uniform(4, LARGEST / max(width, 8))
+
+    def small(shape: Shape) -> Array:  # Their sums are exact, in any order.
+        return dice.rng.integers(-2, 3, shape, np.int8).astype(dtype)
+
+    table: Array | Codes
+    if operator == "gather_dequantize" or dice.choose(range(3)) == 0:
+        dtype, bits = "float32", dice.noted("bits", (8, 8, 4, 4, 2))
+        width = -(-width * bits // 8) * 8 // bits
+        table = Codes.draw(dice.rng, rows, width, bits, dice.noted("block", (0, 0, 32, 128)))
+        dice.notes.append(f"table {[rows, width]}")
+    else:
+        dtype = dice.choose(("float32", "float32", "float32", "float16", "float64"))
+        table = dice.tensor("table", (rows, width), small, plain=0.8)
+    index_type = dice.noted("indices", ("int64", "int64", "int32"))
+    if operator == "gather_dequantize":
+        indices = dice.rng.integers(0, rows, picks).astype(index_type)
+        return LookupCall(operator, "; ".join([*dice.notes, f"{picks} rows"]), table, indices)
+
+    length = dice.log_uniform(1, min(picks, 500))
+    indices = dice.rng.integers(0, rows, (picks // length, length)).astype(index_type)
+    dice.notes.append(f"{len(indices)} bags of {length}")
+    offsets = None
+    if dice.noted("offsets", (True, True, False)):
+        cuts = np.sort(dice.rng.integers(0, indices.size + 1, len(indices) - 1))
+        indices, offsets = indices.ravel(), np.array([0, *cuts, indices.size], index_type)
+    reduce = dice.noted("reduce", ("sum", "sum", "sum", "mean", "mean", "max", "min"))
+    weighted = reduce == "sum" and dice.noted("weights", (False, False, True))
+    padding = dice.noted("padding", (None, None, None, 0))
+    if padding is not None:
+        indices[dice.rng.random(indices.shape) < 0.3] = padding
+    weights = small(indices.shape) if weighted else None
+    return LookupCall(
+        operator, "; ".join(dice.notes), table, indices, offsets, reduce, weights, padding
+    )

@@ -1,4 +1,4 @@
-"""Times the contenders on one random call or scatter, briefly unless pluck loses."""
+"""Times the contenders on one random call, scatter or lookup, briefly unless pluck loses."""
 
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 import pluck
-from pluck_race import clock, random_numpy, scatter_peers
+from pluck_race import clock, lookup_peers, random_numpy, scatter_peers
 from pluck_race.idiom import Idiom
-from pluck_race.random_call import Call
+from pluck_race.lookup_call import LookupCall
+from pluck_race.random_draw import AnyCall
 from pluck_race.results import PLUCK, Result, Timing, pluck_on
 from pluck_race.scatter_call import ScatterCall
 
@@ -27,9 +28,11 @@ class _Entry:
     target: str
 
 
-def _idioms(peer: str, call: Call | ScatterCall, threads: int) -> Iterator[Idiom]:
+def _idioms(peer: str, call: AnyCall, threads: int) -> Iterator[Idiom]:
     if isinstance(call, ScatterCall):
         return scatter_peers.idioms(peer, call, threads)
+    if isinstance(call, LookupCall):
+        return lookup_peers.idioms(peer, call, threads)
     if peer == "numpy":
         return random_numpy.idioms(call)
     from pluck_race import random_torch
@@ -39,7 +42,12 @@ def _idioms(peer: str, call: Call | ScatterCall, threads: int) -> Iterator[Idiom
 
 def _is_row_major(result: Any) -> bool:
     parts = result if isinstance(result, tuple) else [result]
-    return all(np.asarray(part).flags.c_contiguous for part in parts)
+    return all(
+        part.is_contiguous()
+        if hasattr(part, "is_contiguous")
+        else np.asarray(part).flags.c_contiguous
+        for part in parts
+    )
 
 
 def _to_row_major(result: Any) -> Any:
@@ -48,7 +56,7 @@ def _to_row_major(result: Any) -> Any:
     return np.ascontiguousarray(result) if isinstance(result, np.ndarray) else result.contiguous()
 
 
-def checked(idiom: Idiom, call: Call | ScatterCall) -> Idiom | None:
+def checked(idiom: Idiom, call: AnyCall) -> Idiom | None:
     """The idiom, made to answer in row-major order as pluck does. None if its answer is wrong."""
     call.reset()
     result = idiom.call()
@@ -59,9 +67,7 @@ def checked(idiom: Idiom, call: Call | ScatterCall) -> Idiom | None:
     return Idiom(f"{idiom.name}, copy", lambda: _to_row_major(idiom.call()))
 
 
-def _try_peer(
-    peer: str, call: Call | ScatterCall, threads: int, idle: float
-) -> list[tuple[float, Idiom]]:
+def _try_peer(peer: str, call: AnyCall, threads: int, idle: float) -> list[tuple[float, Idiom]]:
     """Each idiom that gives the right answer, with a rough time."""
     trials = []
     for idiom in _idioms(peer, call, threads):
@@ -89,7 +95,7 @@ def _take_turns(
 def race(
     group: str,
     name: str,
-    call: Call | ScatterCall,
+    call: AnyCall,
     *,
     threads: int,
     peers: Sequence[str],

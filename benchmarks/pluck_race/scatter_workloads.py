@@ -24,8 +24,12 @@ class ScatterWorkload:
     axis: int = 0
     density: float = 0
 
+    @property
+    def group(self) -> str:
+        return self.operator
+
     def make_call(self) -> ScatterCall:
-        data = _small_numbers(self.data)
+        data = small_numbers(self.data)
         if self.operator == "masked_scatter":
             selector = (generator.units(0, data.size) < self.density).reshape(self.data)
             picked: tuple[int, ...] = (int(selector.sum()),)
@@ -40,13 +44,13 @@ class ScatterWorkload:
             if self.operator != "scatter_elements":
                 picked += self.data[depth:]
         description = f"{self.reduce} {list(picked)} into {list(self.data)}"
-        updates = _small_numbers(picked)
+        updates = small_numbers(picked)
         return ScatterCall(
             self.operator, description, data, selector, updates, self.axis, self.reduce
         )
 
 
-def _small_numbers(shape: tuple[int, ...]) -> Array:
+def small_numbers(shape: tuple[int, ...]) -> Array:
     """Their sums are exact, so a peer may add them in any order."""
     return np.resize(np.arange(-3, 4, dtype=np.float32), math.prod(shape)).reshape(shape)
 

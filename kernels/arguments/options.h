@@ -60,6 +60,35 @@ struct ScatterOptions {
 // There are none yet.
 struct MaskedScatterOptions {};
 
+// How GatherReduce makes one row of a bag's.
+enum class BagReduction {
+  kSum,
+  kMean,  // The sum, divided by the count. Not for integers.
+  kMin,   // For this and kMax, a NaN wins, and -0.0 is below 0.0.
+  kMax,
+};
+
+struct GatherReduceOptions {
+  BagReduction reduction = BagReduction::kSum;
+
+  // For kSum, a factor for each index, or with no indices for each row. They
+  // have the type of the totals, or where that is float32, float16 or bfloat16.
+  std::optional<TensorView> weights = std::nullopt;
+
+  // An index with just this value is skipped, and not counted. It may be
+  // outside the data. -1 does not stand for the last row here.
+  std::optional<int64_t> padding_index = std::nullopt;
+
+  // Null means the data's type, or float32 for a quantised table. Totals in
+  // float32 can give float32, float16 or bfloat16, and are rounded once.
+  MLDataType result_type = nullptr;
+};
+
+struct GatherDequantizeOptions {
+  MLDataType result_type = nullptr;    // Float32 if null, float16 or bfloat16.
+  IndexMode mode = IndexMode::kError;  // kFill gives zeros.
+};
+
 // How the coordinates of N hits are laid out. Hits are in row-major order.
 enum class Layout {
   kRankByCount,  // [rank, N], as in ONNX.

@@ -2,11 +2,9 @@
 
 namespace pluck::internal {
 
-absl::Status CheckDataAndIndices(const TensorView& data,
-                                 const TensorView& indices) {
-  PLUCK_RETURN_IF_ERROR(CheckInput("data", data));
-  PLUCK_RETURN_IF_ERROR(CheckInput("indices", indices));
-  switch (indices.type()->element_type()) {
+absl::Status CheckIntegers(const char* name, const TensorView& view) {
+  PLUCK_RETURN_IF_ERROR(CheckInput(name, view));
+  switch (view.type()->element_type()) {
     case ElementType::kInt8:
     case ElementType::kInt16:
     case ElementType::kInt32:
@@ -17,9 +15,15 @@ absl::Status CheckDataAndIndices(const TensorView& data,
     case ElementType::kUInt64:
       return absl::OkStatus();
     default:
-      return Invalid("indices must be integers of 8 to 64 bits, not ",
-                     DataType::ToString(indices.type()));
+      return Invalid(name, " must be integers of 8 to 64 bits, not ",
+                     DataType::ToString(view.type()));
   }
+}
+
+absl::Status CheckDataAndIndices(const TensorView& data,
+                                 const TensorView& indices) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("data", data));
+  return CheckIntegers("indices", indices);
 }
 
 absl::Status CheckLikeData(const char* name, const TensorView& view,
@@ -41,7 +45,8 @@ absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
   for (const TensorView* input : inputs) {
     if (input != nullptr && input->Overlaps(out)) {
       return Invalid("the output overlaps the input ",
-                     DataType::ToString(input->type()), " ", input->shape());
+                     DataType::ToString(input->type()), " ", input->shape(),
+                     ": pass a copy of that, or another output");
     }
   }
   return absl::OkStatus();

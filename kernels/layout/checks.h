@@ -15,6 +15,9 @@ inline absl::Status CheckInput(const char* name, const TensorView& view) {
   return WithErrorPrefix(name, view.Validate());
 }
 
+// Also checks that it has integers of 8 to 64 bits.
+absl::Status CheckIntegers(const char* name, const TensorView& view);
+
 // Also checks that the indices are integers of 8 to 64 bits.
 absl::Status CheckDataAndIndices(const TensorView& data,
                                  const TensorView& indices);

@@ -95,12 +95,20 @@ Input Input::Data(nb::handle object) {
   return {std::move(array), type};
 }
 
-Input Input::Indices(nb::handle object) {
+Input Input::Numbers(nb::handle object) {
+  static PythonFunction as_numbers("pluck._inputs", "as_numbers");
+  nb::object array = PlainArray(object);
+  if (const MLDataType type = TestedType(array))
+    return {std::move(array), type};
+  return Of(as_numbers(object));
+}
+
+Input Input::Indices(nb::handle object, const char* role) {
   static PythonFunction as_indices("pluck._inputs", "as_indices");
   nb::object array = PlainArray(object);
   const MLDataType type = TestedType(array);
   if (type == nullptr || !PyArray_ISINTEGER(AsArray(array)))
-    return Of(as_indices(object));
+    return Of(as_indices(object, nb::str(role)));
   return {std::move(array), type};
 }
 

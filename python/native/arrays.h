@@ -44,7 +44,9 @@ struct Input {
 
   // Elements that are only moved, so any plain dtype and byte order will do.
   static Input Data(nb::handle object);
-  static Input Indices(nb::handle object);
+  // Elements that take part in arithmetic, in this machine's byte order.
+  static Input Numbers(nb::handle object);
+  static Input Indices(nb::handle object, const char* role = "indices");
   // Elements that are tested for zero.
   static Input Mask(nb::handle object);
   // Elements that are cast to the dtype of `data`. Messages call them `role`.

@@ -13,16 +13,6 @@
 namespace pluck::python {
 namespace {
 
-IndexMode ModeNamed(std::string_view name) {
-  if (name == "error" || name == "raise") return IndexMode::kError;
-  if (name == "clip") return IndexMode::kClip;
-  if (name == "wrap") return IndexMode::kWrap;
-  if (name == "fill") return IndexMode::kFill;
-  Raise(PyExc_ValueError,
-        absl::StrCat("mode must be 'error', 'clip', 'wrap' or 'fill', not '",
-                     internal::Excerpt(name), "'"));
-}
-
 // As numpy.take does with no axis. It is a copy unless the strides allow a
 // view.
 Input Flattened(const Input& data) {
@@ -41,7 +31,7 @@ nb::object PyGather(const Arguments& arguments) {
   const nb::handle fill = arguments[6];
   GatherOptions options;
   options.batch_dims = arguments.Integer(4);
-  options.mode = ModeNamed(arguments.String(5));
+  options.mode = IndexModeNamed(arguments.String(5));
   const Input data = flattens ? Flattened(Input::Data(arguments[0]))
                               : Input::Data(arguments[0]);
   nb::object fill_array;
@@ -87,6 +77,16 @@ nb::object InferShape(const Arguments& a) {
 }
 
 }  // namespace
+
+IndexMode IndexModeNamed(std::string_view name) {
+  if (name == "error" || name == "raise") return IndexMode::kError;
+  if (name == "clip") return IndexMode::kClip;
+  if (name == "wrap") return IndexMode::kWrap;
+  if (name == "fill") return IndexMode::kFill;
+  Raise(PyExc_ValueError,
+        absl::StrCat("mode must be 'error', 'clip', 'wrap' or 'fill', not '",
+                     internal::Excerpt(name), "'"));
+}
 
 void BindGathers(nb::module_& m) {
   const nb::int_ zero(0);

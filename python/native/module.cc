@@ -17,6 +17,7 @@ NB_MODULE(_native, m) {
   pluck::python::BindSettings(m);
   pluck::python::BindExplain(m);
   pluck::python::BindGathers(m);
+  pluck::python::BindLookups(m);
   pluck::python::BindMasks(m);
   pluck::python::BindScatters(m);
 }

@@ -40,10 +40,12 @@ MutableTensorView ViewOf(nb::handle out, MLDataType type) {
 
 nb::object ArrayToWrite(nb::handle out) {
   static PythonFunction as_out("pluck._inputs", "as_out");
-  nb::object array = PyArray_CheckExact(out.ptr())
-                         ? nb::borrow(out)
-                         : FromExchangeApi(out, /*to_write=*/true);
-  return array.is_valid() ? std::move(array) : as_out(out);
+  static PythonFunction mark_written("pluck._tensors", "mark_written");
+  if (PyArray_CheckExact(out.ptr())) return nb::borrow(out);
+  nb::object array = FromExchangeApi(out, /*to_write=*/true);
+  if (!array.is_valid()) array = as_out(out);
+  mark_written(out);
+  return array;
 }
 
 void Result::AcceptOut(nb::handle out) {

@@ -19,8 +19,10 @@ from pluck._native import (
     find_where,
     flatnonzero,
     gather,
+    gather_dequantize,
     gather_elements,
     gather_nd,
+    gather_reduce,
     get_num_threads,
     get_target,
     load_profile,
@@ -35,12 +37,14 @@ from pluck._native import (
     set_target,
     targets,
 )
+from pluck._quantized import QuantizedTable
 
 __all__ = [
     "GatherDouble",
     "GatherFloat",
     "GatherInt64",
     "InferShapeGather",
+    "QuantizedTable",
     "__version__",
     "argwhere",
     "compress",
@@ -51,8 +55,10 @@ __all__ = [
     "find_where",
     "flatnonzero",
     "gather",
+    "gather_dequantize",
     "gather_elements",
     "gather_nd",
+    "gather_reduce",
     "get_num_threads",
     "get_target",
     "load_profile",

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pluck._inputs import as_data, converted, read
+from pluck._inputs import converted, read, values_of
 from pluck._scalars import for_numpy
 
 
@@ -40,8 +40,10 @@ def _changes(old: NDArray[Any], new: NDArray[Any]) -> Any:
 
 def _first_change(given: Any, kept: NDArray[Any]) -> str | None:
     if kept.dtype.names is not None:
-        if isinstance(given, (np.ndarray, np.void, list)):
-            return None
+        if isinstance(given, list):
+            return next(filter(None, map(_first_change, given, kept)), None)
+        if names := getattr(getattr(given, "dtype", None), "names", None):
+            given = tuple(given[name] for name in names)
         parts = given if isinstance(given, tuple) else [given] * len(kept.dtype.names)
         fields = zip(parts, kept.dtype.names, strict=False)
         return next(filter(None, (_first_change(part, kept[name]) for part, name in fields)), None)
@@ -81,7 +83,11 @@ def cast(given: Any, dtype: np.dtype[Any], role: str) -> NDArray[Any]:
     if not is_plain or (
         isinstance(given, list) and dtype.names is None and read(given).nulls is not None
     ):
-        given, is_plain = as_data(given), False
+        column = read(given)
+        if column.nulls is not None and not (_is_inexact(dtype) or dtype.kind in "mM"):
+            count = np.count_nonzero(column.nulls)
+            raise TypeError(f"{role}: {dtype} cannot hold the {count} nulls; fill or drop them")
+        given, is_plain = values_of(column), False
         if given.dtype == dtype:
             return np.asarray(given)
     try:

@@ -103,8 +103,12 @@ def warn_if_rounded(column: Column) -> None:
 
 
 def as_data(x: object, dtype: DTypeLike | None = None) -> NDArray[Any]:
-    """Elements that are moved. An array has no nulls, so they become NaN or NaT."""
-    column = read(x)
+    """Elements that are moved."""
+    return values_of(read(x), dtype)
+
+
+def values_of(column: Column, dtype: DTypeLike | None = None) -> NDArray[Any]:
+    """An array has no nulls, so they become NaN or NaT."""
     values, nulls = column.values, column.nulls
     if nulls is None:
         if dtype is not None:
@@ -132,6 +136,19 @@ def as_data(x: object, dtype: DTypeLike | None = None) -> NDArray[Any]:
     return np.where(nulls, np.array(np.nan, dtype), values.astype(dtype, copy=False))
 
 
+def as_numbers(x: object) -> NDArray[Any]:
+    """Elements that take part in arithmetic."""
+    return in_native_order(as_data(x))
+
+
+def as_dtype(given: Any) -> np.dtype[Any]:
+    """The dtype of a result. NumPy knows "bfloat16" only once ml_dtypes is imported."""
+    dtype = _tensors.extended_dtype("bfloat16") if str(given) == "bfloat16" else np.dtype(given)
+    if not dtype.isnative:
+        raise TypeError(f"dtype must be in this machine's byte order, not {dtype}")
+    return dtype
+
+
 def _listed_integers(x: Any) -> NDArray[Any] | None:
     """NumPy gives floats for a list that is empty, or mixes signed integers with uint64."""
     items = np.array(x, object)
@@ -146,18 +163,18 @@ def _listed_integers(x: Any) -> NDArray[Any] | None:
     raise TypeError(f"indices from {least} to {most} fit no integer of 64 bits")
 
 
-def as_indices(x: object) -> NDArray[Any]:
+def as_indices(x: object, role: str = "indices") -> NDArray[Any]:
     column = read(x)
     values = column.values
     if column.nulls is not None:
-        raise TypeError(f"the indices have {np.count_nonzero(column.nulls)} nulls; {_REMEDY}")
+        raise TypeError(f"the {role} have {np.count_nonzero(column.nulls)} nulls; {_REMEDY}")
     if values.dtype.kind in "iu":
         return in_native_order(values)
     if values.dtype.kind in "fO" and isinstance(x, (list, tuple, range)):
         integers = _listed_integers(x)
         if integers is not None:
             return integers
-    raise TypeError(f"indices must be integers of 8 to 64 bits, not {values.dtype}")
+    raise TypeError(f"{role} must be integers of 8 to 64 bits, not {values.dtype}")
 
 
 def _is_not_zero(values: NDArray[Any]) -> NDArray[Any]:

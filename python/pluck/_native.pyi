@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias, overload
 from numpy import generic
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from pluck._quantized import QuantizedTable
+
 class _HasDLPack(Protocol):
     def __dlpack__(self) -> object: ...
 
@@ -18,6 +20,8 @@ _Layout: TypeAlias = Literal["onnx", "torch", "flat"]
 _Value: TypeAlias = SupportsFloat | date | timedelta | generic
 _Op: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">="]
 _Reduce: TypeAlias = Literal["none", "add", "sum", "mul", "min", "max"]
+_Mode: TypeAlias = Literal["error", "raise", "clip", "wrap", "fill"]
+_Table: TypeAlias = tuple[object, tuple[int, int]]
 _ScatterMode: TypeAlias = Literal["error", "raise", "clip", "wrap", "drop"]
 
 __version__: str
@@ -29,7 +33,7 @@ def gather(
     *,
     out: _Out = None,
     batch_dims: int = 0,
-    mode: Literal["error", "raise", "clip", "wrap", "fill"] = "error",
+    mode: _Mode = "error",
     fill: object = None,
 ) -> _Array: ...
 def gather_elements(
@@ -37,6 +41,25 @@ def gather_elements(
 ) -> _Array: ...
 def gather_nd(
     data: _Input, indices: _Input, batch_dims: int = 0, *, out: _Out = None
+) -> _Array: ...
+def gather_reduce(
+    data: _Input | QuantizedTable,
+    indices: _Input | None,
+    offsets: _Input | None = None,
+    *,
+    reduce: Literal["sum", "add", "mean", "min", "max"] = "sum",
+    weights: _Input | None = None,
+    padding_index: int | None = None,
+    dtype: _Dtype = None,
+    out: _Out = None,
+) -> _Array: ...
+def gather_dequantize(
+    table: QuantizedTable,
+    indices: _Input,
+    *,
+    dtype: _Dtype = None,
+    mode: _Mode = "error",
+    out: _Out = None,
 ) -> _Array: ...
 def compress(
     data: _Input, condition: _Input, axis: int | None = None, *, out: _Out = None
@@ -134,6 +157,17 @@ def release_spare_memory() -> int: ...
 def _traced(
     function: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
 ) -> str: ...
+def _table_from_blocks(
+    codes: _Array,
+    scales: _Array,
+    zero_point: int | _Array,
+    bits: int,
+    block_size: int,
+    signed: bool,
+    width: int | None,
+) -> _Table: ...
+def _table_from_fused_rows(rows: _Array, bits: int) -> _Table: ...
+def _table_from_ggml(rows: _Array, type: str) -> _Table: ...
 def _has_kernels(array: _Array) -> bool: ...
 def _from_capsule(capsule: object) -> _Array: ...
 def _from_exchange_api(tensor: object) -> _Array | None: ...

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -81,6 +82,13 @@ def _numpy_may_only_read(x: Any) -> bool:
         return not np.asarray(x).flags.writeable
     except Exception:
         return False
+
+
+def mark_written(x: Any) -> None:
+    """PyTorch then refuses a gradient that would use the tensor's old values."""
+    torch = sys.modules.get("torch")
+    if torch is not None and isinstance(x, torch.Tensor):
+        torch.autograd.graph.increment_version(x)
 
 
 def to_write(x: Any) -> NDArray[Any]:

@@ -45,6 +45,13 @@ BREAKS = [
     ("updates/run_scatter.cc", "const DefaultFloatMode mode;", ""),
     ("updates/partition.cc", "owners[done + i] = owners_;", "owners[done + i] = 0;"),
     ("updates/expand_values.cc", "* width < kSpill", "* width < -kSpill"),
+    ("bags/bag_reducer.cc", "carried_rows_ += last", "carried_rows_ = last"),
+    ("bags/bag_plan.cc", "columns - (int64_t{1} << last), 1", "columns - rest, 1"),
+    ("bags/bag_bounds.cc", "b < a || b > picks_", "b > picks_"),
+    ("bags/run_bags.cc", "kept_weights + kept_before[i] *", "kept_weights + i *"),
+    ("bags/run_bags.cc", "const DefaultFloatMode mode;", ""),
+    ("simd/pluck_dequantize_loops.cc", "float bias = -0.0F", "float bias = 0.0F"),
+    ("quantized_table.cc", "is_q8 ? 0 : 8", "is_q8 ? 0 : 7"),
 ]
 
 

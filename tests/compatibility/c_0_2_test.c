@@ -101,12 +101,100 @@ static void MaskedScatters(const pluck_context* context) {
   pluck_scan_destroy(scan);
 }
 
+static void Bags(const pluck_context* context) {
+  int64_t ids[3] = {0, 2, 1}, starts[4] = {0, 2, 2, 3}, four[1] = {4};
+  const DLTensor data = Ints(values, 1, three), out = Ints(result, 1, three);
+  const DLTensor indices = Ints(ids, 1, three), offsets = Ints(starts, 1, four);
+  pluck_gather_reduce_options options =
+      PLUCK_OPTIONS(pluck_gather_reduce_options);
+  pluck_shape shape;
+  EXPECT(pluck_infer_gather_reduce_shape(&data, &indices, &offsets, &shape) ==
+             PLUCK_OK &&
+         shape.ndim == 1 && shape.dims[0] == 3);
+  EXPECT(pluck_gather_reduce(context, &data, NULL, &offsets, &out, NULL) ==
+             PLUCK_OK &&
+         Holds(15, 0, 9));
+  options.reduction = PLUCK_BAG_MIN;
+  EXPECT(pluck_gather_reduce(context, &data, &indices, &offsets, &out,
+                             &options) == PLUCK_OK &&
+         Holds(7, 0, 8));
+  options.reduction = PLUCK_BAG_MAX;
+  EXPECT(pluck_gather_reduce(context, &data, &indices, &offsets, &out,
+                             &options) == PLUCK_OK &&
+         Holds(9, 0, 8));
+  options.reduction = PLUCK_BAG_SUM;
+  options.weights = &indices;
+  options.has_padding_index = 1;
+  options.padding_index = 1;
+  EXPECT(pluck_gather_reduce(context, &data, &indices, &offsets, &out,
+                             &options) == PLUCK_OK &&
+         Holds(18, 0, 0));
+  EXPECT(pluck_gather_reduce(context, &data, NULL, NULL, &out, NULL) ==
+         PLUCK_INVALID_ARGUMENT);
+}
+
+static DLTensor Matrix(void* data, uint8_t code, uint8_t bits, int64_t* shape) {
+  const DLTensor tensor = {data,  {kDLCPU, 0}, 2, {code, bits, 1},
+                           shape, NULL,        0};
+  return tensor;
+}
+
+static void Tables(const pluck_context* context) {
+  uint8_t bytes[34] = {0x21, 0, 0x40, 0, 0x3C};
+  float scale = 0.5F, row[2];
+  int64_t eight = 8, zero = 0, single[2] = {1, 1}, pair[2] = {1, 2},
+          wide[2] = {1, 5};
+  const DLTensor codes = Matrix(bytes, kDLUInt, 8, single),
+                 rows = Matrix(bytes, kDLUInt, 8, wide);
+  const DLTensor scales = Matrix(&scale, kDLFloat, 32, single),
+                 out = Matrix(row, kDLFloat, 32, pair);
+  const DLTensor zero_point = Ints(&eight, 0, NULL),
+                 far = Ints(&eight, 1, single), bag = Ints(&zero, 2, single);
+  pluck_block_format format = PLUCK_OPTIONS(pluck_block_format);
+  pluck_gather_dequantize_options options =
+      PLUCK_OPTIONS(pluck_gather_dequantize_options);
+  pluck_gather_reduce_options mean = PLUCK_OPTIONS(pluck_gather_reduce_options);
+  pluck_table* table = NULL;
+  pluck_shape shape;
+  format.bits = 4;
+  format.block_size = 32;
+  format.is_signed = 0;
+  format.width = 2;
+  EXPECT(pluck_table_from_blocks(&codes, &scales, &zero_point, &format,
+                                 &table) == PLUCK_OK);
+  EXPECT(pluck_infer_gather_dequantize_shape(table, &far, &shape) == PLUCK_OK &&
+         shape.ndim == 2 && shape.dims[1] == 2);
+  EXPECT(pluck_gather_dequantize(context, table, &far, &out, NULL) ==
+         PLUCK_OUT_OF_RANGE);
+  options.mode = PLUCK_MODE_CLIP;
+  EXPECT(pluck_gather_dequantize(context, table, &far, &out, &options) ==
+             PLUCK_OK &&
+         row[0] == -3.5F && row[1] == -3);
+  pluck_table_destroy(table);
+
+  mean.reduction = PLUCK_BAG_MEAN;
+  EXPECT(pluck_table_from_fused_rows(&rows, 4, &table) == PLUCK_OK);
+  EXPECT(pluck_gather_reduce_table(context, table, &bag, NULL, &out, &mean) ==
+             PLUCK_OK &&
+         row[0] == 3 && row[1] == 5);
+  pluck_table_destroy(table);
+
+  wide[1] = 34;
+  EXPECT(pluck_table_from_ggml(&rows, PLUCK_GGML_Q4_0, &table) ==
+         PLUCK_INVALID_ARGUMENT);
+  EXPECT(pluck_table_from_ggml(&rows, PLUCK_GGML_Q8_0, &table) == PLUCK_OK);
+  EXPECT(pluck_table_shape(table, &shape) == PLUCK_OK && shape.dims[1] == 32);
+  pluck_table_destroy(table);
+}
+
 int main(void) {
   pluck_context* context = NULL;
   EXPECT(pluck_release_spare_memory() == 0);
   EXPECT(pluck_context_create(NULL, &context) == PLUCK_OK);
   Scatters(context);
   MaskedScatters(context);
+  Bags(context);
+  Tables(context);
   pluck_context_destroy(context);
   return failures;
 }

@@ -3,15 +3,19 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "gtest/gtest.h"
 #include "pluck/dispatch/allocator.h"
 #include "pluck/eval/operations.h"
+#include "pluck/kernels/gather_dequantize.h"
+#include "pluck/kernels/gather_reduce.h"
 #include "pluck/kernels/masked_scatter.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/options.h"
+#include "pluck/kernels/quantized_table.h"
 #include "pluck/kernels/scatter.h"
 #include "pluck/kernels/scatter_elements.h"
 #include "pluck/kernels/scatter_nd.h"
@@ -158,6 +162,79 @@ TEST_F(Release2Scatters, Operations) {
   b.updates = "missing";
   EXPECT_FALSE(b.Apply(context, before).ok());
   EXPECT_NE(a.ToString(), b.ToString());
+}
+
+TEST(Release2Lookups, Bags) {
+  const pluck::Context context;
+  const pluck::TensorView data(kData, {3}), ids(kUpdates, {2});
+  const int64_t starts[] = {0, 2, 3};
+  const pluck::TensorView offsets(starts, {3});
+  EXPECT_EQ(pluck::InferGatherReduceShape({3, 4}, std::nullopt, offsets.shape())
+                .value(),
+            pluck::TensorShape({2, 4}));
+  pluck::GatherReduceOptions options;
+  for (const auto& [reduction, first] :
+       {std::pair(pluck::BagReduction::kMin, 7),
+        std::pair(pluck::BagReduction::kMax, 8),
+        std::pair(pluck::BagReduction::kSum, 15)}) {
+    options.reduction = reduction;
+    EXPECT_EQ(Read(pluck::GatherReduce(context, data, std::nullopt, offsets,
+                                       options)),
+              (Ints{first, 9}));
+  }
+  options.weights = ids;
+  options.padding_index = 1;
+  options.result_type = data.type();
+  int64_t total = 0;
+  EXPECT_TRUE(pluck::GatherReduceInto(context, data, ids, std::nullopt,
+                                      {&total, {}}, options)
+                  .ok());
+  EXPECT_EQ(total, 18);
+}
+
+TEST(Release2Lookups, QuantizedTables) {
+  const pluck::Context context;
+  const uint8_t bytes[34] = {0x21, 0, 0x40, 0, 0x3C};
+  const float scale = 0.5;
+  pluck::BlockFormat format;
+  format.bits = 4;
+  format.block_size = 32;
+  format.is_signed = false;
+  format.width = 2;
+  const pluck::ZeroPoint zero_point = 8;
+  const pluck::QuantizedTable table =
+      pluck::QuantizedTable::FromBlocks({bytes, {1, 1}}, {&scale, {1, 1}},
+                                        zero_point, format)
+          .value();
+  EXPECT_EQ(pluck::InferGatherDequantizeShape(table.shape(), {5}).value(),
+            pluck::TensorShape({5, 2}));
+  pluck::GatherDequantizeOptions options;
+  options.result_type = pluck::DataType::GetType<float>();
+  options.mode = pluck::IndexMode::kClip;
+  std::vector<float> row(2);
+  EXPECT_TRUE(pluck::GatherDequantizeInto(context, table, {kOnes, {}},
+                                          {row.data(), {2}}, options)
+                  .ok());
+  EXPECT_EQ(row, (std::vector<float>{-3.5, -3}));
+  EXPECT_EQ(
+      pluck::GatherDequantize(context, table, {kOnes, {2}}, options)->size(),
+      4);
+
+  const pluck::QuantizedTable fused =
+      pluck::QuantizedTable::FromFusedRows({bytes, {1, 5}}, 4).value();
+  const int64_t zeros[] = {0, 0};
+  const pluck::TensorView twice(zeros, {2});
+  EXPECT_TRUE(pluck::GatherReduceInto(context, fused, twice, std::nullopt,
+                                      {row.data(), {2}},
+                                      {pluck::BagReduction::kMean})
+                  .ok());
+  EXPECT_EQ(row, (std::vector<float>{3, 5}));
+  EXPECT_EQ(pluck::GatherReduce(context, fused, twice)->size(), 2);
+  for (const auto& [type, size] : {std::pair(pluck::GgmlType::kQ4_0, 18),
+                                   std::pair(pluck::GgmlType::kQ8_0, 34)})
+    EXPECT_EQ(
+        pluck::QuantizedTable::FromGgml({bytes, {1, size}}, type)->shape(),
+        pluck::TensorShape({1, 32}));
 }
 
 }  // namespace

@@ -34,3 +34,44 @@ def test_scatters_in_place_and_by_name():
     assert pluck.scatter_nd(data=x, indices=[[2]], updates=3, **options) is x
     assert pluck.masked_scatter(data=x, mask=x == 0, values=4, out=x) is x
     assert x.tolist() == [1, 2, 3, 4]
+
+
+def test_bags():
+    d = np.array([[11, 12], [21, 22]], "f4")
+    for reduce, first in {"sum": 32, "add": 32, "mean": 16, "min": 11, "max": 21}.items():
+        assert pluck.gather_reduce(d, [0, 1, 1], [0, 2, 3], reduce=reduce)[:, 0].tolist() == [
+            first,
+            21,
+        ]
+    out = np.empty(2, "f2")
+    options = {"weights": [2, 1], "padding_index": -1, "dtype": "f2", "out": out}
+    assert pluck.gather_reduce(data=d, indices=[0, -1], offsets=None, **options) is out
+    assert out.tolist() == [22, 24]
+    assert pluck.gather_reduce(d, None, [0, 2]).tolist() == [[32, 34]]
+
+
+def test_quantized_tables():
+    table = pluck.QuantizedTable(
+        codes=np.array([[0x21, 0x43]], "u1"),
+        scales=np.array([[0.5]], "f4"),
+        bits=4,
+        block_size=32,
+        zero_point=8,
+        signed=False,
+        width=3,
+    )
+    assert table.shape == (1, 3)
+    assert pluck.gather_reduce(table, [0, 0]).tolist() == [-7, -6, -5]
+    out = np.empty((2, 3), "f2")
+    assert (
+        pluck.gather_dequantize(table=table, indices=[0, 1], dtype="f2", mode="fill", out=out)
+        is out
+    )
+    assert out.tolist() == [[-3.5, -3, -2.5], [0, 0, 0]]
+    fused = pluck.QuantizedTable.from_fused_rows(
+        rows=np.array([[0x21, 0, 0x40, 0, 0x3C]], "u1"), bits=4
+    )
+    assert pluck.gather_dequantize(fused, 0).tolist() == [3, 5]
+    block = np.array([[0, 0x40, *[0x79] * 16]], "u1")
+    ggml = pluck.QuantizedTable.from_ggml(rows=block, type="Q4_0")
+    assert pluck.gather_dequantize(ggml, 0).tolist() == [2] * 16 + [-2] * 16

@@ -11,6 +11,7 @@ import pytest
 
 import pluck
 from pluck_race import (
+    lookup_peers,
     ours,
     random_draw,
     random_measure,
@@ -198,6 +199,18 @@ def test_random_scatters_repeat_and_agree_with_numpy(operator):
             assert random_measure.checked(idiom, call), (idiom.name, call.description)
     assert {call.in_place for call in calls} == {False, True}
     assert len({call.reduce for call in calls}) == (1 if operator == "masked_scatter" else 5)
+
+
+@pytest.mark.usefixtures("_small_calls")
+@pytest.mark.parametrize("operator", random_draw.LOOKUPS)
+def test_random_lookups_agree_with_numpy(operator):
+    for number in range(100):
+        call = random_draw.draw(3, operator, number)
+        result = call.for_pluck()()
+        assert call.is_answer(result), call.description
+        assert not call.is_answer(result * 2 + 0.75), call.description
+        for idiom in lookup_peers.idioms("numpy", call, 1):
+            assert random_measure.checked(idiom, call), (idiom.name, call.description)
 
 
 @pytest.mark.usefixtures("_small_calls")

@@ -237,3 +237,53 @@ def test_out_is_written_in_place_or_refused():
         with pytest.raises(ValueError, match="read-only"):
             pluck.gather(data, [1], out=immutable)
         assert np.asarray(immutable)[0] == 0
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda x: pluck.scatter(x, [0], 5, out=x),
+        lambda x: pluck.gather(np.ones(3, "f4"), [0, 1], out=x),
+    ],
+)
+def test_a_write_spoils_the_gradient_that_needed_the_old_values(write):
+    x, w = torch.ones(2), torch.ones(2, requires_grad=True)
+    loss = (x * w).sum()
+    write(x)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+@pytest.mark.parametrize("column", [pa.array, pl.Series, lambda v: pd.array(v, "Int64")])
+def test_integers_cannot_be_updated_by_nulls(column):
+    with pytest.raises(TypeError, match="cannot hold the 1 nulls"):
+        pluck.scatter(np.zeros(2, "i8"), [0, 1], column([1, None]))
+
+
+@pytest.mark.parametrize(("bits", "name"), [(8, "byte"), (4, "4bit"), (2, "2bit")])
+def test_rows_that_pytorch_quantised(bits, name):
+    """Its multiply-adds are fused, so the last bits differ."""
+    torch.manual_seed(0)
+    ops = torch.ops.quantized
+    rows = getattr(ops, f"embedding_bag_{name}_prepack")(torch.randn(50, 76))
+    ids, weights = torch.randint(50, (40,)), torch.rand(40)
+    offsets = torch.tensor([0, 7, 7, 40])
+    table = pluck.QuantizedTable.from_fused_rows(rows, bits)
+    floats = getattr(ops, f"embedding_bag_{name}_unpack")(rows)
+    np.testing.assert_allclose(pluck.gather_dequantize(table, ids), floats[ids], atol=1e-6)
+    sums = getattr(ops, f"embedding_bag_{name}_rowwise_offsets")(
+        rows, ids, offsets, per_sample_weights=weights, include_last_offset=True
+    )
+    np.testing.assert_allclose(
+        pluck.gather_reduce(table, ids, offsets, weights=weights), sums, atol=1e-4
+    )
+
+
+@pytest.mark.parametrize("padding", [None, 3])
+@pytest.mark.parametrize("mode", ["sum", "mean", "max"])
+def test_bags_as_pytorch_reduces_them(mode, padding):
+    torch.manual_seed(0)
+    bags = torch.nn.EmbeddingBag(9, 37, mode=mode, include_last_offset=True, padding_idx=padding)
+    ids, offsets = torch.randint(9, (40,)), torch.tensor([0, 7, 7, 40])
+    got = pluck.gather_reduce(bags.weight, ids, offsets, reduce=mode, padding_index=padding)
+    np.testing.assert_allclose(got, bags(ids, offsets).detach(), atol=1e-5)

@@ -98,13 +98,35 @@ def test_scatter_nd_loses_no_addition(index_type):
 
 @pytest.mark.parametrize(
     ("attributes", "index", "message"),
-    [({"reduction": "mean"}, 0, "not 'mean'"), ({}, 1200, "index 1200")],
+    [
+        ({"reduction": "mean"}, 0, "not 'mean'"),
+        ({}, 1200, "index 1200"),
+        ({"reduction": 1}, 0, "reduction must be a string"),
+    ],
 )
 def test_a_bad_scatter_gives_plucks_message(attributes, index, message):
     feeds = {"a": X, "b": np.array([[index]]), "c": X[:1]}
     model = model_of([helper.make_node("ScatterND", list(feeds), ["y"], **attributes)], feeds)
     with pytest.raises(Exception, match=message):
         session_of(move_nodes(model)).run(None, feeds)
+
+
+@pytest.mark.parametrize(
+    ("operator", "outputs", "attributes", "message"),
+    [
+        ("ScatterElements", ["y", "z"], {}, "one output, not 2"),
+        ("ScatterElements", ["y"], {"axis": "1"}, "axis must be an integer"),
+        ("Gather", ["y"], {"axis": 1.0}, "axis must be an integer"),
+        ("Gather", ["y"], {"axis": [1]}, "axis must be an integer"),
+    ],
+)
+def test_a_malformed_node_is_refused(operator, outputs, attributes, message):
+    feeds = {"a": X, "b": np.array([[0]]), **({} if operator == "Gather" else {"c": X[:1, :1]})}
+    node = helper.make_node(operator, list(feeds), outputs, domain="pluck", **attributes)
+    model = model_of([node], feeds)
+    model.opset_import.append(helper.make_opsetid("pluck", 1))
+    with pytest.raises(Exception, match=message):
+        session_of(model)
 
 
 def gather_twice():

@@ -232,3 +232,9 @@ def test_updates_are_cast_and_a_changed_value_warns(function, picks, role):
     with pytest.raises(UserWarning):  # As an error, it comes before any write.
         function(small, picks, 2.5, out=small)
     assert not small.any()
+
+
+@pytest.mark.parametrize("updates", [np.array([(1, 2.5)], "i4,f8"), [(1, 2.5)]])
+def test_a_field_that_the_cast_changes_gives_a_warning(updates):
+    with pytest.warns(Warning, match="2.5"):
+        pluck.scatter(np.zeros(2, "i4,i4"), [0], updates)

@@ -1,9 +1,12 @@
 #include "pluck/tests/support/case_base.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "absl/strings/match.h"
 #include "pluck/dispatch/access.h"
+#include "pluck/tests/support/arithmetic.h"
+#include "pluck/tests/support/hosts.h"
 
 namespace pluck::testing {
 
@@ -64,6 +67,49 @@ int CaseBase::PaddingOf(const TensorView& view) {
 void CaseBase::TellContext(const Context& context) {
   story_ << "\non " << context.target().name() << " with concurrency "
          << context.Concurrency();
+}
+
+bool CaseBase::Matches(const TensorShape& inferred, const TensorShape& real) {
+  const auto a = inferred.GetDims(), b = real.GetDims();
+  return std::equal(
+      a.begin(), a.end(), b.begin(), b.end(),
+      [](int64_t x, int64_t y) { return x == kUnknownDim || x == y; });
+}
+
+void CaseBase::ExpectSame(const TensorView& got, const Array& expected) {
+  Expect(PaddingOf(got) == 0, "the padding bits");
+  ExpectEqual(
+      any_nan_ ? reference::WithNaNsOf(expected, Array::Read(got),
+                                       std::vector<bool>(expected.size(), true))
+               : Array::Read(got),
+      expected);
+}
+
+void CaseBase::Check(const absl::StatusOr<Array>& expected,
+                     const absl::StatusOr<TensorShape>& inferred,
+                     const Allocating& allocating, const Into& into) {
+  Expect(
+      inferred.ok() && (!expected.ok() || Matches(*inferred, expected->dims)),
+      "the inferred shape");
+  const Placement placement = draw_.Contiguous();
+  const Array junk =
+      expected.ok() ? draw_.Data(expected->type, expected->dims) : Array();
+  std::optional<FlushToZero> flush;
+  if (draw_.OneIn(4)) flush.emplace();
+  for (const Context& context : contexts_) {
+    if (failed_) return;
+    const absl::StatusOr<Tensor> result = allocating(context);
+    ExpectStatus(result.status(), expected.status());
+    if (!failed_ && expected.ok()) ExpectSame(*result, *expected);
+    if (!failed_ && expected.ok() && into) {
+      const Placed out(junk, placement);
+      const absl::Status status = into(context, out.mutable_view());
+      Expect(status.ok(), status.ToString());
+      Expect(out.SurroundingsIntact(), "the bytes around the output");
+      ExpectSame(out.view(), *expected);
+    }
+    if (failed_) TellContext(context);
+  }
 }
 
 }  // namespace pluck::testing

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
@@ -13,15 +12,12 @@
 #include "pluck/kernels/where.h"
 #include "pluck/tests/support/case_base.h"
 #include "pluck/tests/support/hosts.h"
+#include "pluck/tests/support/lookup_cases.h"
 #include "pluck/tests/support/reference.h"
 #include "pluck/tests/support/scatter_cases.h"
 
 namespace pluck::testing {
 namespace {
-
-using Allocating = std::function<absl::StatusOr<Tensor>(const Context&)>;
-using Into =
-    std::function<absl::Status(const Context&, const MutableTensorView&)>;
 
 class Case : public CaseBase {
  public:
@@ -318,51 +314,14 @@ class Case : public CaseBase {
            "the scan's count and shape");
     return scan.WriteTo(out, options);
   }
-
-  static bool Matches(const TensorShape& inferred, const TensorShape& real) {
-    const auto a = inferred.GetDims(), b = real.GetDims();
-    return std::equal(
-        a.begin(), a.end(), b.begin(), b.end(),
-        [](int64_t x, int64_t y) { return x == kUnknownDim || x == y; });
-  }
-
-  void ExpectSame(const TensorView& got, const Array& expected) {
-    Expect(PaddingOf(got) == 0, "the padding bits");
-    ExpectEqual(Array::Read(got), expected);
-  }
-
-  void Check(const absl::StatusOr<Array>& expected,
-             const absl::StatusOr<TensorShape>& inferred,
-             const Allocating& allocating, const Into& into) {
-    Expect(
-        inferred.ok() && (!expected.ok() || Matches(*inferred, expected->dims)),
-        "the inferred shape");
-    const Placement placement = draw_.Contiguous();
-    const Array junk =
-        expected.ok() ? draw_.Data(expected->type, expected->dims) : Array();
-    std::optional<FlushToZero> flush;
-    if (draw_.OneIn(4)) flush.emplace();
-    for (const Context& context : contexts_) {
-      if (failed_) return;
-      const absl::StatusOr<Tensor> result = allocating(context);
-      ExpectStatus(result.status(), expected.status());
-      if (!failed_ && expected.ok()) ExpectSame(*result, *expected);
-      if (!failed_ && expected.ok() && into) {
-        const Placed out(junk, placement);
-        const absl::Status status = into(context, out.mutable_view());
-        Expect(status.ok(), status.ToString());
-        Expect(out.SurroundingsIntact(), "the bytes around the output");
-        ExpectSame(out.view(), *expected);
-      }
-      if (failed_) TellContext(context);
-    }
-  }
 };
 
 }  // namespace
 
 std::string CheckCase(Operator op, absl::Span<const uint8_t> bytes,
                       absl::Span<const Context> contexts) {
+  if (op >= Operator::kGatherReduce)
+    return CheckLookupCase(op, bytes, contexts);
   if (op >= Operator::kScatter) return CheckScatterCase(op, bytes, contexts);
   static constexpr void (Case::*kRuns[])() = {
       &Case::Gather,   &Case::GatherElements,    &Case::GatherND,

@@ -23,9 +23,11 @@ enum class Operator {
   kScatter,
   kScatterElements,
   kScatterND,
-  kMaskedScatter
+  kMaskedScatter,
+  kGatherReduce,
+  kGatherDequantize
 };
-inline constexpr int kOperatorCount = 12;
+inline constexpr int kOperatorCount = 14;
 
 // Enough to draw a tuning and any case.
 inline constexpr int kCaseBytes = 400;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "pluck/tests/support/arithmetic.h"
+
 namespace pluck::testing {
 
 using E = ElementType;
@@ -86,6 +88,29 @@ Array Draw::Mask(MLDataType type, const Dims& dims) {
                 hit && kind == 4 ? (1 << std::min<int64_t>(bits, 8)) - 1 : 0);
     if (hit) flip(Bulk(per_mille == 1000 ? bits - 1 : bits));
     if (per_mille == 500 && Bulk(4) == 0) flip(bits - 1);
+  }
+  return array;
+}
+
+Array Draw::Numbers(MLDataType type, const Dims& dims) {
+  const int64_t kind = Below(6);
+  if (kind == 1 || (kind != 0 && type->element_type() == E::kBool))
+    return Mask(type, dims);
+  Array array = Data(type, dims);
+  if (kind == 0) return array;
+  const auto format = reference::FloatFormatOf(type);
+  const int64_t step = format ? format->bytes : array.width;
+  for (size_t at = 0; at < array.bytes.size(); at += step) {
+    if (!format) {
+      array.bytes[at] |= 1;
+      continue;
+    }
+    uint64_t bits = 0;
+    std::memcpy(&bits, &array.bytes[at], step);
+    const uint64_t unit = uint64_t{1} << format->mantissa_bits;
+    bits &= uint64_t{1} << (8 * step - 1) | (2 * unit - 1);
+    if (kind != 2) bits += (format->bias() - 1) * unit;
+    std::memcpy(&array.bytes[at], &bits, step);
   }
   return array;
 }

@@ -47,6 +47,9 @@ class Draw {
   Array Data(MLDataType type, const Dims& dims);
   // Zeros of both signs, single bits and the ends of ranges, at some density.
   Array Mask(MLDataType type, const Dims& dims);
+  // For reductions. Arbitrary bits soon reduce to zero, infinity or NaN, which
+  // hide the order. So most integers are odd, and most floats are near 1 or 0.
+  Array Numbers(MLDataType type, const Dims& dims);
   // Index i is for an axis of size sizes[i % sizes.size()]. A few may be bad.
   Array Indices(const Dims& dims, const Dims& sizes, bool often_bad = false);
 

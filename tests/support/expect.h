@@ -4,6 +4,7 @@
 #define PLUCK_TESTS_SUPPORT_EXPECT_H_
 
 #include <initializer_list>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
@@ -41,6 +42,12 @@ inline ::testing::AssertionResult Gives(const absl::StatusOr<Tensor>& result,
   const Array got = Array::Read(*result);
   return ::testing::AssertionResult(got == expected)
          << got << ", not " << expected;
+}
+
+template <typename T>
+Array List(const std::vector<T>& values,
+           MLDataType type = DataType::GetType<T>()) {
+  return Array::Of({static_cast<int64_t>(values.size())}, values, type);
 }
 
 inline Array Ints(const Dims& dims, const Dims& values) {

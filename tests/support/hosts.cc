@@ -120,4 +120,11 @@ FlushToZero::FlushToZero() : saved_(GetMode()) { SetMode(saved_ | kFlushBits); }
 
 FlushToZero::~FlushToZero() { SetMode(saved_); }
 
+std::vector<bool> FloatBehaviour() {
+  const volatile float one = 1, tiny = 1e-20F, denormal = 1e-40F;
+  const volatile float up = one + tiny, down = one - tiny, out = -one - tiny;
+  const volatile float kept = denormal * 1e20F;
+  return {up == 1, down == 1, out == -1, kept != 0};
+}
+
 }  // namespace pluck::testing

@@ -57,6 +57,9 @@ class FlushToZero {
   uint64_t saved_;
 };
 
+// How this thread rounds three sums, and whether it keeps a denormal.
+std::vector<bool> FloatBehaviour();
+
 }  // namespace pluck::testing
 
 #endif  // PLUCK_TESTS_SUPPORT_HOSTS_H_

@@ -21,37 +21,6 @@ T Load(const Array& x, int64_t i) {
   return value;
 }
 
-std::optional<absl::int128> ToInteger(const Array& x, int64_t i) {
-  switch (x.type->element_type()) {
-    case E::kBool:
-      return x.bytes[i] != 0 ? 1 : 0;
-    case E::kInt8:
-      return Load<int8_t>(x, i);
-    case E::kInt16:
-      return Load<int16_t>(x, i);
-    case E::kInt32:
-      return Load<int32_t>(x, i);
-    case E::kInt64:
-      return Load<int64_t>(x, i);
-    case E::kUInt16:
-      return Load<uint16_t>(x, i);
-    case E::kUInt32:
-      return Load<uint32_t>(x, i);
-    case E::kUInt64:
-      return Load<uint64_t>(x, i);
-    // The library needs only to know whether these are zero.
-    case E::kInt2:
-    case E::kInt4:
-    case E::kUInt2:
-    case E::kUInt4:
-    case E::kString:
-    case E::kUInt8:
-      return x.bytes[i];
-    default:
-      return std::nullopt;
-  }
-}
-
 double SmallFloat(int bits, int exponent_bits, int mantissa_bits, int bias,
                   bool has_infinity) {
   const int mantissa = bits % (1 << mantissa_bits);
@@ -112,6 +81,43 @@ Dims operator+(Dims a, const Dims& b) {
 
 }  // namespace
 
+std::optional<absl::int128> ToInteger(const Array& x, int64_t i) {
+  switch (x.type->element_type()) {
+    case E::kBool:
+      return x.bytes[i] != 0 ? 1 : 0;
+    case E::kInt8:
+      return Load<int8_t>(x, i);
+    case E::kInt16:
+      return Load<int16_t>(x, i);
+    case E::kInt32:
+      return Load<int32_t>(x, i);
+    case E::kInt64:
+      return Load<int64_t>(x, i);
+    case E::kUInt16:
+      return Load<uint16_t>(x, i);
+    case E::kUInt32:
+      return Load<uint32_t>(x, i);
+    case E::kUInt64:
+      return Load<uint64_t>(x, i);
+    // The library needs only to know whether these are zero.
+    case E::kInt2:
+    case E::kInt4:
+    case E::kUInt2:
+    case E::kUInt4:
+    case E::kString:
+    case E::kUInt8:
+      return x.bytes[i];
+    default:
+      return std::nullopt;
+  }
+}
+
+absl::Status BadIndex(const Array& indices, int64_t i) {
+  return absl::OutOfRangeError(
+      absl::StrCat("index ", *ToInteger(indices, i), " at position [",
+                   absl::StrJoin(Coordinates(i, indices.dims), ","), "]"));
+}
+
 absl::StatusOr<Dims> Resolve(const Array& indices, const Dims& sizes,
                              IndexMode mode) {
   Dims resolved(indices.size());
@@ -127,11 +133,7 @@ absl::StatusOr<Dims> Resolve(const Array& indices, const Dims& sizes,
     } else if (mode == IndexMode::kFill) {
       resolved[i] = -1;
     } else {
-      return absl::OutOfRangeError(absl::StrCat(
-          "index ", index, " at position [",
-          absl::StrJoin(Coordinates(static_cast<int64_t>(i), indices.dims),
-                        ","),
-          "]"));
+      return BadIndex(indices, static_cast<int64_t>(i));
     }
   }
   return resolved;

@@ -8,12 +8,19 @@
 #include <cstdint>
 #include <optional>
 
+#include "absl/numeric/int128.h"
 #include "absl/status/statusor.h"
 #include "pluck/kernels/comparison.h"
 #include "pluck/kernels/options.h"
 #include "pluck/tests/support/array.h"
 
 namespace pluck::testing::reference {
+
+// Element i, if it is an integer.
+std::optional<absl::int128> ToInteger(const Array& x, int64_t i);
+
+// The error for index i.
+absl::Status BadIndex(const Array& indices, int64_t i);
 
 // Each index in [0, size), or -1 for the fill value. Index i is on the axis of
 // size sizes[i % sizes.size()].

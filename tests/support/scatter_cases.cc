@@ -196,30 +196,9 @@ class ScatterCase : public CaseBase {
                : TypeOf(draw_.OneOf({E::kFloat, E::kFloat16, E::kBFloat16}));
   }
 
-  // Arbitrary bits soon reduce to zero, infinity or NaN, which hide the order.
-  // So most integers are odd, and most floats are near 1 or near 0.
   Array Numbers(MLDataType type, const Dims& dims) {
-    const int64_t kind =
-        options_.reduction == Reduction::kNone ? 0 : draw_.Below(6);
-    if (kind == 1 || (kind != 0 && type->element_type() == E::kBool))
-      return draw_.Mask(type, dims);
-    Array array = draw_.Data(type, dims);
-    if (kind == 0) return array;
-    const auto format = reference::FloatFormatOf(type);
-    const int64_t step = format ? format->bytes : array.width;
-    for (size_t at = 0; at < array.bytes.size(); at += step) {
-      if (!format) {
-        array.bytes[at] |= 1;
-        continue;
-      }
-      uint64_t bits = 0;
-      std::memcpy(&bits, &array.bytes[at], step);
-      const uint64_t unit = uint64_t{1} << format->mantissa_bits;
-      bits &= uint64_t{1} << (8 * step - 1) | (2 * unit - 1);
-      if (kind != 2) bits += (format->bias() - 1) * unit;
-      std::memcpy(&array.bytes[at], &bits, step);
-    }
-    return array;
+    return options_.reduction == Reduction::kNone ? draw_.Data(type, dims)
+                                                  : draw_.Numbers(type, dims);
   }
 
   // Sometimes all among the first few.

@@ -1,10 +1,9 @@
 #include "pluck/tests/support/scatter_reference.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
-#include <type_traits>
+#include <utility>
 
+#include "pluck/tests/support/arithmetic.h"
 #include "pluck/tests/support/reference.h"
 
 namespace pluck::testing::reference {
@@ -13,58 +12,6 @@ namespace {
 using E = ElementType;
 
 constexpr int64_t kDropped = -1;
-
-template <typename T>
-T Load(const uint8_t* from) {
-  T value;
-  std::memcpy(&value, from, sizeof(T));
-  return value;
-}
-
-template <typename T>
-void Store(T value, uint8_t* to) {
-  std::memcpy(to, &value, sizeof(T));
-}
-
-uint64_t InfinityOf(FloatFormat format) {
-  return static_cast<uint64_t>(2 * format.bias() + 1) << format.mantissa_bits;
-}
-
-bool IsNaN(const uint8_t* from, FloatFormat format) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, from, format.bytes);
-  return bits % (uint64_t{1} << (8 * format.bytes - 1)) > InfinityOf(format);
-}
-
-// The nearest float of 16 bits, with ties to even.
-uint16_t Narrow(double value, FloatFormat format) {
-  if (std::isnan(value)) return 0x7FFF;
-  const uint64_t sign = std::signbit(value) ? 0x8000 : 0;
-  if (std::isinf(value)) return sign | InfinityOf(format);
-  const int exponent = std::max(std::ilogb(value), 1 - format.bias());
-  const auto steps = static_cast<uint64_t>(std::nearbyint(
-      std::ldexp(std::abs(value), format.mantissa_bits - exponent)));
-  const uint64_t below = exponent + format.bias() - 1;
-  return sign |
-         std::min((below << format.mantissa_bits) + steps, InfinityOf(format));
-}
-
-template <typename T>
-T Reduce(Reduction reduction, T a, T b) {
-  const bool adds = reduction == Reduction::kAdd;
-  const bool is_min = reduction == Reduction::kMin;
-  if (adds || reduction == Reduction::kMul) {
-    using Wide = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
-    const auto x = static_cast<Wide>(+a), y = static_cast<Wide>(+b);
-    return static_cast<T>(adds ? x + y : x * y);
-  }
-  if constexpr (std::is_floating_point_v<T>) {
-    if (std::isnan(a) || std::isnan(b))
-      return std::numeric_limits<T>::quiet_NaN();
-    if (a == b) return std::signbit(a) == is_min ? a : b;
-  }
-  return (a < b) == is_min ? a : b;
-}
 
 template <typename T>
 void ReduceReal(Reduction reduction, uint8_t* to, const uint8_t* from) {
@@ -185,34 +132,8 @@ Dims Join(Dims first, const Dims& data, size_t begin) {
 
 }  // namespace
 
-std::optional<FloatFormat> FloatFormatOf(MLDataType type) {
-  switch (type->element_type()) {
-    case E::kFloat16:
-      return FloatFormat{2, 10};
-    case E::kBFloat16:
-      return FloatFormat{2, 7};
-    case E::kFloat:
-    case E::kComplex64:
-      return FloatFormat{4, 23};
-    case E::kDouble:
-    case E::kComplex128:
-      return FloatFormat{8, 52};
-    default:
-      return std::nullopt;
-  }
-}
-
 Array Scattered::WithOurNaNs(Array got) const {
-  const std::optional<FloatFormat> format = FloatFormatOf(array.type);
-  if (!format || got.bytes.size() != array.bytes.size() || got == array)
-    return got;
-  for (size_t at = 0; at < got.bytes.size(); at += format->bytes) {
-    if (IsNaN(&array.bytes[at], *format) && IsNaN(&got.bytes[at], *format) &&
-        reduced[at / array.width]) {
-      std::memcpy(&got.bytes[at], &array.bytes[at], format->bytes);
-    }
-  }
-  return got;
+  return WithNaNsOf(array, std::move(got), reduced);
 }
 
 bool HasReduction(MLDataType type, Reduction reduction) {

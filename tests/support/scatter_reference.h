@@ -6,7 +6,6 @@
 #define PLUCK_TESTS_SUPPORT_SCATTER_REFERENCE_H_
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -14,16 +13,6 @@
 #include "pluck/tests/support/array.h"
 
 namespace pluck::testing::reference {
-
-// How a float that has arithmetic, or each half of a complex number, is stored.
-struct FloatFormat {
-  int bytes;
-  int mantissa_bits;
-
-  int bias() const { return (1 << (8 * bytes - mantissa_bits - 2)) - 1; }
-};
-
-std::optional<FloatFormat> FloatFormatOf(MLDataType type);
 
 struct Scattered {
   // `got`, with the payloads of `array` where a reduction made NaNs in both.

@@ -10,6 +10,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "pluck/dispatch/access.h"
+#include "pluck/kernels/bags/bag_plan.h"
+#include "pluck/kernels/bags/dequantize.h"
 #include "pluck/kernels/layout/row_copier.h"
 #include "pluck/kernels/masks/coordinate_plan.h"
 #include "pluck/kernels/masks/scan_plan.h"
@@ -38,7 +40,9 @@ std::vector<std::string> StrategiesOf(Target target) {
                                   "dense copy to scratch",
                                   "dense copy in the output",
                                   "drops",
-                                  "direct"};
+                                  "direct",
+                                  "skips padding",
+                                  "shared columns"};
   const auto add = [&](const auto& names, size_t first = 0) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };
@@ -54,6 +58,8 @@ std::vector<std::string> StrategiesOf(Target target) {
   add(internal::kOwnershipNames);
   add(internal::kUpdateReadNames);
   add(internal::kUpdateLoopNames);
+  add(internal::kBagSourceNames);
+  add(internal::kPackingNames);
   if (internal::CompressionOf(internal::Access::Bit(target)) ==
       internal::Compression::kBytes) {
     all.emplace_back("decode by compress");

@@ -1,0 +1,155 @@
+#include "pluck/kernels/bags/bag_reducer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace pluck::internal {
+
+namespace {
+
+// The numbers of the staged rows.
+constexpr auto kInOrder = [] {
+  std::array<int64_t, 128> numbers = {};
+  for (size_t i = 0; i < numbers.size(); ++i)
+    numbers[i] = static_cast<int64_t>(i);
+  return numbers;
+}();
+
+}  // namespace
+
+BagReducer::BagReducer(const Reducing& call, const Panel& panel)
+    : call_(call),
+      panel_(panel),
+      total_bytes_(call.table.total_bytes()),
+      panel_bytes_(panel.columns * total_bytes_),
+      strips_(CutIntoStrips(GetBagLoops(call.target)
+                                .reduce[static_cast<int>(call.plan.element)]
+                                       [static_cast<int>(call.plan.combine)],
+                            panel.columns)),
+      next_bag_(panel.first_bag),
+      staged_row_bytes_(panel.columns * call.table.element_bytes) {
+  PLUCK_PRECONDITION(panel_bytes_ <= kPanelBytes);
+  if (panel.columns == 0) return;
+  if (call.out.narrowed)
+    totals_rows_ = std::min(panel.bags, kPanelBytes / panel_bytes_);
+  if (call.plan.source >= BagSource::kStaged) {
+    stage_rows_ = std::min({panel.picks, kStageBytes / staged_row_bytes_,
+                            int64_t{kInOrder.size()}});
+  }
+}
+
+void BagReducer::UseScratch(uint8_t* scratch) {
+  carried_ = scratch;
+  spare_ = carried_ + panel_bytes_;
+  totals_ = spare_ + panel_bytes_;
+  stage_ = totals_ + totals_rows_ * panel_bytes_;
+}
+
+PickedRows BagReducer::After(const PickedRows& picks, int64_t count) const {
+  return {
+      picks.rows + count,
+      picks.weights == nullptr ? nullptr : picks.weights + count * total_bytes_,
+      picks.first + count};
+}
+
+void BagReducer::Take(const PickedRows& picks, int64_t count,
+                      absl::Span<const int64_t> ends) {
+  if (panel_.columns == 0) return;
+  if (stage_rows_ == 0) return Reduce(picks, count, ends);
+  int64_t done = 0;
+  do {
+    const int64_t staged = std::min(stage_rows_, count - done);
+    PickedRows part = After(picks, done);
+    Stage(part.rows, staged);
+    part.rows = kInOrder.data();
+    size_t bags = 0;
+    while (bags < ends.size() && ends[bags] <= part.first + staged) ++bags;
+    Reduce(part, staged, ends.first(bags));
+    ends.remove_prefix(bags);
+    done += staged;
+  } while (done < count);
+}
+
+void BagReducer::Stage(const int64_t* rows, int64_t count) const {
+  const Table& table = call_.table;
+  if (table.quantized != nullptr) {
+    GetDequantizeLoops(call_.target)
+        .dequantize[static_cast<int>(table.quantized->packing)]
+                   [static_cast<int>(FloatFormat::kFloat32)](
+                       *table.quantized,
+                       {rows, static_cast<size_t>(count),
+                        static_cast<size_t>(call_.plan.order.prefetch_rows),
+                        panel_.first_column, panel_.columns, stage_});
+    return;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    call_.reader->Read(table.data + rows[i] * table.row_stride,
+                       panel_.first_column, panel_.columns,
+                       stage_ + i * staged_row_bytes_);
+  }
+}
+
+void BagReducer::Reduce(PickedRows picks, int64_t count,
+                        absl::Span<const int64_t> ends) {
+  const int64_t last = picks.first + count;
+  while (!ends.empty()) {
+    const auto part =
+        ends.subspan(0, totals_rows_ != 0 ? totals_rows_ : ends.size());
+    Finish(picks, part);
+    picks = After(picks, part.back() - picks.first);
+    ends.remove_prefix(part.size());
+  }
+  if (picks.first == last) return;
+  RunLoops(picks, {&last, 1}, spare_, 0, /*divides=*/false);
+  std::swap(carried_, spare_);
+  carried_rows_ += last - picks.first;
+}
+
+void BagReducer::Finish(const PickedRows& picks,
+                        absl::Span<const int64_t> ends) {
+  const BagOutput& output = call_.out;
+  const auto bags = static_cast<int64_t>(ends.size());
+  const int64_t width =
+      output.narrowed ? BytesOf(*output.narrowed) : total_bytes_;
+  const int64_t stride = call_.table.columns * width;
+  uint8_t* const out =
+      output.data + next_bag_ * stride + panel_.first_column * width;
+  if (!output.narrowed) {
+    RunLoops(picks, ends, out, stride, output.divides);
+  } else {
+    RunLoops(picks, ends, totals_, panel_bytes_, output.divides);
+    const int64_t together = panel_.columns == call_.table.columns ? bags : 1;
+    for (int64_t i = 0; i < bags; i += together) {
+      GetDequantizeLoops(call_.target)
+          .narrow[static_cast<int>(*output.narrowed)](
+              totals_ + i * panel_bytes_, together * panel_.columns,
+              out + i * stride);
+    }
+  }
+  next_bag_ += bags;
+  carried_rows_ = 0;
+}
+
+void BagReducer::RunLoops(const PickedRows& picks,
+                          absl::Span<const int64_t> ends, uint8_t* out,
+                          int64_t out_stride, bool divides) const {
+  const Table& table = call_.table;
+  const bool is_staged = call_.plan.source >= BagSource::kStaged;
+  for (const Strips& strips : strips_) {
+    if (strips.count == 0) continue;
+    const int64_t at = strips.first_column * total_bytes_;
+    strips.loop(
+        {is_staged ? stage_ : table.data,
+         is_staged ? staged_row_bytes_ : table.row_stride,
+         call_.plan.source == BagSource::kFused
+             ? table.quantized->scales.data - table.data
+             : 0,
+         is_staged ? 0 : static_cast<size_t>(call_.plan.order.prefetch_rows),
+         picks, ends.data(), ends.size(), carried_ + at, carried_rows_,
+         out + at, out_stride, divides,
+         (is_staged ? 0 : panel_.first_column) + strips.first_column,
+         strips.count});
+  }
+}
+
+}  // namespace pluck::internal

@@ -1,0 +1,94 @@
+#include "pluck/kernels/gather_dequantize.h"
+
+#include "pluck/kernels/bags/dequantize.h"
+#include "pluck/kernels/call.h"
+#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/operators.h"
+#include "pluck/kernels/rows/index_picks.h"
+#include "pluck/shape/output_shape.h"
+
+namespace pluck {
+
+namespace {
+
+using namespace internal;  // NOLINT(google-build-using-namespace)
+
+constexpr char kName[] = "GatherDequantize";
+
+absl::StatusOr<TensorShape> ShapeOf(const TensorShape& table,
+                                    const TensorShape& indices) {
+  if (table.NumDimensions() != 2)
+    return Invalid("a table has rows and a width, not the shape ", table);
+  return GatherShape(table, indices, 0, 0);
+}
+
+absl::Status Run(Call& call, const QuantizedTable& table,
+                 const TensorView& indices,
+                 const GatherDequantizeOptions& options, Output& output) {
+  PLUCK_RETURN_IF_ERROR(CheckIntegers("indices", indices));
+  if (options.mode < IndexMode::kError || options.mode > IndexMode::kFill)
+    return Invalid("mode ", static_cast<int>(options.mode), " is not known");
+  const MLDataType type = options.result_type != nullptr
+                              ? options.result_type
+                              : DataType::GetType<float>();
+  const std::optional<FloatFormat> format = FloatFormatOf(type);
+  if (!format) {
+    return Invalid("the result must be float32, float16 or bfloat16, not ",
+                   DataType::ToString(type));
+  }
+  const TensorView numbers = RowNumbers(table.shape());
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
+                         ShapeOf(numbers.shape(), indices.shape()));
+  PLUCK_ASSIGN_OR_RETURN(
+      void* const out,
+      ProvideApartFrom(output, type, shape, TableAccess::PlanesOf(table),
+                       {&indices}));
+  if (shape.Size() == 0)
+    return CheckEveryIndex(call.context, numbers, 0, 1, indices, options.mode);
+
+  const QuantizedRows& rows = TableAccess::RowsOf(table);
+  const DequantizePlan& plan = call.dequantize.emplace(
+      PlanDequantize(Table(rows), indices.size(), *format,
+                     options.mode == IndexMode::kFill, call.resources));
+  const IndexLayout layout = {0, 1, StridedLayout(indices)};
+  FirstBadIndex first_bad;
+  RunDequantize(
+      call.context, plan, rows,
+      IndexPicks(call.context, numbers, indices, layout, options.mode),
+      indices.size(), out, first_bad);
+  return IndexStatus(numbers, indices, layout, first_bad.get());
+}
+
+}  // namespace
+
+absl::Status internal::GatherDequantizeTo(
+    const Context& context, const QuantizedTable& table,
+    const TensorView& indices, const GatherDequantizeOptions& options,
+    Output& output) {
+  Call call(context, kName, TableAccess::PlanesOf(table).data(), &indices);
+  return call.Finish(Run(call, table, indices, options, output));
+}
+
+absl::StatusOr<TensorShape> InferGatherDequantizeShape(
+    const TensorShape& table, const TensorShape& indices) {
+  return WithErrorPrefix(kName, ShapeOf(table, indices));
+}
+
+absl::StatusOr<Tensor> GatherDequantize(
+    const Context& context, const QuantizedTable& table,
+    const TensorView& indices, const GatherDequantizeOptions& options) {
+  NewTensor output(context);
+  return output.Take(
+      GatherDequantizeTo(context, table, indices, options, output));
+}
+
+absl::Status GatherDequantizeInto(const Context& context,
+                                  const QuantizedTable& table,
+                                  const TensorView& indices,
+                                  const MutableTensorView& out,
+                                  const GatherDequantizeOptions& options) {
+  GivenTensor output(out, {});
+  return GatherDequantizeTo(context, table, indices, options, output);
+}
+
+}  // namespace pluck

@@ -1,0 +1,36 @@
+// GatherDequantize: the rows of a quantised table at some indices, as floats.
+// Its shape is that of the indices, and then the table's width. Each element is
+// worked out in float32, and rounded once to the result's type.
+
+#ifndef PLUCK_KERNELS_GATHER_DEQUANTIZE_H_
+#define PLUCK_KERNELS_GATHER_DEQUANTIZE_H_
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/options.h"
+#include "pluck/kernels/quantized_table.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/tensor.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck {
+
+// `table` is {rows, width}.
+absl::StatusOr<TensorShape> InferGatherDequantizeShape(
+    const TensorShape& table, const TensorShape& indices);
+
+absl::StatusOr<Tensor> GatherDequantize(
+    const Context& context, const QuantizedTable& table,
+    const TensorView& indices, const GatherDequantizeOptions& options = {});
+
+// After an error, `out` may hold anything.
+absl::Status GatherDequantizeInto(const Context& context,
+                                  const QuantizedTable& table,
+                                  const TensorView& indices,
+                                  const MutableTensorView& out,
+                                  const GatherDequantizeOptions& options = {});
+
+}  // namespace pluck
+
+#endif  // PLUCK_KERNELS_GATHER_DEQUANTIZE_H_

@@ -1,0 +1,275 @@
+#include "pluck/kernels/gather_reduce.h"
+
+#include "pluck/kernels/bags/run_bags.h"
+#include "pluck/kernels/call.h"
+#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/operators.h"
+#include "pluck/kernels/rows/index_picks.h"
+#include "pluck/shape/output_shape.h"
+
+namespace pluck {
+
+namespace {
+
+using namespace internal;  // NOLINT(google-build-using-namespace)
+
+constexpr char kName[] = "GatherReduce";
+
+template <typename T>
+const T* OrNull(const std::optional<T>& given) {
+  return given ? &*given : nullptr;
+}
+
+const TensorShape* ShapeOrNull(const TensorView* view) {
+  return view != nullptr ? &view->shape() : nullptr;
+}
+
+// One call, on a table that has been checked.
+class BagCall {
+ public:
+  // `type` is the result's unless the options say otherwise.
+  BagCall(Call& call, const Table& table, const TensorShape& shape,
+          MLDataType type, const TensorView* indices, const TensorView* offsets,
+          const GatherReduceOptions& options)
+      : call_(call),
+        table_(table),
+        shape_(shape),
+        indices_(indices),
+        offsets_(offsets),
+        weights_(OrNull(options.weights)),
+        options_(options),
+        total_type_(TotalTypeOf(table.element)),
+        type_(type) {}
+
+  // `planes` are the table's memory.
+  absl::Status Run(absl::Span<const TensorView> planes, Output& output) {
+    PLUCK_RETURN_IF_ERROR(CheckOptions());
+    if (indices_ != nullptr)
+      PLUCK_RETURN_IF_ERROR(CheckIntegers("indices", *indices_));
+    if (offsets_ != nullptr)
+      PLUCK_RETURN_IF_ERROR(CheckIntegers("offsets", *offsets_));
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
+                           GatherReduceShape(shape_, ShapeOrNull(indices_),
+                                             ShapeOrNull(offsets_)));
+    if (weights_ != nullptr) PLUCK_RETURN_IF_ERROR(CheckWeights());
+    PLUCK_ASSIGN_OR_RETURN(void* const out,
+                           ProvideApartFrom(output, type_, shape, planes,
+                                            {indices_, offsets_, weights_}));
+    const int64_t picks = indices_ != nullptr ? indices_->size() : table_.rows;
+    output.ExpectWork(picks > INT32_MAX || table_.columns > INT32_MAX
+                          ? INT64_MAX
+                          : picks * table_.columns);
+    if (offsets_ == nullptr && picks == 0 && shape.Size() == 0)
+      return absl::OkStatus();
+    const BagBounds bounds =
+        offsets_ != nullptr
+            ? BagBounds(*offsets_, picks)
+            : BagBounds(indices_->shape().SizeToDimension(
+                            indices_->shape().NumDimensions() - 1),
+                        indices_->shape().GetDims().back());
+    PLUCK_RETURN_IF_ERROR(
+        bounds.Check(indices_ != nullptr ? "indices" : "rows",
+                     offsets_ != nullptr && Strides(*offsets_)[0] == 0));
+    if (shape.Size() == 0 && (picks == 0 || !HasPadding())) {
+      return indices_ == nullptr
+                 ? absl::OkStatus()
+                 : CheckEveryIndex(call_.context, RowNumbers(shape_), 0, 1,
+                                   *indices_);
+    }
+    call_.bags =
+        PlanBags(table_, {bounds.bags(), picks, CombineOf(), HasPadding()},
+                 call_.resources);
+    return indices_ != nullptr && picks != 0 ? ByIndices(bounds, out)
+                                             : ByRanges(bounds, out);
+  }
+
+ private:
+  bool TotalsAreFloat32() const {
+    return total_type_ == DataType::GetType<float>();
+  }
+
+  // Also settles the result's type.
+  absl::Status CheckOptions() {
+    const BagReduction reduction = options_.reduction;
+    if (reduction < BagReduction::kSum || reduction > BagReduction::kMax)
+      return Invalid("reduction ", static_cast<int>(reduction),
+                     " is not known");
+    if (reduction == BagReduction::kMean &&
+        table_.element >= BagElement::kInt32)
+      return Invalid("elements of ", DataType::ToString(type_),
+                     " have no mean");
+    if (weights_ != nullptr && reduction != BagReduction::kSum)
+      return Invalid("weights go only with the reduction \"sum\"");
+    if (options_.padding_index && indices_ == nullptr)
+      return Invalid("there is a padding index, but there are no indices");
+    const MLDataType wanted = options_.result_type;
+    if (wanted == nullptr) return absl::OkStatus();
+    PLUCK_RETURN_IF_ERROR(CheckConverts("result", wanted));
+    type_ = wanted;
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckConverts(const char* name, MLDataType type) const {
+    if (type == total_type_ || (TotalsAreFloat32() && FloatFormatOf(type)))
+      return absl::OkStatus();
+    return Invalid("the ", name, " must be ",
+                   TotalsAreFloat32() ? "float32, float16 or bfloat16"
+                                      : DataType::ToString(total_type_),
+                   " for this data, not ", DataType::ToString(type));
+  }
+
+  absl::Status CheckWeights() const {
+    PLUCK_RETURN_IF_ERROR(CheckInput("weights", *weights_));
+    PLUCK_RETURN_IF_ERROR(CheckConverts("weights", weights_->type()));
+    const TensorShape wanted =
+        indices_ != nullptr ? indices_->shape() : TensorShape{table_.rows};
+    if (weights_->shape() == wanted) return absl::OkStatus();
+    return Invalid("the weights must have the shape ", wanted,
+                   ", one for each ", indices_ != nullptr ? "index" : "row",
+                   ", not ", weights_->shape());
+  }
+
+  // A uint64 is never negative, though it may be read as if it were.
+  bool HasPadding() const {
+    return options_.padding_index &&
+           (*options_.padding_index >= 0 ||
+            indices_->type()->element_type() != ElementType::kUInt64);
+  }
+
+  BagCombine CombineOf() const {
+    if (options_.reduction == BagReduction::kMin) return BagCombine::kMin;
+    if (options_.reduction == BagReduction::kMax) return BagCombine::kMax;
+    return weights_ != nullptr ? BagCombine::kWeightedSum : BagCombine::kSum;
+  }
+
+  void Reduce(BagInputs inputs, void* out) {
+    std::optional<NumberReader> weights;
+    if (weights_ != nullptr) inputs.weights = &weights.emplace(*weights_);
+    RunBags(call_.context, *call_.bags, table_, inputs,
+            {static_cast<uint8_t*>(out),
+             type_ == total_type_ ? std::nullopt : FloatFormatOf(type_),
+             options_.reduction == BagReduction::kMean},
+            first_bad_);
+  }
+
+  absl::Status ByRanges(const BagBounds& bounds, void* out) {
+    Reduce({bounds, EveryRow()}, out);
+    return absl::OkStatus();
+  }
+
+  absl::Status ByIndices(const BagBounds& bounds, void* out) {
+    const TensorView numbers = RowNumbers(shape_);
+    const IndexLayout layout = {0, 1, StridedLayout(*indices_)};
+    const IndexPicks picks(call_.context, numbers, *indices_, layout,
+                           HasPadding() ? IndexMode::kFill : IndexMode::kError);
+    const NumberReader values(*indices_);
+    Reduce(
+        {bounds, picks, nullptr, &values, options_.padding_index.value_or(0)},
+        out);
+    return IndexStatus(numbers, *indices_, layout, first_bad_.get());
+  }
+
+  Call& call_;
+  const Table& table_;
+  const TensorShape& shape_;
+  const TensorView* const indices_;
+  const TensorView* const offsets_;
+  const TensorView* const weights_;
+  const GatherReduceOptions& options_;
+  const MLDataType total_type_;
+  MLDataType type_;
+  FirstBadIndex first_bad_;
+};
+
+absl::Status CheckData(const TensorView& data) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("data", data));
+  PLUCK_RETURN_IF_ERROR(ResolveAxis(data.shape(), 0).status());
+  if (data.shape().SizeFromDimension(1) < 0)
+    return Invalid("the size of a row of ", data.shape(), " overflows");
+  if (BagElementOf(data.type())) return absl::OkStatus();
+  return Invalid(
+      "the data must be float32, float16, bfloat16, float64, int32 or int64, "
+      "not ",
+      DataType::ToString(data.type()));
+}
+
+}  // namespace
+
+absl::Status internal::GatherReduceTo(const Context& context,
+                                      const TensorView& data,
+                                      const TensorView* indices,
+                                      const TensorView* offsets,
+                                      const GatherReduceOptions& options,
+                                      Output& output) {
+  Call call(context, kName, &data, indices != nullptr ? indices : offsets);
+  if (absl::Status status = CheckData(data); !status.ok())
+    return call.Finish(status);
+  return call.Finish(BagCall(call, Table(data), data.shape(), data.type(),
+                             indices, offsets, options)
+                         .Run({&data, 1}, output));
+}
+
+absl::Status internal::GatherReduceTo(const Context& context,
+                                      const QuantizedTable& table,
+                                      const TensorView* indices,
+                                      const TensorView* offsets,
+                                      const GatherReduceOptions& options,
+                                      Output& output) {
+  const auto& planes = TableAccess::PlanesOf(table);
+  Call call(context, kName, planes.data(),
+            indices != nullptr ? indices : offsets);
+  return call.Finish(BagCall(call, Table(TableAccess::RowsOf(table)),
+                             table.shape(), DataType::GetType<float>(), indices,
+                             offsets, options)
+                         .Run(planes, output));
+}
+
+absl::StatusOr<TensorShape> InferGatherReduceShape(
+    const TensorShape& data, const std::optional<TensorShape>& indices,
+    const std::optional<TensorShape>& offsets) {
+  return WithErrorPrefix(
+      kName, GatherReduceShape(data, OrNull(indices), OrNull(offsets)));
+}
+
+absl::StatusOr<Tensor> GatherReduce(const Context& context,
+                                    const TensorView& data,
+                                    const std::optional<TensorView>& indices,
+                                    const std::optional<TensorView>& offsets,
+                                    const GatherReduceOptions& options) {
+  NewTensor output(context);
+  return output.Take(GatherReduceTo(context, data, OrNull(indices),
+                                    OrNull(offsets), options, output));
+}
+
+absl::StatusOr<Tensor> GatherReduce(const Context& context,
+                                    const QuantizedTable& table,
+                                    const std::optional<TensorView>& indices,
+                                    const std::optional<TensorView>& offsets,
+                                    const GatherReduceOptions& options) {
+  NewTensor output(context);
+  return output.Take(GatherReduceTo(context, table, OrNull(indices),
+                                    OrNull(offsets), options, output));
+}
+
+absl::Status GatherReduceInto(const Context& context, const TensorView& data,
+                              const std::optional<TensorView>& indices,
+                              const std::optional<TensorView>& offsets,
+                              const MutableTensorView& out,
+                              const GatherReduceOptions& options) {
+  GivenTensor output(out, {});
+  return GatherReduceTo(context, data, OrNull(indices), OrNull(offsets),
+                        options, output);
+}
+
+absl::Status GatherReduceInto(const Context& context,
+                              const QuantizedTable& table,
+                              const std::optional<TensorView>& indices,
+                              const std::optional<TensorView>& offsets,
+                              const MutableTensorView& out,
+                              const GatherReduceOptions& options) {
+  GivenTensor output(out, {});
+  return GatherReduceTo(context, table, OrNull(indices), OrNull(offsets),
+                        options, output);
+}
+
+}  // namespace pluck

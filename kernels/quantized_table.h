@@ -1,0 +1,104 @@
+// A table of floats that is stored as small integers, called codes, with a
+// scale for each block of a row. GatherDequantize and GatherReduce read it.
+//
+//   BlockFormat format;
+//   format.bits = 4;
+//   format.block_size = 32;
+//   absl::StatusOr<QuantizedTable> table =
+//       QuantizedTable::FromBlocks(codes, scales, /*zero_point=*/8, format);
+//
+// It is a view: the bytes stay the caller's, and must outlive it. Each element
+// is worked out in float32, with no fused multiply-add.
+
+#ifndef PLUCK_KERNELS_QUANTIZED_TABLE_H_
+#define PLUCK_KERNELS_QUANTIZED_TABLE_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <variant>
+
+#include "absl/status/statusor.h"
+#include "pluck/kernels/simd/quantized_rows.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck {
+
+namespace internal {
+struct TableAccess;
+}
+
+// Set these by name: more may be added at the end.
+struct BlockFormat {
+  int64_t bits = 0;        // 2, 4 or 8. The first code is in a byte's low bits.
+  int64_t block_size = 0;  // Any. A row's last block may be shorter.
+  bool is_signed = false;  // Of the codes, and of zero points in a tensor.
+  // The elements in a row. Without it, they fill the row's bytes.
+  std::optional<int64_t> width = std::nullopt;
+};
+
+// One number for every block, or a tensor with one for each. There is no
+// default, as onnxruntime's differs by type: 2^(bits - 1) for codes in uint8,
+// and 0 for int4 and uint4.
+using ZeroPoint = std::variant<int64_t, TensorView>;
+
+// The numbers are ggml's own.
+enum class GgmlType { kQ4_0 = 2, kQ8_0 = 8 };
+
+class QuantizedTable {
+ public:
+  // The layout of onnxruntime's GatherBlockQuantized, where an element is
+  // (code - zero point) * scale.
+  //
+  // The scales are {rows, blocks} of float32, float16 or bfloat16; with one
+  // block, {rows} will do. The codes, and likewise zero points, are one of:
+  //
+  // - {rows, bytes} of uint8, or if signed of int8, each row starting a byte;
+  // - {rows, width} of a packed type, whose rows may share a byte;
+  // - the bytes of that as a vector. Codes then need `format.width`.
+  static absl::StatusOr<QuantizedTable> FromBlocks(const TensorView& codes,
+                                                   const TensorView& scales,
+                                                   const ZeroPoint& zero_point,
+                                                   const BlockFormat& format);
+
+  // {rows, bytes} of uint8, as PyTorch's embedding_bag_*_prepack and FBGEMM
+  // write them. Each row has its codes, a scale and a bias, and an element is
+  // code * scale + bias. The two are float32 for 8 bits, and float16 for 4
+  // or 2.
+  static absl::StatusOr<QuantizedTable> FromFusedRows(const TensorView& rows,
+                                                      int64_t bits);
+
+  // {rows, bytes} of uint8, in ggml's blocks of 32 elements.
+  static absl::StatusOr<QuantizedTable> FromGgml(const TensorView& rows,
+                                                 GgmlType type);
+
+  // {rows, width}.
+  TensorShape shape() const { return {rows_.rows, rows_.width}; }
+
+ private:
+  friend struct internal::TableAccess;
+
+  QuantizedTable(const internal::QuantizedRows& rows, const TensorView& codes,
+                 const TensorView& scales, const TensorView& zero_points)
+      : rows_(rows), planes_{codes, scales, zero_points} {}
+
+  internal::QuantizedRows rows_;
+  // All its memory, which no output may overlap. One may repeat another.
+  std::array<TensorView, 3> planes_;
+};
+
+namespace internal {
+struct TableAccess {
+  static const QuantizedRows& RowsOf(const QuantizedTable& table) {
+    return table.rows_;
+  }
+  static const auto& PlanesOf(const QuantizedTable& table) {
+    return table.planes_;
+  }
+};
+}  // namespace internal
+
+}  // namespace pluck
+
+#endif  // PLUCK_KERNELS_QUANTIZED_TABLE_H_

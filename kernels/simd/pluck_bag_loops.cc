@@ -1,0 +1,245 @@
+// Reduces bags of rows in registers.
+
+#include "pluck/dispatch/compiled_targets.h"
+
+#include <algorithm>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+#include "pluck/kernels/simd/bag_loops.h"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/simd/pluck_bag_loops.cc"
+#include "hwy/foreach_target.h"
+#include "kernels/simd/pluck_numbers-inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace pluck::internal::HWY_NAMESPACE {
+namespace {
+
+// The two kinds of row. Each is made from its first byte, and loads vectors of
+// totals from a column on.
+
+template <typename T>
+struct PlainRow {
+  using Total = std::conditional_t<kIsShortFloat<T>, float, T>;
+  static constexpr size_t kBits = 8 * sizeof(LaneOf<T>);
+  static constexpr bool kHasScale = false;
+
+  HWY_INLINE PlainRow(const uint8_t* row, int64_t /*scale_offset*/,
+                      size_t column)
+      : strip(row + column * sizeof(LaneOf<T>)) {}
+
+  template <size_t kLanes, class D>
+  HWY_INLINE hn::Vec<D> Load(D d, size_t vector) const {
+    return LoadWidened<T>(d, strip + vector * kLanes * sizeof(LaneOf<T>));
+  }
+
+  const uint8_t* const strip;
+};
+
+template <size_t kCodeBits>
+struct FusedRow {
+  using Total = float;
+  using Scale = std::conditional_t<kCodeBits == 8, float, Half>;
+  static constexpr size_t kBits = kCodeBits;
+  static constexpr bool kHasScale = true;
+
+  HWY_INLINE FusedRow(const uint8_t* row, int64_t scale_offset, size_t column)
+      : strip(row + column * kBits / 8),
+        shift(column * kBits % 8),
+        scale(LoadFloat<Scale>(row + scale_offset)),
+        bias(LoadFloat<Scale>(row + scale_offset + sizeof(LaneOf<Scale>))) {}
+
+  template <size_t kLanes, class D>
+  HWY_INLINE hn::Vec<D> Load(D d, size_t vector) const {
+    const auto codes = LoadCodes<kBits, kLanes>(
+        hn::RebindToSigned<D>(), strip + vector * kLanes * kBits / 8, shift);
+    return hn::Add(hn::Mul(hn::ConvertTo(d, codes), hn::Set(d, scale)),
+                   hn::Set(d, bias));
+  }
+
+  const uint8_t* const strip;
+  const int shift;
+  const float scale;
+  const float bias;
+};
+
+// The total of no rows, which any row then replaces or adds to.
+template <BagCombine kCombine, typename T>
+constexpr T Identity() {
+  using Limits = std::numeric_limits<T>;
+  if (kCombine == BagCombine::kMin)
+    return Limits::has_infinity ? Limits::infinity() : Limits::max();
+  if (kCombine == BagCombine::kMax)
+    return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  return 0;
+}
+
+template <BagCombine kCombine, class D, class V = hn::Vec<D>>
+HWY_INLINE V Combined(D d, V total, V next, hn::TFromD<D> weight) {
+  constexpr bool kIsMax = kCombine == BagCombine::kMax;
+  if constexpr (kCombine == BagCombine::kSum) {
+    return hn::Add(total, next);
+  } else if constexpr (kCombine == BagCombine::kWeightedSum) {
+    return hn::Add(total, hn::Mul(next, hn::Set(d, weight)));
+  } else if constexpr (std::is_integral_v<hn::TFromD<D>>) {
+    return kIsMax ? hn::Max(total, next) : hn::Min(total, next);
+  } else {
+    // The targets differ on which zero they give, and both orders together give
+    // the right one. They differ on NaN too, so that is set apart: a float with
+    // every bit set is one.
+    const V extreme = kIsMax
+                          ? hn::And(hn::Max(total, next), hn::Max(next, total))
+                          : hn::Or(hn::Min(total, next), hn::Min(next, total));
+#if HWY_ARCH_X86
+    return hn::Or(extreme, hn::VecFromMask(d, hn::IsEitherNaN(total, next)));
+#else
+    // The same, but GCC 12 miscompiles an Or of masks on SVE.
+    return hn::Or3(extreme, hn::VecFromMask(d, hn::IsNaN(total)),
+                   hn::VecFromMask(d, hn::IsNaN(next)));
+#endif
+  }
+}
+
+// Runs `statement` for each of the first kVectors totals, as `total` with the
+// number `k`. SVE has no arrays of vectors.
+#define PLUCK_FOR_TOTAL(number, statement)        \
+  if constexpr ((number) < kVectors) {            \
+    [[maybe_unused]] constexpr size_t k = number; \
+    auto& total = total##number;                  \
+    statement;                                    \
+  }
+#define PLUCK_FOR_EACH_TOTAL(statement) \
+  PLUCK_FOR_TOTAL(0, statement)         \
+  PLUCK_FOR_TOTAL(1, statement)         \
+  PLUCK_FOR_TOTAL(2, statement)         \
+  PLUCK_FOR_TOTAL(3, statement)         \
+  PLUCK_FOR_TOTAL(4, statement)         \
+  PLUCK_FOR_TOTAL(5, statement)         \
+  PLUCK_FOR_TOTAL(6, statement) PLUCK_FOR_TOTAL(7, statement)
+
+template <class Row, size_t kColumns>
+HWY_INLINE void PrefetchStrip(uintptr_t row, int64_t scale_offset,
+                              size_t column) {
+  constexpr size_t kBytes = (kColumns * Row::kBits + 7) / 8;
+  const uintptr_t strip = row + column * Row::kBits / 8;
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < kBytes; i += kLine) PrefetchAt(strip + i);
+  if (kColumns > 1) PrefetchAt(strip + kBytes - 1);
+  if (Row::kHasScale) PrefetchAt(row + scale_offset + 4);
+}
+
+template <class Row, BagCombine kCombine, size_t kColumns>
+void ReduceBags(const BagWork& work) {
+  using T = typename Row::Total;
+  constexpr size_t kLanes = HWY_MIN(kColumns, kVectorBytes / sizeof(T));
+  constexpr size_t kVectors = kColumns / kLanes;
+  constexpr size_t kBytes = kLanes * sizeof(T);
+  const hn::CappedTag<T, kLanes> d;
+  const BagWork w = work;  // No store below can alias this.
+  int64_t begin = 0;
+  int64_t earlier = w.carried_rows;
+  for (size_t bag = 0; bag < w.bags; ++bag) {
+    const int64_t end = w.ends[bag] - w.picks.first;
+    const int64_t count = earlier + end - begin;
+    for (int64_t strip = 0; strip < w.strips; ++strip) {
+      const size_t column = w.first_column + strip * kColumns;
+      const size_t at = strip * kColumns * sizeof(T);
+      auto total0 = hn::Set(d, count == 0 ? T{0} : Identity<kCombine, T>());
+      [[maybe_unused]] auto total1 = total0, total2 = total0, total3 = total0,
+                            total4 = total0, total5 = total0, total6 = total0,
+                            total7 = total0;
+      if (HWY_UNLIKELY(earlier != 0)) {
+        PLUCK_FOR_EACH_TOTAL(total = LoadBytes(d, w.carried + at + k * kBytes))
+      }
+      for (int64_t i = begin; i < end; ++i) {
+        if (w.lookahead != 0) {
+          PrefetchStrip<Row, kColumns>(
+              Address(w.table) + w.picks.rows[i + w.lookahead] * w.row_stride,
+              w.scale_offset, column);
+        }
+        const Row row(w.table + w.picks.rows[i] * w.row_stride, w.scale_offset,
+                      column);
+        const T weight = kCombine == BagCombine::kWeightedSum
+                             ? LoadScalar<T>(w.picks.weights + i * sizeof(T))
+                             : T{1};
+        PLUCK_FOR_EACH_TOTAL(
+            total = Combined<kCombine>(d, total,
+                                       row.template Load<kLanes>(d, k), weight))
+      }
+      if constexpr (kCombine == BagCombine::kSum &&
+                    std::is_floating_point_v<T>) {
+        if (w.divides && count != 0) {
+          const auto divisor = hn::Set(d, static_cast<T>(count));
+          PLUCK_FOR_EACH_TOTAL(total = hn::Div(total, divisor))
+        }
+      }
+      uint8_t* const out = w.out + bag * w.out_stride + at;
+      PLUCK_FOR_EACH_TOTAL(StoreBytes(total, d, out + k * kBytes))
+    }
+    begin = end;
+    earlier = 0;
+  }
+}
+
+#undef PLUCK_FOR_EACH_TOTAL
+#undef PLUCK_FOR_TOTAL
+
+// Sums get every size from 16 bytes to eight vectors. The others need registers
+// of their own, and get every other size up to four, which saves build time.
+template <class Row, BagCombine kCombine, size_t kLog2>
+constexpr BagLoops::Reduce LoopOrNull() {
+  constexpr size_t kBytes = sizeof(typename Row::Total) << kLog2;
+  constexpr bool kSums =
+      kCombine == BagCombine::kSum || kCombine == BagCombine::kWeightedSum;
+  constexpr bool kIsWanted = kSums ? kBytes >= 16 && kBytes <= 8 * kVectorBytes
+                                   : kBytes == 16 || kBytes == kVectorBytes ||
+                                         kBytes == 4 * kVectorBytes;
+  if constexpr ((kLog2 == 0 || kIsWanted) && (kSums || !Row::kHasScale)) {
+    return ReduceBags<Row, kCombine, size_t{1} << kLog2>;
+  } else {
+    return nullptr;
+  }
+}
+
+// Each number stands for a BagCombine and a size.
+template <class Row, size_t... kNumbers>
+constexpr void AddLoops(BagLoops& table, BagElement element,
+                        std::index_sequence<kNumbers...> /*numbers*/) {
+  auto& loops = table.reduce[static_cast<int>(element)];
+  ((loops[kNumbers / kStripSizes][kNumbers % kStripSizes] =
+        LoopOrNull<Row, static_cast<BagCombine>(kNumbers / kStripSizes),
+                   kNumbers % kStripSizes>()),
+   ...);
+}
+
+constexpr BagLoops MakeLoops() {
+  BagLoops table = {};
+  const std::make_index_sequence<size_t{kBagCombines} * kStripSizes> all;
+  AddLoops<PlainRow<float>>(table, BagElement::kFloat32, all);
+  AddLoops<PlainRow<Half>>(table, BagElement::kFloat16, all);
+  AddLoops<PlainRow<Brain>>(table, BagElement::kBFloat16, all);
+  AddLoops<PlainRow<double>>(table, BagElement::kFloat64, all);
+  AddLoops<PlainRow<int32_t>>(table, BagElement::kInt32, all);
+  AddLoops<PlainRow<int64_t>>(table, BagElement::kInt64, all);
+  AddLoops<FusedRow<8>>(table, BagElement::kFused8Bits, all);
+  AddLoops<FusedRow<4>>(table, BagElement::kFused4Bits, all);
+  AddLoops<FusedRow<2>>(table, BagElement::kFused2Bits, all);
+  return table;
+}
+
+constexpr BagLoops kLoops = MakeLoops();
+
+}  // namespace
+}  // namespace pluck::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pluck::internal {
+PLUCK_DEFINE_GETTER(BagLoops)
+}  // namespace pluck::internal
+#endif

@@ -1,0 +1,203 @@
+#include "pluck/tests/support/lookup_cases.h"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <random>
+
+#include "pluck/kernels/gather_dequantize.h"
+#include "pluck/kernels/gather_reduce.h"
+#include "pluck/tests/support/case_base.h"
+#include "pluck/tests/support/drawn_table.h"
+#include "pluck/tests/support/hosts.h"
+#include "pluck/tests/support/lookup_reference.h"
+#include "pluck/tests/support/reference.h"
+
+namespace pluck::testing {
+
+namespace {
+
+using E = ElementType;
+
+class LookupCase : public CaseBase {
+ public:
+  LookupCase(absl::Span<const uint8_t> bytes,
+             absl::Span<const Context> contexts)
+      : CaseBase(bytes, contexts),
+        // Around each size of strip, and past a panel.
+        width_(draw_.Below(
+            draw_.OneOf<int64_t>({10, 10, 40, 40, 150, 300, 2300}))),
+        budget_(std::min<int64_t>(8 * draw_.Budget(), 60000) / (width_ + 1)),
+        rows_(draw_.OneIn(30) ? 0
+                              : draw_.Between(1, 3 + std::min<int64_t>(
+                                                         budget_ / 2, 3000))) {
+    any_nan_ = true;
+    if (!draw_.OneIn(2)) return;
+    story_ << "eager ";
+    for (Context& context : contexts_) context = Eager(context);
+  }
+
+  void GatherReduce() {
+    if (draw_.OneIn(3)) {
+      const DrawnTable drawn(draw_, rows_, width_, story_);
+      ExpectStatus(drawn.table().status(), absl::OkStatus());
+      if (!failed_) Reduce(*drawn.table(), drawn.floats());
+      return;
+    }
+    Dims dims = {rows_, width_};
+    if (draw_.OneIn(4)) {
+      dims = draw_.Shape(draw_.Below(4), width_ + 1);
+      dims.insert(dims.begin(), rows_);
+    }
+    Array data = draw_.Numbers(
+        TypeOf(draw_.OneOf({E::kFloat, E::kFloat, E::kFloat16, E::kBFloat16,
+                            E::kDouble, E::kInt32, E::kInt64})),
+        dims);
+    const Placed placed = Place(data);
+    Reduce(placed.view(), data);
+  }
+
+  void GatherDequantize() {
+    const DrawnTable drawn(draw_, rows_, width_, story_);
+    ExpectStatus(drawn.table().status(), absl::OkStatus());
+    if (failed_) return;
+    const QuantizedTable& table = *drawn.table();
+    const GatherDequantizeOptions options = {
+        AFloat(), draw_.OneIn(2) ? static_cast<IndexMode>(draw_.Below(4))
+                                 : IndexMode::kError};
+    story_ << "mode " << static_cast<int>(options.mode);
+    Array indices = draw_.Indices(draw_.Shape(draw_.Below(4), 3 + budget_),
+                                  {rows_}, options.mode != IndexMode::kError);
+    const Placed i = Place(indices);
+    Check(
+        reference::Gather(
+            reference::Narrowed(drawn.floats(), options.result_type), indices,
+            0, 0, options.mode),
+        InferGatherDequantizeShape(table.shape(), indices.dims),
+        [&](const Context& c) {
+          return pluck::GatherDequantize(c, table, i.view(), options);
+        },
+        [&](const Context& c, const auto& out) {
+          return GatherDequantizeInto(c, table, i.view(), out, options);
+        });
+  }
+
+ private:
+  MLDataType AFloat() {
+    return TypeOf(draw_.OneOf({E::kFloat, E::kFloat16, E::kBFloat16}));
+  }
+
+  // Some bags are empty, and sometimes most.
+  Array Offsets(int64_t picks) {
+    Dims offsets(picks == 0 && draw_.OneIn(2)
+                     ? 1
+                     : 2 + draw_.Below(draw_.OneOf<int64_t>(
+                               {1, 5, 1 + budget_ / 8, 1 + budget_})));
+    std::minstd_rand random(1 + draw_.Below(256));
+    for (int64_t& offset : offsets)
+      offset = static_cast<int64_t>(random()) % (picks + 1);
+    std::sort(offsets.begin(), offsets.end());
+    offsets.front() = 0;
+    offsets.back() = picks;
+    Array array(TypeOf(draw_.OneOf({E::kInt64, E::kInt32,
+                                    picks < 256 ? E::kUInt8 : E::kUInt64})),
+                {static_cast<int64_t>(offsets.size())});
+    for (int64_t i = 0; i < array.size(); ++i)
+      std::memcpy(array.at(i), &offsets[i], array.width);
+    return array;
+  }
+
+  // Often one of the indices, which may be outside the table.
+  int64_t Padding(Array& indices) {
+    const int64_t size = indices.size();
+    if (size == 0 || draw_.OneIn(6)) return draw_.Between(-1, 1);
+    const int64_t chosen = draw_.Below(size), step = draw_.Between(1, 9);
+    if (draw_.OneIn(3))
+      std::fill_n(indices.at(chosen), indices.width,
+                  draw_.OneOf<uint8_t>({0xFF, 0x7F}));
+    for (int64_t i = draw_.Below(size); i < size; i += step)
+      std::memmove(indices.at(i), indices.at(chosen), indices.width);
+    return static_cast<int64_t>(*reference::ToInteger(indices, chosen));
+  }
+
+  reference::Bags DrawBags(const Array& data, bool totals_float32) {
+    reference::Bags bags;
+    bags.reduction =
+        static_cast<BagReduction>(draw_.OneIn(2) ? draw_.Below(4) : 0);
+    const E type = data.type->element_type();
+    if (bags.reduction == BagReduction::kMean &&
+        (type == E::kInt32 || type == E::kInt64))
+      bags.reduction = BagReduction::kSum;
+    const int64_t form = draw_.Below(5);
+    Dims picks = {rows_};
+    if (form != 4) {
+      picks = draw_.Shape(form < 2 ? 1 : draw_.Between(1, 3), 3 + budget_);
+      bags.indices = draw_.Indices(picks, {rows_});
+      if (draw_.OneIn(3)) bags.padding_index = Padding(*bags.indices);
+    }
+    if (form < 2 || form == 4) bags.offsets = Offsets(picks[0]);
+    if (bags.reduction == BagReduction::kSum && draw_.OneIn(3))
+      bags.weights =
+          draw_.Numbers(totals_float32 ? AFloat() : data.type, picks);
+    story_ << "reduction " << static_cast<int>(bags.reduction);
+    if (bags.padding_index) story_ << " padding " << *bags.padding_index;
+    return bags;
+  }
+
+  // `data` has the elements of `source`, a TensorView or a QuantizedTable.
+  template <typename Source>
+  void Reduce(const Source& source, const Array& data) {
+    const E type = data.type->element_type();
+    const bool totals_float32 = type == E::kFloat || data.width == 2;
+    reference::Bags bags = DrawBags(data, totals_float32);
+    std::optional<TensorView> indices, offsets;
+    GatherReduceOptions options = {bags.reduction, std::nullopt,
+                                   bags.padding_index};
+    if (totals_float32 && draw_.OneIn(3)) options.result_type = AFloat();
+    if (bags.indices) indices = Keep(*bags.indices, draw_.Any(*bags.indices));
+    if (bags.weights)
+      options.weights = Keep(*bags.weights, draw_.Any(*bags.weights));
+    if (bags.offsets) {
+      Placement placement = draw_.Contiguous();
+      if (draw_.OneIn(4)) placement.strides = {draw_.OneOf({2, -1})};
+      offsets = Keep(*bags.offsets, placement);
+    }
+    const auto shape_of = [](const std::optional<TensorView>& view) {
+      return view ? std::optional(view->shape()) : std::nullopt;
+    };
+    Check(
+        reference::GatherReduce(
+            data, bags,
+            options.result_type != nullptr ? options.result_type : data.type),
+        InferGatherReduceShape(source.shape(), shape_of(indices),
+                               shape_of(offsets)),
+        [&](const Context& c) {
+          return pluck::GatherReduce(c, source, indices, offsets, options);
+        },
+        [&](const Context& c, const auto& out) {
+          return GatherReduceInto(c, source, indices, offsets, out, options);
+        });
+  }
+
+  TensorView Keep(const Array& array, const Placement& placement) {
+    story_ << "\n"
+           << array << " strides " << TensorShape(placement.strides) << "\n";
+    return kept_.emplace_back(array, placement).view();
+  }
+
+  const int64_t width_;
+  const int64_t budget_;  // Of picks.
+  const int64_t rows_;
+  std::deque<Placed> kept_;
+};
+
+}  // namespace
+
+std::string CheckLookupCase(Operator op, absl::Span<const uint8_t> bytes,
+                            absl::Span<const Context> contexts) {
+  LookupCase one(bytes, contexts);
+  op == Operator::kGatherReduce ? one.GatherReduce() : one.GatherDequantize();
+  return one.Outcome();
+}
+
+}  // namespace pluck::testing
