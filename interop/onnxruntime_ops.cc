@@ -170,8 +170,8 @@ struct Kernel {
   }
 };
 
-absl::Status CreateKernel(const Definition& definition,
-                          const OrtKernelInfo* info, void** kernel) {
+absl::Status MakeKernel(const Definition& definition, const OrtKernelInfo* info,
+                        void** kernel) {
   size_t outputs = 0;
   PLUCK_RETURN_IF_ERROR(
       FromOrt(api->KernelInfo_GetOutputCount(info, &outputs)));
@@ -224,7 +224,7 @@ struct Overload : OrtCustomOp {
     CreateKernelV2 = [](const OrtCustomOp* op, const OrtApi*,
                         const OrtKernelInfo* info,
                         void** kernel) -> OrtStatus* {
-      return ToOrt(CreateKernel(Of(op).definition, info, kernel));
+      return ToOrt(MakeKernel(Of(op).definition, info, kernel));
     };
     KernelComputeV2 = [](void* kernel, OrtKernelContext* call) {
       return ToOrt(static_cast<Kernel*>(kernel)->Compute(call));

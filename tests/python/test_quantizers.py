@@ -1,4 +1,4 @@
-"""Tables that onnxruntime's and gguf's own quantisers wrote. tests/checks/onnxruntime runs these."""
+"""Tables from onnxruntime's and gguf's own quantisers. tests/checks/onnxruntime runs these."""
 
 import gguf
 import numpy as np
