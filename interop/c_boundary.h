@@ -76,6 +76,9 @@ constexpr size_t FirstSize(const pluck_gather_options* /*options*/) {
 constexpr size_t FirstSize(const pluck_nonzero_options* options) {
   return offsetof(pluck_nonzero_options, fill) + sizeof(options->fill);
 }
+constexpr size_t FirstSize(const pluck_count_options* options) {
+  return offsetof(pluck_count_options, keep_dims) + sizeof(options->keep_dims);
+}
 constexpr size_t FirstSize(const pluck_scatter_options* options) {
   return offsetof(pluck_scatter_options, mode) + sizeof(options->mode);
 }

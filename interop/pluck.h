@@ -134,7 +134,9 @@ enum {
   PLUCK_LESS = 2,
   PLUCK_LESS_EQUAL = 3,
   PLUCK_GREATER = 4,
-  PLUCK_GREATER_EQUAL = 5
+  PLUCK_GREATER_EQUAL = 5,
+  PLUCK_BETWEEN = 6,  // `value` has two elements: the least, and the most.
+  PLUCK_IS_NAN = 7    // `value` is ignored, and may be null.
 };
 
 // `value` is one int64, uint64, float or double.
@@ -148,6 +150,23 @@ pluck_status pluck_scan_nonzero(const pluck_context* context, const DLTensor* x,
 pluck_status pluck_scan_where(const pluck_context* context, const DLTensor* x,
                               int32_t op, const DLTensor* value,
                               pluck_scan** scan);
+
+// A scan of shape [length], copied from the `size` bytes. Its first element is
+// bit offset % 8 of byte offset / 8, where the lowest bit is 0.
+pluck_status pluck_scan_bits(const pluck_context* context, const void* bytes,
+                             size_t size, int64_t length, int64_t offset,
+                             pluck_scan** scan);
+
+// Each makes a new scan, and leaves `a` and `b` as they were.
+pluck_status pluck_scan_and(const pluck_context* context, const pluck_scan* a,
+                            const pluck_scan* b, pluck_scan** scan);
+pluck_status pluck_scan_or(const pluck_context* context, const pluck_scan* a,
+                           const pluck_scan* b, pluck_scan** scan);
+pluck_status pluck_scan_not(const pluck_context* context, const pluck_scan* a,
+                            pluck_scan** scan);
+
+// That of the input that was scanned.
+pluck_status pluck_scan_shape(const pluck_scan* scan, pluck_shape* out);
 int64_t pluck_scan_count(const pluck_scan* scan);
 void pluck_scan_destroy(pluck_scan* scan);
 
@@ -172,6 +191,33 @@ pluck_status pluck_scan_write(const pluck_scan* scan, const DLTensor* out,
 pluck_status pluck_compress(const pluck_context* context, const DLTensor* data,
                             const pluck_scan* condition, const int64_t* axis,
                             const DLTensor* out);
+
+// data[mask]. The mask is the scan of a tensor with the data's first
+// dimensions.
+pluck_status pluck_infer_boolean_mask_shape(const DLTensor* data,
+                                            const pluck_scan* mask,
+                                            pluck_shape* out);
+pluck_status pluck_boolean_mask(const pluck_context* context,
+                                const DLTensor* data, const pluck_scan* mask,
+                                const DLTensor* out);
+
+typedef struct pluck_count_options {
+  size_t struct_size;
+  int64_t keep_dims;
+} pluck_count_options;
+
+// Counts along `axis_count` axes, to int64: what is not zero, or a scan's hits.
+pluck_status pluck_infer_count_nonzero_along_shape(
+    const DLTensor* x, const int64_t* axes, size_t axis_count, pluck_shape* out,
+    const pluck_count_options* options);
+pluck_status pluck_count_nonzero_along(const pluck_context* context,
+                                       const DLTensor* x, const int64_t* axes,
+                                       size_t axis_count, const DLTensor* out,
+                                       const pluck_count_options* options);
+pluck_status pluck_scan_count_along(const pluck_context* context,
+                                    const pluck_scan* scan, const int64_t* axes,
+                                    size_t axis_count, const DLTensor* out,
+                                    const pluck_count_options* options);
 
 enum {
   PLUCK_REDUCE_NONE = 0,

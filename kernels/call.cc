@@ -34,6 +34,7 @@ void Call::Trace(const absl::Status& status) const {
   if (scan) steps.push_back(ToString(*scan));
   if (hits) steps.push_back(Counted(*hits, "hit"));
   if (coordinates) steps.push_back(ToString(*coordinates));
+  if (count) steps.push_back(ToString(*count));
   if (dense) steps.push_back(ToString(*dense));
   if (copy) steps.push_back(ToString(*copy));
   if (scatter) steps.push_back(ToString(*scatter));

@@ -23,6 +23,7 @@
 #include "pluck/kernels/bags/bag_plan.h"
 #include "pluck/kernels/bags/dequantize.h"
 #include "pluck/kernels/masks/coordinate_plan.h"
+#include "pluck/kernels/masks/count_along.h"
 #include "pluck/kernels/masks/scan_plan.h"
 #include "pluck/kernels/rows/copy_plan.h"
 #include "pluck/kernels/rows/dense_copy.h"
@@ -65,6 +66,7 @@ struct Call {
   std::optional<ScanPlan> scan;
   std::optional<int64_t> hits;
   std::optional<CoordinatePlan> coordinates;
+  std::optional<CountPlan> count;
   std::optional<DensePlan> dense;
   std::optional<CopyPlan> copy;
   std::optional<ScatterPlan> scatter;

@@ -78,6 +78,17 @@ absl::Status internal::CompressTo(const Context& context,
       Run(call, data, condition.shape(), storage.bitmap(), axis, output));
 }
 
+absl::Status internal::CompressTo(const Context& context,
+                                  const TensorView& data,
+                                  const NonZeroScan& condition,
+                                  std::optional<int64_t> axis, Output& output) {
+  Call call(context, kName, &data, nullptr, axis);
+  const absl::StatusOr<const ScanState*> scan = ScanState::Of(condition);
+  if (!scan.ok()) return call.Finish(scan.status());
+  return call.Finish(
+      Run(call, data, (*scan)->shape, (*scan)->UseIn(call), axis, output));
+}
+
 absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
                                                const TensorShape& condition,
                                                std::optional<int64_t> axis) {
@@ -114,12 +125,15 @@ absl::Status CompressInto(const Context& context, const TensorView& data,
                           const NonZeroScan& condition,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out) {
-  Call call(context, kName, &data, nullptr, axis);
-  const absl::StatusOr<const ScanState*> scan = ScanState::Of(condition);
-  if (!scan.ok()) return call.Finish(scan.status());
   GivenTensor output(out, {&data});
-  return call.Finish(
-      Run(call, data, (*scan)->shape, (*scan)->UseIn(call), axis, output));
+  return CompressTo(context, data, condition, axis, output);
+}
+
+absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
+                                const NonZeroScan& condition,
+                                std::optional<int64_t> axis) {
+  NewTensor output(context);
+  return output.Take(CompressTo(context, data, condition, axis, output));
 }
 
 }  // namespace pluck

@@ -42,7 +42,10 @@ absl::Status CompressInto(const Context& context, const TensorView& data,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out);
 
-// The same from a scan of the condition. One scan can filter many tensors.
+// The same two from a scan of the condition. One scan can filter many tensors.
+absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
+                                const NonZeroScan& condition,
+                                std::optional<int64_t> axis = std::nullopt);
 absl::Status CompressInto(const Context& context, const TensorView& data,
                           const NonZeroScan& condition,
                           std::optional<int64_t> axis,

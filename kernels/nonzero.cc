@@ -32,6 +32,16 @@ absl::StatusOr<int64_t> Run(Call& call, const TensorView& x,
   return storage.bitmap().hits();
 }
 
+absl::StatusOr<int64_t> Run(Call& call, const NonZeroScan& x,
+                            const NonZeroOptions& options, Output& output) {
+  PLUCK_ASSIGN_OR_RETURN(const ScanState* scan, ScanState::Of(x));
+  const Bitmap& bitmap = scan->UseIn(call);
+  PLUCK_RETURN_IF_ERROR(CheckCoordinates(scan->shape, options));
+  PLUCK_RETURN_IF_ERROR(
+      WriteCoordinates(call, bitmap, scan->shape, options, output));
+  return bitmap.hits();
+}
+
 absl::StatusOr<TensorShape> CheckedShape(const TensorShape& x, int64_t hits,
                                          const NonZeroOptions& options) {
   PLUCK_RETURN_IF_ERROR(WithErrorPrefix(kName, CheckCoordinates(x, options)));
@@ -47,6 +57,14 @@ absl::StatusOr<int64_t> internal::FindTo(const Context& context,
                                          Output& output) {
   Call call(context, comparison != nullptr ? "FindWhere" : kName, &x);
   return call.Finish(Run(call, x, comparison, options, output));
+}
+
+absl::StatusOr<int64_t> internal::FindTo(const Context& context,
+                                         const NonZeroScan& x,
+                                         const NonZeroOptions& options,
+                                         Output& output) {
+  Call call(context, kName, nullptr);
+  return call.Finish(Run(call, x, options, output));
 }
 
 absl::StatusOr<TensorShape> InferNonZeroShape(const TensorShape& x,
@@ -89,6 +107,10 @@ int64_t NonZeroScan::count() const {
   return state_ ? state_->storage.bitmap().hits() : 0;
 }
 
+TensorShape NonZeroScan::shape() const {
+  return state_ ? state_->shape : TensorShape({0});
+}
+
 absl::StatusOr<TensorShape> NonZeroScan::OutputShape(
     const NonZeroOptions& options) const {
   PLUCK_ASSIGN_OR_RETURN(const ScanState* state,
@@ -102,12 +124,8 @@ absl::Status NonZeroScan::WriteTo(const MutableTensorView& out,
       const ScanState* state,
       WithErrorPrefix("NonZeroScan::WriteTo", ScanState::Of(*this)));
   Call call(state->context, "NonZeroScan::WriteTo", nullptr);
-  const Bitmap& bitmap = state->UseIn(call);
-  const absl::Status checked = CheckCoordinates(state->shape, options);
-  if (!checked.ok()) return call.Finish(checked);
   GivenTensor output(out, {});
-  return call.Finish(
-      WriteCoordinates(call, bitmap, state->shape, options, output));
+  return call.Finish(Run(call, *this, options, output).status());
 }
 
 }  // namespace pluck

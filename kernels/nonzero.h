@@ -53,6 +53,9 @@ class NonZeroScan {
 
   int64_t count() const;
 
+  // That of the input. Once moved from, {0}.
+  TensorShape shape() const;
+
   absl::StatusOr<TensorShape> OutputShape(
       const NonZeroOptions& options = {}) const;
 

@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "pluck/dispatch/context.h"
 #include "pluck/kernels/arguments/comparison.h"
 #include "pluck/kernels/arguments/options.h"
@@ -35,6 +36,15 @@ absl::Status GatherNDTo(const Context& context, const TensorView& data,
 absl::StatusOr<int64_t> FindTo(const Context& context, const TensorView& x,
                                const Comparison* comparison,
                                const NonZeroOptions& options, Output& output);
+absl::StatusOr<int64_t> FindTo(const Context& context, const NonZeroScan& x,
+                               const NonZeroOptions& options, Output& output);
+
+absl::Status CountAlongTo(const Context& context, const TensorView& x,
+                          absl::Span<const int64_t> axes,
+                          const CountOptions& options, Output& output);
+absl::Status CountAlongTo(const Context& context, const NonZeroScan& x,
+                          absl::Span<const int64_t> axes,
+                          const CountOptions& options, Output& output);
 
 // Compress. With a comparison it is CompressWhere, and keeps the rows where the
 // condition passes that.
@@ -42,6 +52,14 @@ absl::Status CompressTo(const Context& context, const TensorView& data,
                         const TensorView& condition,
                         const Comparison* comparison,
                         std::optional<int64_t> axis, Output& output);
+absl::Status CompressTo(const Context& context, const TensorView& data,
+                        const NonZeroScan& condition,
+                        std::optional<int64_t> axis, Output& output);
+
+absl::Status BooleanMaskTo(const Context& context, const TensorView& data,
+                           const TensorView& mask, Output& output);
+absl::Status BooleanMaskTo(const Context& context, const TensorView& data,
+                           const NonZeroScan& mask, Output& output);
 
 // What each index of a scatter picks: as in Gather, GatherElements or GatherND.
 enum class IndexedBy { kAxis, kElements, kTuples };

@@ -16,6 +16,19 @@ absl::StatusOr<NonZeroScan> ScanState::Scan(Call& call, const TensorView& x,
   return NonZeroScan(std::move(state));
 }
 
+absl::StatusOr<NonZeroScan> ScanState::Make(
+    Call& call, const TensorShape& shape,
+    absl::FunctionRef<void(const Bitmap&)> write) {
+  auto state = std::make_unique<ScanState>(call.context);
+  PLUCK_RETURN_IF_ERROR(
+      state->storage.Reserve(*Access::AllocatorOf(call.context), shape.Size(),
+                             call.resources.tuning.chunk_words));
+  write(state->storage.bitmap());
+  state->shape = shape;
+  call.hits = state->storage.bitmap().hits();
+  return NonZeroScan(std::move(state));
+}
+
 absl::StatusOr<const ScanState*> ScanState::Of(const NonZeroScan& scan) {
   if (scan.state_ == nullptr) return Invalid("the scan was moved from");
   return scan.state_.get();

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "pluck/kernels/arguments/comparison.h"
 #include "pluck/kernels/call.h"
@@ -19,6 +20,11 @@ struct ScanState {
   // Checks and scans `x`. Without a comparison, a hit is not zero.
   static absl::StatusOr<NonZeroScan> Scan(Call& call, const TensorView& x,
                                           const Comparison* comparison);
+
+  // A scan of a valid shape, whose words and counts `write` sets.
+  static absl::StatusOr<NonZeroScan> Make(
+      Call& call, const TensorShape& shape,
+      absl::FunctionRef<void(const Bitmap&)> write);
 
   // An error if the scan was moved from.
   static absl::StatusOr<const ScanState*> Of(const NonZeroScan& scan);

@@ -187,6 +187,30 @@ absl::StatusOr<TensorShape> BooleanMaskShape(const TensorShape& data,
   return Join({Dims(&hits, 1), data.GetDims().subspan(rank)});
 }
 
+absl::StatusOr<uint64_t> ResolveAxes(const TensorShape& shape, Dims axes) {
+  static_assert(kMaxRank <= 64);
+  PLUCK_RETURN_IF_ERROR(CheckRank(shape.NumDimensions()));
+  uint64_t set = 0;
+  for (const int64_t axis : axes) {
+    PLUCK_ASSIGN_OR_RETURN(const size_t dim, ResolveAxis(shape, axis));
+    if ((set >> dim & 1) != 0)
+      return Invalid("axis ", dim, " of ", shape, " is given twice");
+    set |= uint64_t{1} << dim;
+  }
+  return set;
+}
+
+TensorShape ReducedShape(const TensorShape& shape, uint64_t axes,
+                         bool keep_dims) {
+  int64_t dims[kMaxRank];
+  size_t rank = 0;
+  for (size_t i = 0; i < shape.NumDimensions(); ++i) {
+    const bool is_axis = (axes >> i & 1) != 0;
+    if (!is_axis || keep_dims) dims[rank++] = is_axis ? 1 : shape[i];
+  }
+  return *Join({Dims(dims, rank)});
+}
+
 TensorShape SameShape(const TensorShape& data) {
   return *Join({data.GetDims()});
 }

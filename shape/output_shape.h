@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "pluck/shape/tensor_shape.h"
 
 namespace pluck::internal {
@@ -18,6 +19,14 @@ absl::Status CheckRank(size_t rank);
 
 // `axis` as a dimension of `shape`, counting from the end if it is negative.
 absl::StatusOr<size_t> ResolveAxis(const TensorShape& shape, int64_t axis);
+
+// A set of distinct axes, as a bit for each dimension of `shape`.
+absl::StatusOr<uint64_t> ResolveAxes(const TensorShape& shape,
+                                     absl::Span<const int64_t> axes);
+
+// `shape` without such a set of axes, or with 1 in their places.
+TensorShape ReducedShape(const TensorShape& shape, uint64_t axes,
+                         bool keep_dims);
 
 absl::StatusOr<TensorShape> GatherShape(const TensorShape& data,
                                         const TensorShape& indices,

@@ -18,7 +18,7 @@ environment_packages() {
     # The oldest Highway and Abseil that pluck supports.
     arm) echo --platform linux-aarch64 libhwy=1.3 libabseil=20260107 ;;
     # The libraries whose arrays Python takes. This PyTorch is a tenth the size of PyPI's.
-    inputs) echo python=3.12 pytorch-cpu=2 jax pandas polars pyarrow pytest ;;
+    inputs) echo python=3.12 pytorch-cpu=2 jax pandas polars pyarrow pytest hypothesis ;;
     buildifier) echo buildifier=8.5 ;;
   esac
 }

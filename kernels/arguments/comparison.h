@@ -1,4 +1,4 @@
-// A test of each element against a number.
+// A test of each element: against a number, against a range, or for NaN.
 // Users include it as "pluck/kernels/comparison.h".
 
 #ifndef PLUCK_KERNELS_ARGUMENTS_COMPARISON_H_
@@ -32,30 +32,58 @@ enum class CompareOp {
 class Comparison {
  public:
   template <typename T, typename = std::enable_if_t<std::is_arithmetic_v<T>>>
-  Comparison(CompareOp op, T value) : op_(op) {
-    if constexpr (std::is_same_v<T, float>) {
-      Keep(value);  // Unconverted, because a conversion may flush denormals.
-    } else if constexpr (std::is_floating_point_v<T>) {
-      Keep(static_cast<double>(value));
-    } else if constexpr (std::is_signed_v<T>) {
-      Keep(static_cast<int64_t>(value));
-    } else {
-      Keep(static_cast<uint64_t>(value));
-    }
+  Comparison(CompareOp op, T value) : op_(op), value_(value) {}
+
+  // `low <= element && element <= high`.
+  template <typename Low, typename High>
+  static Comparison Between(Low low, High high) {
+    Comparison test(CompareOp::kGreaterEqual, low);
+    test.kind_ = Kind::kBetween;
+    test.high_ = Number(high);
+    return test;
+  }
+
+  // No integer passes it.
+  static Comparison IsNaN() {
+    Comparison test(CompareOp::kNotEqual, 0);
+    test.kind_ = Kind::kIsNaN;
+    return test;
   }
 
  private:
   friend struct internal::ComparisonParts;
 
-  template <typename T>
-  void Keep(T value) {
-    type_ = internal::kElementTypeOf<T>;
-    std::memcpy(&bits_, &value, sizeof(value));
-  }
+  enum class Kind : uint8_t { kOp, kBetween, kIsNaN };
+
+  struct Number {
+    template <typename T>
+    explicit Number(T value) {
+      static_assert(std::is_arithmetic_v<T>);
+      if constexpr (std::is_same_v<T, float>) {
+        Keep(value);  // Unconverted, because a conversion may flush denormals.
+      } else if constexpr (std::is_floating_point_v<T>) {
+        Keep(static_cast<double>(value));
+      } else if constexpr (std::is_signed_v<T>) {
+        Keep(static_cast<int64_t>(value));
+      } else {
+        Keep(static_cast<uint64_t>(value));
+      }
+    }
+
+    template <typename T>
+    void Keep(T value) {
+      type = internal::kElementTypeOf<T>;
+      std::memcpy(&bits, &value, sizeof(value));
+    }
+
+    ElementType type = ElementType::kInt64;
+    uint64_t bits = 0;
+  };
 
   CompareOp op_;
-  ElementType type_ = ElementType::kInt64;
-  uint64_t bits_ = 0;
+  Kind kind_ = Kind::kOp;
+  Number value_;
+  Number high_ = Number(0);
 };
 
 }  // namespace pluck

@@ -89,6 +89,10 @@ struct GatherDequantizeOptions {
   IndexMode mode = IndexMode::kError;  // kFill gives zeros.
 };
 
+struct CountOptions {
+  bool keep_dims = false;  // Leaves each axis in the shape, with size 1.
+};
+
 // How the coordinates of N hits are laid out. Hits are in row-major order.
 enum class Layout {
   kRankByCount,  // [rank, N], as in ONNX.

@@ -10,12 +10,16 @@
 namespace pluck::internal {
 
 struct ComparisonParts {
-  explicit ComparisonParts(const Comparison& c)
-      : op(c.op_), type(c.type_), bits(c.bits_) {}
+  using Kind = Comparison::Kind;
+  using Number = Comparison::Number;
 
+  explicit ComparisonParts(const Comparison& c)
+      : kind(c.kind_), op(c.op_), value(c.value_), high(c.high_) {}
+
+  Kind kind;
   CompareOp op;
-  ElementType type;
-  uint64_t bits;
+  Number value;
+  Number high;
 };
 
 namespace {
@@ -163,41 +167,59 @@ Key LowerBound(const Order& order, Key place, bool exact) {
   return low;
 }
 
+struct Keys {
+  Key begin = 0;
+  Key end = 0;
+};
+
+// The keys that pass `op number`, or for kNotEqual those that fail. Against
+// NaN, there are none.
+Keys KeysFor(const Order& order, CompareOp op,
+             const ComparisonParts::Number& number) {
+  const Order value_order =
+      *OrderOf(&kPrimitiveTypes[static_cast<int>(number.type) - 1]);
+  const Key value = KeyOf(number.type, number.bits);
+  if (value < value_order.least || value > value_order.most) return {};
+  const bool exact =
+      order.kind <= Order::kBool && value_order.kind == Order::kInteger;
+  const Key place = Place(value_order, value, exact);
+  const auto first = [&](bool above) {
+    return LowerBound(order, place + (above ? 1 : 0), exact);
+  };
+  const bool less = op == CompareOp::kLess || op == CompareOp::kLessEqual;
+  const bool greater =
+      op == CompareOp::kGreater || op == CompareOp::kGreaterEqual;
+  return {less ? order.least : first(op == CompareOp::kGreater),
+          greater ? order.most + 1 : first(op != CompareOp::kLess)};
+}
+
+// Likewise for a whole comparison. Being NaN is being equal to no number.
+Keys KeysFor(const Order& order, const ComparisonParts& parts) {
+  using Kind = ComparisonParts::Kind;
+  if (parts.kind == Kind::kIsNaN) return {order.least, order.most + 1};
+  const Keys keys = KeysFor(order, parts.op, parts.value);
+  if (parts.kind == Kind::kOp) return keys;
+  const Keys below = KeysFor(order, CompareOp::kLessEqual, parts.high);
+  return {std::max(keys.begin, below.begin), std::min(keys.end, below.end)};
+}
+
 }  // namespace
 
 absl::StatusOr<BitTest> KeyRange(MLDataType type,
                                  const Comparison& comparison) {
-  const auto [op, value_type, value_bits] = ComparisonParts(comparison);
+  const ComparisonParts parts(comparison);
   const std::optional<Order> order = OrderOf(type);
   if (!order)
     return Invalid("cannot compare ", DataType::ToString(type),
                    " with a number");
-  if (op < CompareOp::kEqual || op > CompareOp::kGreaterEqual) {
-    return Invalid("comparison ", static_cast<int>(op), " is not known");
+  if (parts.op < CompareOp::kEqual || parts.op > CompareOp::kGreaterEqual) {
+    return Invalid("comparison ", static_cast<int>(parts.op), " is not known");
   }
-  const Order value_order =
-      *OrderOf(&kPrimitiveTypes[static_cast<int>(value_type) - 1]);
-  const Key value = KeyOf(value_type, value_bits);
-
-  Key begin = 0;  // The keys [begin, end) pass. Against NaN, none does.
-  Key end = 0;
-  if (value_order.least <= value && value <= value_order.most) {
-    const bool exact =
-        order->kind <= Order::kBool && value_order.kind == Order::kInteger;
-    const Key place = Place(value_order, value, exact);
-    const auto first = [&](bool above) {
-      return LowerBound(*order, place + (above ? 1 : 0), exact);
-    };
-    const bool less = op == CompareOp::kLess || op == CompareOp::kLessEqual;
-    const bool greater =
-        op == CompareOp::kGreater || op == CompareOp::kGreaterEqual;
-    begin = less ? order->least : first(op == CompareOp::kGreater);
-    end = greater ? order->most + 1 : first(op != CompareOp::kLess);
-  }
+  const auto [begin, end] = KeysFor(*order, parts);
 
   BitTest test;
-  test.invert = op == CompareOp::kNotEqual;
-  if (begin == end) {
+  test.invert = parts.op == CompareOp::kNotEqual;
+  if (begin >= end) {
     test.span = ~uint64_t{0};  // Nothing is the opposite of everything.
     test.invert = !test.invert;
     return test;

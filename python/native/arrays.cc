@@ -112,14 +112,6 @@ Input Input::Indices(nb::handle object, const char* role) {
   return {std::move(array), type};
 }
 
-Input Input::Mask(nb::handle object) {
-  static PythonFunction as_mask("pluck._inputs", "as_mask");
-  nb::object array = PlainArray(object);
-  if (const MLDataType type = TestedType(array))
-    return {std::move(array), type};
-  return Of(as_mask(object));
-}
-
 Input Input::Like(nb::handle object, const Input& data, const char* role) {
   static PythonFunction cast("pluck._casts", "cast");
   nb::object array = PlainNumberAs(object, data.dtype());
@@ -132,6 +124,12 @@ Input Input::Like(nb::handle object, const Input& data, const char* role) {
         cast(object, reinterpret_cast<PyObject*>(data.dtype()), nb::str(role));
   }
   return {std::move(array), data.view.type()};
+}
+
+nb::tuple TupleOf(const TensorShape& shape) {
+  nb::list dims;
+  for (const int64_t dim : shape.GetDims()) dims.append(dim);
+  return nb::tuple(dims);
 }
 
 void BindArrays(nb::module_& m) {

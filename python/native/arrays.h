@@ -47,8 +47,6 @@ struct Input {
   // Elements that take part in arithmetic, in this machine's byte order.
   static Input Numbers(nb::handle object);
   static Input Indices(nb::handle object, const char* role = "indices");
-  // Elements that are tested for zero.
-  static Input Mask(nb::handle object);
   // Elements that are cast to the dtype of `data`. Messages call them `role`.
   static Input Like(nb::handle object, const Input& data, const char* role);
 
@@ -60,6 +58,8 @@ struct Input {
   nb::object array;
   TensorView view;
 };
+
+nb::tuple TupleOf(const TensorShape& shape);
 
 // Adds what pluck/_inputs.py needs to the module.
 void BindArrays(nb::module_& m);

@@ -1,6 +1,8 @@
 #include "pluck/python/native/comparisons.h"
 
 #include <cmath>
+#include <optional>
+#include <variant>
 
 #include "absl/strings/str_cat.h"
 #include "pluck/base/excerpt.h"
@@ -9,7 +11,10 @@
 namespace pluck::python {
 namespace {
 
-CompareOp OperatorNamed(std::string_view symbol) {
+using Number = std::variant<int64_t, uint64_t, float, double>;
+
+// Nothing for the two tests that are not against one number.
+std::optional<CompareOp> OperatorNamed(std::string_view symbol) {
   static constexpr std::pair<std::string_view, CompareOp> kOperators[] = {
       {">", CompareOp::kGreater}, {">=", CompareOp::kGreaterEqual},
       {"<", CompareOp::kLess},    {"<=", CompareOp::kLessEqual},
@@ -17,33 +22,43 @@ CompareOp OperatorNamed(std::string_view symbol) {
   for (const auto& [known, op] : kOperators) {
     if (known == symbol) return op;
   }
+  if (symbol == "between" || symbol == "isnan") return std::nullopt;
   Raise(PyExc_ValueError,
-        absl::StrCat("op must be one of == != < <= > >=, not '",
+        absl::StrCat("op must be one of == != < <= > >= between isnan, not '",
                      internal::Excerpt(symbol), "'"));
 }
 
-Comparison WithInteger(CompareOp op, nb::handle value) {
+Comparison Against(CompareOp op, const Number& number) {
+  return std::visit([&](auto value) { return Comparison(op, value); }, number);
+}
+
+Comparison Between(const Number& low, const Number& high) {
+  return std::visit([](auto a, auto b) { return Comparison::Between(a, b); },
+                    low, high);
+}
+
+// Of a Python int or float.
+Number NumberOf(nb::handle value) {
+  if (!PyLong_Check(value.ptr())) return nb::cast<double>(value);
   int overflow = 0;
   const int64_t small = PyLong_AsLongLongAndOverflow(value.ptr(), &overflow);
   uint64_t large = 0;
-  if (overflow == 0) return {op, small};
-  if (nb::try_cast(value, large)) return {op, large};
-  return {op, overflow > 0 ? INFINITY : -INFINITY};
+  if (overflow == 0) return small;
+  if (nb::try_cast(value, large)) return large;
+  return overflow > 0 ? INFINITY : -INFINITY;
 }
 
 // A Python number takes the type of a float array beside it, and a Python float
 // stays a double beside integers. Nothing for other values and types.
-std::optional<Comparison> WithPlainNumber(CompareOp op, nb::handle x,
-                                          nb::handle value) {
+std::optional<Number> PlainNumber(nb::handle x, nb::handle value) {
   PyObject* const number = value.ptr();
   const bool is_float = PyFloat_CheckExact(number);
   const int type = PyArray_TYPE(AsArray(x));
   if (!is_float && !PyLong_CheckExact(number)) return std::nullopt;
-  if (IsIntegral(x))
-    return is_float ? Comparison(op, PyFloat_AS_DOUBLE(number))
-                    : WithInteger(op, value);
+  if (IsIntegral(x) || (is_float && type == NPY_FLOAT64))
+    return NumberOf(value);
   if (is_float && type == NPY_FLOAT32)
-    return Comparison(op, static_cast<float>(PyFloat_AS_DOUBLE(number)));
+    return static_cast<float>(PyFloat_AS_DOUBLE(number));
   if (type != NPY_FLOAT16 && type != NPY_FLOAT32 && type != NPY_FLOAT64)
     return std::nullopt;
   const nb::object rounded = MakeArray(DtypeOf(x), {});
@@ -53,32 +68,56 @@ std::optional<Comparison> WithPlainNumber(CompareOp op, nb::handle x,
         return PyArray_SETITEM(raw, PyArray_BYTES(raw), number);
       }) != 0)
     throw nb::python_error();
-  return Comparison(
-      op,
-      PyFloat_AS_DOUBLE(Own(PyArray_GETITEM(raw, PyArray_BYTES(raw))).ptr()));
+  return PyFloat_AS_DOUBLE(Own(PyArray_GETITEM(raw, PyArray_BYTES(raw))).ptr());
+}
+
+// Nothing unless its numbers are plain.
+std::optional<Comparison> PlainComparison(nb::handle x, std::string_view symbol,
+                                          std::optional<CompareOp> op,
+                                          nb::handle value) {
+  if (op) {
+    const std::optional<Number> number = PlainNumber(x, value);
+    return number ? std::optional(Against(*op, *number)) : std::nullopt;
+  }
+  if (symbol == "isnan") {
+    return value.is_none() && !PyArray_ISCOMPLEX(AsArray(x))
+               ? std::optional(Comparison::IsNaN())
+               : std::nullopt;
+  }
+  if (!PyTuple_CheckExact(value.ptr()) || PyTuple_GET_SIZE(value.ptr()) != 2)
+    return std::nullopt;
+  const std::optional<Number> low =
+      PlainNumber(x, PyTuple_GET_ITEM(value.ptr(), 0));
+  const std::optional<Number> high =
+      PlainNumber(x, PyTuple_GET_ITEM(value.ptr(), 1));
+  return low && high ? std::optional(Between(*low, *high)) : std::nullopt;
 }
 
 }  // namespace
 
-Test MakeTest(nb::handle x, std::string_view symbol, nb::handle value) {
-  const CompareOp op = OperatorNamed(symbol);
+Hits HitsWhere(nb::handle x, std::string_view symbol, nb::handle value) {
+  const std::optional<CompareOp> op = OperatorNamed(symbol);
   nb::object array = PlainArray(x);
   if (const MLDataType type = TestedType(array)) {
     if (const std::optional<Comparison> comparison =
-            WithPlainNumber(op, array, value))
-      return {Input(std::move(array), type), comparison};
+            PlainComparison(array, symbol, op, value))
+      return Hits(std::move(array), type, comparison);
   }
   static PythonFunction as_test("pluck._scalars", "as_test");
   const nb::object parts =
       as_test(array.is_valid() ? array : x,
               nb::str(symbol.data(), symbol.size()), value);
-  Test test = {Input::Of(parts[1]), std::nullopt, parts[0]};
-  if (const nb::object number = parts[2]; !number.is_none()) {
-    test.comparison = PyLong_Check(number.ptr())
-                          ? WithInteger(op, number)
-                          : Comparison(op, nb::cast<double>(number));
+  std::optional<Comparison> comparison;
+  if (const nb::object numbers = parts[2]; !numbers.is_none()) {
+    comparison = op ? Against(*op, NumberOf(numbers[0]))
+                 : symbol == "isnan"
+                     ? Comparison::IsNaN()
+                     : Between(NumberOf(numbers[0]), NumberOf(numbers[1]));
   }
-  return test;
+  const nb::object tested = parts[1];
+  Hits hits(tested, StorageOf(DtypeOf(tested)), comparison);
+  hits.values = parts[0];
+  return hits;
 }
 
 }  // namespace pluck::python

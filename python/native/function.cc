@@ -32,7 +32,7 @@ Signature::Signature(const char* function, size_t positional,
     if (value == nullptr) {
       ++required_;
     } else if (PyLong_Check(value)) {
-      integers_[count_] = nb::cast<int64_t>(fallback);
+      integers_[count_] = PyLong_AsLongLong(value);
     } else if (PyUnicode_Check(value)) {
       // Interned too, so that a caller who spells it out passes the same
       // object.
@@ -122,6 +122,18 @@ std::vector<int64_t> Arguments::Integers(size_t i) const {
   if (!IntoPython([&] { return nb::try_cast((*this)[i], values); }))
     RaiseWrongType(i, "a sequence of integers of 64 bits");
   return values;
+}
+
+std::vector<int64_t> Arguments::Axes(size_t i) const {
+  if (values_[i] == Py_None) return {};
+  if (PyTuple_Check(values_[i]) || PyList_Check(values_[i])) return Integers(i);
+  return {ConvertInteger(i)};
+}
+
+bool Arguments::ConvertFlag(size_t i) const {
+  const int truth = IntoPython([&] { return PyObject_IsTrue(values_[i]); });
+  if (truth < 0) throw nb::python_error();
+  return truth != 0;
 }
 
 std::string_view Arguments::ConvertString(size_t i) const {

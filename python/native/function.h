@@ -74,6 +74,9 @@ class Arguments {
   }
 
   std::vector<int64_t> Integers(size_t i) const;
+  // An integer or a sequence of them. None gives none.
+  std::vector<int64_t> Axes(size_t i) const;
+  bool Flag(size_t i) const { return values_[i] != Py_False && ConvertFlag(i); }
 
  private:
   bool IsFallback(size_t i) const {
@@ -81,6 +84,7 @@ class Arguments {
   }
   int64_t ConvertInteger(size_t i) const;
   std::string_view ConvertString(size_t i) const;
+  bool ConvertFlag(size_t i) const;
   void BindKeywords(PyObject* const* given, size_t positional,
                     PyObject* keywords);
   [[noreturn]] void RaiseWrongType(size_t i, const char* wanted) const;

@@ -1,4 +1,6 @@
+#include <numeric>
 #include <optional>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "pluck/base/excerpt.h"
@@ -50,31 +52,33 @@ struct Wanted {
   nb::handle out;
 };
 
-int64_t Count(const Test& test) {
-  OperatorCall call(test.x.bytes());
+int64_t Count(const Hits& hits) {
+  if (hits.scan != nullptr) return hits.scan->count();
+  OperatorCall call(hits.bytes());
   return Checked(call.RunScan([&] {
-    return test.comparison
-               ? CountWhere(call.context(), test.x.view, *test.comparison)
-               : CountNonZero(call.context(), test.x.view);
+    return hits.comparison
+               ? CountWhere(call.context(), *hits.view(), *hits.comparison)
+               : CountNonZero(call.context(), *hits.view());
   }));
 }
 
 // Returns the coordinates, and sets `count` to the number of hits.
-nb::object FindAndCount(const Test& test, const Wanted& wanted,
+nb::object FindAndCount(const Hits& hits, const Wanted& wanted,
                         int64_t& count) {
-  const TensorView& x = test.x.view;
   NonZeroOptions options = wanted.options;
   // The one row of a vector's coordinates needs no matrix behind it.
-  const bool one_row = wanted.as_tuple && x.shape().NumDimensions() == 1;
+  const bool one_row = wanted.as_tuple && hits.rank() == 1;
   if (one_row) options.layout = Layout::kFlat;
   const nb::object coordinates = Own(PyArray_DescrFromType(
       options.coordinate_type == ElementType::kInt64 ? NPY_INT64 : NPY_INT32));
-  OperatorCall call(test.x.bytes());
+  OperatorCall call(hits.bytes());
   Result result(call, reinterpret_cast<PyArray_Descr*>(coordinates.ptr()),
-                wanted.out, Result::kBuffer, {&x});
+                wanted.out, Result::kBuffer, {hits.view()});
   count = Checked(call.RunScan([&] {
-    return internal::FindTo(call.context(), x, test.comparison_or_null(),
-                            options, result);
+    return hits.scan != nullptr
+               ? internal::FindTo(call.context(), *hits.scan, options, result)
+               : internal::FindTo(call.context(), *hits.view(),
+                                  hits.comparison_or_null(), options, result);
   }));
   if (!wanted.as_tuple) return result.Take();
   if (!one_row) return RowsOf(result.Take());
@@ -83,9 +87,9 @@ nb::object FindAndCount(const Test& test, const Wanted& wanted,
   return tuple;
 }
 
-nb::object Find(const Test& test, const Wanted& wanted) {
+nb::object Find(const Hits& hits, const Wanted& wanted) {
   int64_t count = 0;
-  return FindAndCount(test, wanted, count);
+  return FindAndCount(hits, wanted, count);
 }
 
 nb::object Padded(const Arguments& a) {
@@ -93,50 +97,83 @@ nb::object Padded(const Arguments& a) {
   wanted.options.capacity = a.Integer(1);
   wanted.options.fill = a.Integer(2);
   int64_t count = 0;
-  const nb::object coordinates =
-      FindAndCount({Input::Mask(a[0])}, wanted, count);
+  const nb::object coordinates = FindAndCount(Hits(a[0]), wanted, count);
   return nb::make_tuple(coordinates, count);
 }
 
-nb::object Keep(const Input& data, const Test& test,
+nb::object Keep(const Input& data, const Hits& hits,
                 std::optional<int64_t> axis, nb::handle out) {
-  OperatorCall call(test.x.bytes());
+  OperatorCall call(hits.bytes());
   Result result(call, data.dtype(), out, Result::kBuffer,
-                {&test.x.view, &data.view});
+                {hits.view(), &data.view});
   Check(call.RunScan([&] {
-    return internal::CompressTo(call.context(), data.view, test.x.view,
-                                test.comparison_or_null(), axis, result);
+    return hits.scan != nullptr
+               ? internal::CompressTo(call.context(), data.view, *hits.scan,
+                                      axis, result)
+               : internal::CompressTo(call.context(), data.view, *hits.view(),
+                                      hits.comparison_or_null(), axis, result);
   }));
   return result.Take();
 }
 
 // The arguments of these are in the order of the signatures below.
 
-Test WhereOf(const Arguments& a) { return MakeTest(a[0], a.String(1), a[2]); }
+Hits WhereOf(const Arguments& a) { return HitsWhere(a[0], a.String(1), a[2]); }
 
 nb::object PyNonZero(const Arguments& a) {
   const Wanted wanted(a.String(1), a[2], a[3]);
-  return Find({Input::Mask(a[0])}, wanted);
+  return Find(Hits(a[0]), wanted);
 }
 
 nb::object PyArgWhere(const Arguments& a) {
   const Wanted wanted("torch", a[1], a[2]);
-  return Find({Input::Mask(a[0])}, wanted);
+  return Find(Hits(a[0]), wanted);
 }
 
 nb::object PyFlatNonZero(const Arguments& a) {
   const Wanted wanted("flat", a[1], a[2]);
-  return Find({Input::Mask(a[0])}, wanted);
+  return Find(Hits(a[0]), wanted);
 }
 
 nb::object PyCountNonZero(const Arguments& a) {
-  return nb::int_(Count({Input::Mask(a[0])}));
+  const CountOptions options = {a.Flag(2)};
+  if (a[1].is_none() && !options.keep_dims) return nb::int_(Count(Hits(a[0])));
+  std::vector<int64_t> axes = a.Axes(1);
+  const Hits hits(a[0]);
+  if (a[1].is_none()) {
+    axes.resize(hits.rank());
+    std::iota(axes.begin(), axes.end(), 0);
+  }
+  const nb::object counts = Own(PyArray_DescrFromType(NPY_INT64));
+  OperatorCall call(hits.bytes());
+  Result result(call, reinterpret_cast<PyArray_Descr*>(counts.ptr()),
+                nb::none(), Result::kExact, {});
+  Check(call.Run([&] {
+    return hits.Pass([&](const auto& x) {
+      return internal::CountAlongTo(call.context(), x, axes, options, result);
+    });
+  }));
+  return result.Take();
+}
+
+nb::object PyBooleanMask(const Arguments& a) {
+  const Input data = Input::Data(a[0]);
+  const Hits mask(a[1]);
+  OperatorCall call(mask.bytes());
+  Result result(call, data.dtype(), a[2], Result::kBuffer,
+                {mask.view(), &data.view});
+  Check(call.RunScan([&] {
+    return mask.Pass([&](const auto& source) {
+      return internal::BooleanMaskTo(call.context(), data.view, source, result);
+    });
+  }));
+  return result.Take();
 }
 
 nb::object PyCompress(const Arguments& a) {
   const std::optional<int64_t> axis = a.IntegerOrNone(2);
   const Input data = Input::Data(a[0]);
-  return Keep(data, {Input::Mask(a[1])}, axis, a[3]);
+  return Keep(data, Hits(a[1]), axis, a[3]);
 }
 
 nb::object PyFindWhere(const Arguments& a) {
@@ -149,8 +186,8 @@ nb::object PyCountWhere(const Arguments& a) {
 }
 
 nb::object PyCompressWhere(const Arguments& a) {
-  const Test test = WhereOf(a);
-  return Keep(test.values.is_valid() ? Input::Of(test.values) : test.x, test,
+  const Hits hits = WhereOf(a);
+  return Keep(hits.values.is_valid() ? Input::Of(hits.values) : *hits.x, hits,
               std::nullopt, a[3]);
 }
 
@@ -159,6 +196,7 @@ nb::object PyCompressWhere(const Arguments& a) {
 void BindMasks(nb::module_& m) {
   const Parameter x = {"x"};
   const Parameter out = {"out", nb::none()};
+  const Parameter value = {"value", nb::none()};
   const Parameter dtype = {"dtype", nb::none()};
   const Parameter layout = {"layout", nb::str("numpy")};
 
@@ -173,8 +211,16 @@ void BindMasks(nb::module_& m) {
                      "nonzero as [N, rank].");
   Define<PyFlatNonZero>(m, "flatnonzero", 1, {x, dtype, out},
                         "nonzero as positions in the flattened input.");
-  Define<PyCountNonZero>(m, "count_nonzero", 1, {x},
-                         "How many elements are not zero.");
+  Define<PyCountNonZero>(
+      m, "count_nonzero", 2,
+      {x, {"axis", nb::none()}, {"keepdims", nb::bool_(false)}},
+      "How many elements are not zero: an int, or along an axis or a tuple of "
+      "axes, an array.");
+  Define<PyBooleanMask>(m, "boolean_mask", 2, {{"data"}, {"mask"}, out},
+                        R"(data[mask], for a mask over the first dimensions.
+
+Any element that is not zero keeps its row. `out` is a flat buffer with enough
+room, and the result views its start.)");
   Define<Padded>(m, "nonzero_padded", 2,
                  {x, {"capacity"}, {"fill", nb::int_(-1)}, layout, dtype, out},
                  "nonzero cut or padded with `fill` to `capacity` hits, and "
@@ -186,12 +232,14 @@ void BindMasks(nb::module_& m) {
 The condition has rank 1, or with no axis the data's shape. `out` is a flat
 buffer with enough room, and the result views its start.)");
   Define<PyFindWhere>(m, "find_where", 3,
-                      {x, {"op"}, {"value"}, layout, dtype, out},
-                      "nonzero(x > value) with no mask in memory. `op` is one "
-                      "of == != < <= > >=.");
-  Define<PyCountWhere>(m, "count_where", 3, {x, {"op"}, {"value"}},
+                      {x, {"op"}, value, layout, dtype, out},
+                      R"(nonzero(x > value) with no mask in memory.
+
+`op` is one of == != < <= > >=, or "between" with the value (low, high), which
+includes both ends, or "isnan" with no value.)");
+  Define<PyCountWhere>(m, "count_where", 3, {x, {"op"}, value},
                        "count_nonzero(x > value), likewise.");
-  Define<PyCompressWhere>(m, "compress_where", 3, {x, {"op"}, {"value"}, out},
+  Define<PyCompressWhere>(m, "compress_where", 3, {x, {"op"}, value, out},
                           "x[x > value], likewise.");
 }
 

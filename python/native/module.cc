@@ -5,6 +5,7 @@
 #include "pluck/python/native/binding.h"
 #include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/explain.h"
+#include "pluck/python/native/openmp.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/settings.h"
 
@@ -19,5 +20,7 @@ NB_MODULE(_native, m) {
   pluck::python::BindGathers(m);
   pluck::python::BindLookups(m);
   pluck::python::BindMasks(m);
+  pluck::python::BindScans(m);
   pluck::python::BindScatters(m);
+  pluck::python::BindOpenMp(m);
 }

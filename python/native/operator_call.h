@@ -10,6 +10,7 @@
 #include "pluck/python/native/binding.h"
 #include "pluck/python/native/explain.h"
 #include "pluck/python/native/into_python.h"
+#include "pluck/python/native/openmp.h"
 #include "pluck/python/native/settings.h"
 
 namespace pluck::python {
@@ -20,12 +21,13 @@ class OperatorCall {
   // The operator will read `input_bytes`.
   explicit OperatorCall(int64_t input_bytes)
       : settings_(CurrentSettings()), bytes_(input_bytes) {
-    if (AnyThreadExplains()) traced_ = WithThisThreadsTrace(*settings_.context);
+    if (AnyThreadExplains()) changed_ = WithThisThreadsTrace(context());
+    if (AnyThreadBorrows()) changed_ = WithBorrowedThreads(context());
   }
 
   // It stays as it is, even if another thread changes the settings.
   const Context& context() const {
-    return traced_ ? *traced_ : *settings_.context;
+    return changed_ ? *changed_ : *settings_.context;
   }
 
   // Returns work(), which makes its output before it reads anything.
@@ -69,7 +71,7 @@ class OperatorCall {
 
   const Settings settings_;
   int64_t bytes_;
-  std::optional<Context> traced_;
+  std::optional<Context> changed_;
   PyThreadState* thread_ = nullptr;  // While the GIL is released.
 };
 

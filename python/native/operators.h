@@ -24,6 +24,9 @@ void BindScatters(nb::module_& m);
 // Those that test elements.
 void BindMasks(nb::module_& m);
 
+// Those that keep their hits.
+void BindScans(nb::module_& m);
+
 }  // namespace pluck::python
 
 #endif  // PLUCK_PYTHON_NATIVE_OPERATORS_H_

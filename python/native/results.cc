@@ -67,7 +67,7 @@ void Result::AcceptOut(nb::handle out) {
   }
   // No part of the buffer may overlap what is tested. Of the data, only the
   // part that is written matters.
-  if (inputs_[0]->Overlaps(buffer))
+  if (inputs_[0] != nullptr && inputs_[0]->Overlaps(buffer))
     Raise(PyExc_ValueError, "out overlaps an input");
 }
 

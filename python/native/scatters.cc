@@ -3,6 +3,7 @@
 #include "pluck/kernels/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/function.h"
+#include "pluck/python/native/hits.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/results.h"
 
@@ -76,14 +77,16 @@ nb::object PyScatter(const Arguments& a) {
 nb::object PyMaskedScatter(const Arguments& a) {
   const Destination to(a[0], a[3]);
   const Input& data = to.data;
-  const Input mask = Input::Mask(a[1]);
+  const Hits mask(a[1]);
   const Input values = Input::Like(a[2], data, "values");
   OperatorCall call(mask.bytes());
   Result result(call, data.dtype(), to.out, Result::kUpdated,
-                {&data.view, &mask.view, &values.view});
+                {&data.view, mask.view(), &values.view});
   Check(call.RunScan([&] {
-    return internal::MaskedScatterTo(call.context(), data.view, mask.view,
-                                     values.view, result);
+    return mask.Pass([&](const auto& source) {
+      return internal::MaskedScatterTo(call.context(), data.view, source,
+                                       values.view, result);
+    });
   }));
   return result.Take();
 }

@@ -2,6 +2,8 @@
 
 Inputs are NumPy arrays, anything with `__dlpack__`, the columns of Arrow, Polars
 and pandas, lists and scalars. Results are NumPy arrays.
+
+`pluck.numpy` and `pluck.torch`, which are imported apart, have those libraries' own names.
 """
 
 # The extension calls into these. Importing them now keeps that out of a first call.
@@ -12,6 +14,7 @@ from pluck._native import (
     InferShapeGather,
     __version__,
     argwhere,
+    boolean_mask,
     compress,
     compress_where,
     count_nonzero,
@@ -30,6 +33,9 @@ from pluck._native import (
     nonzero,
     nonzero_padded,
     release_spare_memory,
+    scan_bits,
+    scan_nonzero,
+    scan_where,
     scatter,
     scatter_elements,
     scatter_nd,
@@ -38,6 +44,7 @@ from pluck._native import (
     targets,
 )
 from pluck._quantized import QuantizedTable
+from pluck._scans import Scan
 
 __all__ = [
     "GatherDouble",
@@ -45,8 +52,10 @@ __all__ = [
     "GatherInt64",
     "InferShapeGather",
     "QuantizedTable",
+    "Scan",
     "__version__",
     "argwhere",
+    "boolean_mask",
     "compress",
     "compress_where",
     "count_nonzero",
@@ -66,6 +75,9 @@ __all__ = [
     "nonzero",
     "nonzero_padded",
     "release_spare_memory",
+    "scan_bits",
+    "scan_nonzero",
+    "scan_where",
     "scatter",
     "scatter_elements",
     "scatter_nd",

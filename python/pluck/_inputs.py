@@ -20,6 +20,7 @@ from numpy.typing import DTypeLike, NDArray
 from pluck import _columns, _tensors
 from pluck._columns import Column
 from pluck._native import _has_kernels
+from pluck._scans import Scan, scan_of_bits
 
 _REMEDY = "fill or drop them first (fill_null, fillna)"
 
@@ -192,8 +193,12 @@ def _is_not_zero(values: NDArray[Any]) -> NDArray[Any]:
     return converted(values, lambda a: a.astype(bool))
 
 
-def as_mask(x: object) -> NDArray[Any]:
-    """Elements that are tested for zero. A null is never a hit."""
+def as_mask(x: object) -> object:
+    """An array to test for zero, or the capsule of a scan. A null is never a hit."""
+    kind: type = type(x)
+    scan = x if isinstance(x, Scan) else scan_of_bits(x, _reader_of(kind))
+    if scan is not None:
+        return scan._capsule
     values, nulls = read(x)[:2]
     if nulls is not None:
         return np.asarray(_is_not_zero(values) & ~nulls)
@@ -201,6 +206,22 @@ def as_mask(x: object) -> NDArray[Any]:
         return _is_not_zero(values)
     # An integer is zero in either byte order.
     return values if values.dtype.kind in "iu" else in_native_order(values)
+
+
+def as_bytes(buffer: Any) -> NDArray[np.uint8]:
+    """Memory that holds packed bits."""
+    try:
+        view = memoryview(buffer)
+    except TypeError:
+        raise TypeError(f"buffer must be bytes-like, not {type(buffer).__name__}") from None
+    if view.format.lstrip("@=<") not in tuple("cbBhHiIlLqQ"):
+        raise TypeError(
+            f"buffer must hold packed bits in bytes or little-endian integers, not items of"
+            f" format {view.format!r}; for an array of bools, use scan_nonzero"
+        )
+    if not view.c_contiguous:
+        raise ValueError("buffer must be C-contiguous")
+    return np.frombuffer(view, np.uint8)
 
 
 def as_out(x: object) -> NDArray[Any]:

@@ -6,14 +6,17 @@ The extension calls this, and has shortcuts of its own for plain numbers.
 from __future__ import annotations
 
 import datetime
+import functools
 import numbers
+import reprlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pluck._columns import Column
 from pluck._inputs import converted, in_native_order, read, warn_if_rounded
-from pluck._native import _has_kernels, find_where
+from pluck._native import _has_kernels, scan_where
 
 _UFUNCS: dict[str, np.ufunc] = {
     "==": np.equal,
@@ -88,25 +91,53 @@ def _number_for_kernels(x: NDArray[Any], ufunc: np.ufunc, value: Any) -> int | f
     return float(rounded) if _has_kernels(rounded) else None
 
 
-def as_test(x: Any, op: Any, value: Any) -> tuple[NDArray[Any], NDArray[Any], int | float | None]:
-    """`x op value` as: the values of x, what the kernels test, and the number to test it against.
+def _terms(op: str, value: Any) -> list[tuple[str, Any]]:
+    """The comparisons with one value that a hit must all pass."""
+    if op == "isnan":
+        if value is not None:
+            raise TypeError(f"'isnan' takes no value, but got this {type(value).__name__}")
+        return []
+    if op != "between":
+        if value is None:
+            raise TypeError(f"{op!r} needs a value")
+        return [(op, value)]
+    is_listed = isinstance(value, (tuple, list)) or getattr(value, "ndim", 0) == 1
+    if not is_listed or len(value) != 2:
+        raise TypeError(f"'between' needs the pair (low, high), not {reprlib.repr(value)}")
+    return [(">=", value[0]), ("<=", value[1])]
 
-    With no number, the second is a mask. A null is never a hit.
-    """
-    column = read(x)
-    warn_if_rounded(column)
-    values = column.values
-    _check_ordered("x", values)
+
+def _scalar_for(column: Column, value: Any) -> Any:
     value = value.as_py() if hasattr(value, "as_py") else value
     if getattr(value, "tzinfo", None) is not None and not column.zoned:
         raise TypeError(f"cannot compare x, which has no time zone, with {value}, which has one")
-    value = _scalar_beside(values, for_numpy(value))
-    number = _number_for_kernels(values, _UFUNCS[op], value)
-    if number is None:
-        mask = converted(values, lambda a: _UFUNCS[op](a, value))
+    return _scalar_beside(column.values, for_numpy(value))
+
+
+def _mask_by_numpy(x: NDArray[Any], terms: list[tuple[str, Any]]) -> Any:
+    if not terms:
+        return np.isnan(x)
+    return functools.reduce(np.logical_and, [_UFUNCS[op](x, value) for op, value in terms])
+
+
+def as_test(x: Any, op: Any, value: Any) -> tuple[NDArray[Any], NDArray[Any], list[Any] | None]:
+    """`x op value` as: the values of x, what the kernels test, and the numbers to test it against.
+
+    With None for the numbers, the second is a mask. A null is never a hit.
+    """
+    terms = _terms(op, value)
+    column = read(x)
+    warn_if_rounded(column)
+    values = column.values
+    is_complex = values.dtype.kind == "c"
+    if terms or not is_complex:
+        _check_ordered("x", values)
+    terms = [(symbol, _scalar_for(column, term)) for symbol, term in terms]
+    limits = [_number_for_kernels(values, _UFUNCS[symbol], term) for symbol, term in terms]
+    if None in limits or is_complex or not _has_kernels(values):
+        mask = converted(values, lambda a: _mask_by_numpy(a, terms))
     elif column.nulls is None:
-        return values, in_native_order(values), number
+        return values, in_native_order(values), limits
     else:
-        mask = np.zeros(values.shape, bool)
-        mask.reshape(-1)[find_where(values, op, value, layout="flat")] = True
-    return values, mask if column.nulls is None else mask & ~column.nulls, None
+        mask = np.asarray(scan_where(values, op, value))
+    return values, mask if column.nulls is None else np.asarray(mask & ~column.nulls), None

@@ -1,0 +1,187 @@
+#include "pluck/kernels/count_along.h"
+
+#include <cstring>
+
+#include "absl/container/inlined_vector.h"
+#include "pluck/kernels/call.h"
+#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/layout/strided_reader.h"
+#include "pluck/kernels/masks/count_along.h"
+#include "pluck/kernels/operators.h"
+#include "pluck/kernels/scan_state.h"
+#include "pluck/kernels/steps.h"
+#include "pluck/shape/output_shape.h"
+
+namespace pluck {
+
+namespace {
+
+using namespace internal;  // NOLINT(google-build-using-namespace)
+
+using Dims = absl::InlinedVector<int64_t, 8>;
+
+constexpr char kName[] = "CountNonZeroAlong";
+
+// Where the counts go. Bit i of `axes` is set if dimension i is summed.
+struct Counts {
+  uint64_t axes;
+  TensorShape shape;
+  void* data;
+
+  bool Sums(size_t dim) const { return (axes >> dim & 1) != 0; }
+};
+
+absl::StatusOr<Counts> Provide(const TensorShape& x,
+                               absl::Span<const int64_t> axes,
+                               const CountOptions& options, Output& output) {
+  PLUCK_ASSIGN_OR_RETURN(const uint64_t set, ResolveAxes(x, axes));
+  const TensorShape shape = ReducedShape(x, set, options.keep_dims);
+  PLUCK_ASSIGN_OR_RETURN(void* const data,
+                         output.Provide(DataType::GetType<int64_t>(), shape));
+  output.ExpectWork(x.Size() / 64);
+  return Counts{set, shape, data};
+}
+
+// `x` is the shape of what the bitmap was made from.
+void Count(Call& call, const TensorShape& x, const Bitmap& bitmap,
+           int64_t factor, const Counts& counts) {
+  if (counts.shape.Size() == 0) return;
+  if (bitmap.hits() == 0) {
+    std::memset(counts.data, 0, counts.shape.Size() * sizeof(int64_t));
+    return;
+  }
+  const CountLayout layout(x, counts.axes);
+  call.count = PlanCount(layout, call.resources);
+  RunCountAlong(call.context, *call.count, layout, bitmap, factor, counts.data);
+}
+
+absl::Status ScanAndCount(Call& call, const TensorView& x, int64_t factor,
+                          const Counts& counts) {
+  BitmapStorage storage;
+  PLUCK_RETURN_IF_ERROR(ScanHits(call, "x", x, nullptr, storage));
+  Count(call, x.shape(), storage.bitmap(), factor, counts);
+  return absl::OkStatus();
+}
+
+// Only the first position of a broadcast dimension is scanned. If it is summed
+// it multiplies the counts, and if it is kept it repeats them.
+[[gnu::noinline]] absl::Status CountStrided(Call& call, const TensorView& x,
+                                            const Counts& counts) {
+  Dims dims(x.shape().GetDims().begin(), x.shape().GetDims().end());
+  int64_t factor = 1;
+  int64_t distinct_counts = 1;
+  for (size_t i = 0; i < dims.size(); ++i) {
+    if (x.byte_strides()[i] == 0) dims[i] = 1;
+    if (counts.Sums(i)) {
+      factor *= x.shape()[i] / dims[i];
+    } else {
+      distinct_counts *= dims[i];
+    }
+  }
+  const TensorView distinct(x.type(), x.data(), TensorShape(dims),
+                            x.byte_strides());
+  if (distinct_counts == counts.shape.Size())
+    return ScanAndCount(call, distinct, factor, counts);
+
+  PLUCK_ASSIGN_OR_RETURN(
+      Tensor once, AllocateTensor(call.context, DataType::GetType<int64_t>(),
+                                  {distinct_counts}));
+  PLUCK_RETURN_IF_ERROR(ScanAndCount(call, distinct, factor,
+                                     {counts.axes, once.shape(), once.data()}));
+  constexpr int64_t kWidth = sizeof(int64_t);
+  StridedLayout repeated;
+  int64_t stride = distinct_counts * kWidth;
+  for (size_t i = 0; i < dims.size(); ++i) {
+    if (counts.Sums(i)) continue;
+    stride /= dims[i];
+    repeated.Push(x.shape()[i], dims[i] == 1 ? 0 : stride);
+  }
+  StridedReader(TargetOf(call.context),
+                PlanRead(repeated, kWidth, call.resources.tuning), repeated,
+                kWidth)
+      .Read(static_cast<const uint8_t*>(once.data()), 0, repeated.size(),
+            static_cast<uint8_t*>(counts.data));
+  return absl::OkStatus();
+}
+
+absl::Status Run(Call& call, const TensorView& x,
+                 absl::Span<const int64_t> axes, const CountOptions& options,
+                 Output& output) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("x", x));
+  PLUCK_ASSIGN_OR_RETURN(const Counts counts,
+                         Provide(x.shape(), axes, options, output));
+  return x.is_contiguous() || x.size() == 0 ? ScanAndCount(call, x, 1, counts)
+                                            : CountStrided(call, x, counts);
+}
+
+absl::Status Run(Call& call, const NonZeroScan& x,
+                 absl::Span<const int64_t> axes, const CountOptions& options,
+                 Output& output) {
+  PLUCK_ASSIGN_OR_RETURN(const ScanState* scan, ScanState::Of(x));
+  const Bitmap& bitmap = scan->UseIn(call);
+  PLUCK_ASSIGN_OR_RETURN(const Counts counts,
+                         Provide(scan->shape, axes, options, output));
+  Count(call, scan->shape, bitmap, 1, counts);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status internal::CountAlongTo(const Context& context, const TensorView& x,
+                                    absl::Span<const int64_t> axes,
+                                    const CountOptions& options,
+                                    Output& output) {
+  Call call(context, kName, &x);
+  return call.Finish(Run(call, x, axes, options, output));
+}
+
+absl::Status internal::CountAlongTo(const Context& context,
+                                    const NonZeroScan& x,
+                                    absl::Span<const int64_t> axes,
+                                    const CountOptions& options,
+                                    Output& output) {
+  Call call(context, kName, nullptr);
+  return call.Finish(Run(call, x, axes, options, output));
+}
+
+absl::StatusOr<TensorShape> InferCountNonZeroAlongShape(
+    const TensorShape& x, absl::Span<const int64_t> axes,
+    const CountOptions& options) {
+  PLUCK_ASSIGN_OR_RETURN(const uint64_t set,
+                         WithErrorPrefix(kName, ResolveAxes(x, axes)));
+  return ReducedShape(x, set, options.keep_dims);
+}
+
+absl::StatusOr<Tensor> CountNonZeroAlong(const Context& context,
+                                         const TensorView& x,
+                                         absl::Span<const int64_t> axes,
+                                         const CountOptions& options) {
+  NewTensor output(context);
+  return output.Take(CountAlongTo(context, x, axes, options, output));
+}
+
+absl::Status CountNonZeroAlongInto(const Context& context, const TensorView& x,
+                                   absl::Span<const int64_t> axes,
+                                   const MutableTensorView& out,
+                                   const CountOptions& options) {
+  GivenTensor output(out, {&x});
+  return CountAlongTo(context, x, axes, options, output);
+}
+
+absl::StatusOr<Tensor> CountNonZeroAlong(const Context& context,
+                                         const NonZeroScan& x,
+                                         absl::Span<const int64_t> axes,
+                                         const CountOptions& options) {
+  NewTensor output(context);
+  return output.Take(CountAlongTo(context, x, axes, options, output));
+}
+
+absl::Status CountNonZeroAlongInto(const Context& context, const NonZeroScan& x,
+                                   absl::Span<const int64_t> axes,
+                                   const MutableTensorView& out,
+                                   const CountOptions& options) {
+  GivenTensor output(out, {});
+  return CountAlongTo(context, x, axes, options, output);
+}
+
+}  // namespace pluck

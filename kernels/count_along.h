@@ -1,0 +1,51 @@
+// CountNonZeroAlong: numpy.count_nonzero with axes. The counts are int64.
+//
+// nonzero.h says what is zero. An axis may count from the end, and may not be
+// given twice. With no axes, each count is of one element. Scratch is that of
+// NonZero, but a broadcast dimension is read only once.
+
+#ifndef PLUCK_KERNELS_COUNT_ALONG_H_
+#define PLUCK_KERNELS_COUNT_ALONG_H_
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/nonzero.h"
+#include "pluck/kernels/options.h"
+#include "pluck/shape/tensor_shape.h"
+#include "pluck/types/tensor.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck {
+
+// The shape of `x` without the axes.
+absl::StatusOr<TensorShape> InferCountNonZeroAlongShape(
+    const TensorShape& x, absl::Span<const int64_t> axes,
+    const CountOptions& options = {});
+
+absl::StatusOr<Tensor> CountNonZeroAlong(const Context& context,
+                                         const TensorView& x,
+                                         absl::Span<const int64_t> axes,
+                                         const CountOptions& options = {});
+
+absl::Status CountNonZeroAlongInto(const Context& context, const TensorView& x,
+                                   absl::Span<const int64_t> axes,
+                                   const MutableTensorView& out,
+                                   const CountOptions& options = {});
+
+// The same two for the hits of a scan, such as one that ScanWhere made.
+absl::StatusOr<Tensor> CountNonZeroAlong(const Context& context,
+                                         const NonZeroScan& x,
+                                         absl::Span<const int64_t> axes,
+                                         const CountOptions& options = {});
+absl::Status CountNonZeroAlongInto(const Context& context, const NonZeroScan& x,
+                                   absl::Span<const int64_t> axes,
+                                   const MutableTensorView& out,
+                                   const CountOptions& options = {});
+
+}  // namespace pluck
+
+#endif  // PLUCK_KERNELS_COUNT_ALONG_H_

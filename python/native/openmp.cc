@@ -1,0 +1,109 @@
+#include "pluck/python/native/openmp.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "pluck/dispatch/shares.h"
+#include "pluck/python/native/function.h"
+#include "pluck/python/native/into_python.h"
+
+namespace pluck::python {
+
+namespace {
+
+// pluck links with no OpenMP runtime, and finds PyTorch's own. LLVM's and
+// Intel's have GNU's entry point too.
+struct Runtime {
+  void (*parallel)(void (*body)(void*), void* data, unsigned threads,
+                   unsigned flags);
+  int (*thread_number)();
+  int (*thread_count)();  // As torch.get_num_threads().
+};
+
+Runtime runtime = {};
+thread_local bool is_borrowing = false;
+
+class OpenMpExecutor final : public Executor {
+ public:
+  explicit OpenMpExecutor(size_t most) : most_(most) {}
+
+  size_t Concurrency() const override {
+    return std::min<size_t>(most_, runtime.thread_count());
+  }
+
+  void ParallelFor(size_t count, internal::Shares::Task task) override {
+    const size_t runners = std::min(count, Concurrency());
+    internal::Shares shares(count, runners);
+    auto run = [&] {
+      const auto runner = static_cast<size_t>(runtime.thread_number());
+      if (runner < runners) shares.Run(runner, task);
+    };
+    // The whole team starts, because one of another size would be made anew.
+    runtime.parallel([](void* body) { (*static_cast<decltype(run)*>(body))(); },
+                     &run, /*threads=*/0, /*flags=*/0);
+  }
+
+ private:
+  const size_t most_;
+};
+
+template <typename Pointer>
+bool Find(void* library, const char* name, Pointer& function) {
+  function = reinterpret_cast<Pointer>(dlsym(library, name));
+  return function != nullptr;
+}
+
+nb::object FindOpenMp(const Arguments& a) {
+  static PythonFunction encode("os", "fsencode");
+  void* const library = dlopen(nb::cast<nb::bytes>(encode(a[0])).c_str(),
+                               RTLD_LAZY | RTLD_NOLOAD);
+  Runtime found = {};
+  if (library != nullptr && Find(library, "GOMP_parallel", found.parallel) &&
+      Find(library, "omp_get_thread_num", found.thread_number) &&
+      Find(library, "_ZN2at15get_num_threadsEv", found.thread_count)) {
+    runtime = found;
+  }
+  return nb::bool_(runtime.parallel != nullptr);
+}
+
+PyObject* CallBorrowing(PyObject* function, PyObject* const* given,
+                        Py_ssize_t count, PyObject* keywords) {
+  const bool was_borrowing = std::exchange(is_borrowing, true);
+  ++borrowing_calls;
+  PyObject* const result = IntoPython(
+      [&] { return PyObject_Vectorcall(function, given, count, keywords); });
+  --borrowing_calls;
+  is_borrowing = was_borrowing;
+  return result;
+}
+
+nb::object OnOpenMp(const Arguments& a) {
+  static PyMethodDef method = {"on_openmp",
+                               reinterpret_cast<PyCFunction>(
+                                   reinterpret_cast<void (*)()>(CallBorrowing)),
+                               METH_FASTCALL | METH_KEYWORDS, nullptr};
+  return runtime.parallel == nullptr
+             ? nb::borrow(a[0])
+             : Own(PyCFunction_New(&method, a[0].ptr()));
+}
+
+}  // namespace
+
+Context WithBorrowedThreads(const Context& context) {
+  const size_t most = context.Concurrency();
+  return is_borrowing && most > 1
+             ? context.WithExecutor(std::make_shared<OpenMpExecutor>(most))
+             : context;
+}
+
+void BindOpenMp(nb::module_& m) {
+  Define<FindOpenMp>(m, "_find_openmp", 1, {{"library"}},
+                     "Whether PyTorch's loaded extension uses OpenMP.");
+  Define<OnOpenMp>(
+      m, "_on_openmp", 1, {{"function"}},
+      "The function, made to run on those threads if they were found.");
+}
+
+}  // namespace pluck::python

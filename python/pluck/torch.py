@@ -1,0 +1,255 @@
+"""PyTorch's functions of the same names, on pluck's kernels.
+
+    from pluck.torch import index_select
+
+Each tries a kernel if its arguments are plain CPU tensors that need no gradient. Anything else
+goes to PyTorch, as does a call that the kernel refuses. So the errors are PyTorch's own.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch import gather as _gather
+from torch import index_select as _index_select
+from torch import masked_select as _masked_select
+from torch import nonzero as _nonzero
+from torch import take as _take
+from torch.nn.functional import embedding as _embedding
+from torch.nn.functional import embedding_bag as _embedding_bag
+
+from pluck import _torch_calls as _calls
+from pluck._torch_calls import REFUSALS as _REFUSALS
+from pluck._torch_calls import arrays as _arrays
+from pluck._torch_calls import has_negatives as _has_negatives
+from pluck._torch_calls import tensor as _tensor
+
+__all__ = [
+    "embedding",
+    "embedding_bag",
+    "gather",
+    "index_add_",
+    "index_select",
+    "masked_select",
+    "nonzero",
+    "scatter_add_",
+    "take",
+]
+
+_index_add_, _scatter_add_ = Tensor.index_add_, Tensor.scatter_add_
+_INDICES = (torch.int64, torch.int32)
+_FLOATS = (torch.float32, torch.float64, torch.float16, torch.bfloat16)
+
+
+def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """torch.index_select."""
+    if out is not None:
+        return _index_select(input, dim, index, out=out)
+    try:
+        data, picks = _arrays(input, index)
+        is_plain = type(dim) is int and picks.ndim == 1 and index.dtype in _INDICES
+        if is_plain and not _has_negatives(picks):
+            return _tensor(_calls.gather(data, picks, dim))
+    except _REFUSALS:
+        pass
+    return _index_select(input, dim, index)
+
+
+def gather(
+    input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
+) -> Tensor:
+    """torch.gather, which is pluck.gather_elements."""
+    if out is not None:
+        return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
+    try:
+        data, picks = _arrays(input, index)
+        is_plain = type(dim) is int and type(sparse_grad) is bool and index.dtype is torch.int64
+        if is_plain and not _has_negatives(picks):
+            return _tensor(_calls.gather_elements(data, picks, dim))
+    except _REFUSALS:
+        pass
+    return _gather(input, dim, index, sparse_grad=sparse_grad)
+
+
+def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """torch.take. Here alone PyTorch counts a negative index from the end."""
+    if out is not None:
+        return _take(input, index, out=out)
+    try:
+        data, picks = _arrays(input, index)
+        # Other strides would be flattened by a copy.
+        if index.dtype is torch.int64 and (data.ndim == 1 or data.flags.c_contiguous):
+            return _tensor(_calls.gather(data, picks, None))
+    except _REFUSALS:
+        pass
+    return _take(input, index)
+
+
+def nonzero(input: Tensor, *, out: Tensor | None = None, as_tuple: bool = False) -> Any:
+    """torch.nonzero."""
+    if out is not None:
+        return _nonzero(input, out=out, as_tuple=as_tuple)
+    try:
+        (data,) = _arrays(input)
+        if as_tuple is False:
+            return _tensor(_calls.argwhere(data))
+        if as_tuple is True and data.ndim:
+            return tuple(map(_tensor, _calls.nonzero(data)))
+    except _REFUSALS:
+        pass
+    return _nonzero(input, as_tuple=as_tuple)
+
+
+def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """torch.masked_select."""
+    if out is not None:
+        return _masked_select(input, mask, out=out)
+    try:
+        data, hits = _arrays(input, mask)
+        if mask.dtype is torch.bool:
+            if data.shape != hits.shape:
+                data, hits = _arrays(*torch.broadcast_tensors(input, mask))
+            return _tensor(_calls.compress(data, hits))
+    except _REFUSALS:
+        pass
+    return _masked_select(input, mask)
+
+
+def _is_table(table: NDArray[Any], padding_idx: Any) -> bool:
+    return table.ndim == 2 and (
+        padding_idx is None
+        or (type(padding_idx) is int and -len(table) <= padding_idx < len(table))
+    )
+
+
+def embedding(
+    input: Tensor,
+    weight: Tensor,
+    padding_idx: int | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+    sparse: bool = False,
+) -> Tensor:
+    """torch.nn.functional.embedding."""
+    try:
+        picks, table = _arrays(input, weight)
+        is_plain = max_norm is None and input.dtype in _INDICES and _is_table(table, padding_idx)
+        if is_plain and not _has_negatives(picks):
+            return _tensor(_calls.gather(table, picks))
+    except _REFUSALS:
+        pass
+    return _embedding(input, weight, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse)
+
+
+def _bags(
+    input: Tensor,
+    weight: Tensor,
+    offsets: Tensor | None,
+    mode: Any,
+    factors: Tensor | None,
+    include_last_offset: bool,
+    padding_idx: int | None,
+) -> Tensor | None:
+    """None if PyTorch must answer."""
+    picks, table = _arrays(input, weight)
+    is_plain = input.dtype in _INDICES and weight.dtype in _FLOATS and _is_table(table, padding_idx)
+    if not is_plain or mode not in ("sum", "mean", "max") or _has_negatives(picks):
+        return None
+    starts = weights = None
+    if offsets is None:
+        if picks.ndim != 2:
+            return None
+    else:
+        (starts,) = _arrays(offsets)
+        if picks.ndim != 1 or starts.ndim != 1 or offsets.dtype is not input.dtype:
+            return None
+        if not include_last_offset:
+            starts = np.concatenate([starts, [picks.size]])
+    if factors is not None:
+        (weights,) = _arrays(factors)
+        if factors.dtype is not weight.dtype or weights.shape != picks.shape:
+            return None
+    padding = None if padding_idx is None else padding_idx % len(table)
+    rows = _calls.gather_reduce(
+        table, picks, starts, reduce=mode, weights=weights, padding_index=padding
+    )
+    # In PyTorch, whether a NaN is the maximum depends on its place in the bag.
+    return None if mode == "max" and _calls.count_where(rows, "isnan") else _tensor(rows)
+
+
+def embedding_bag(
+    input: Tensor,
+    weight: Tensor,
+    offsets: Tensor | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2,
+    scale_grad_by_freq: bool = False,
+    mode: str = "mean",
+    sparse: bool = False,
+    per_sample_weights: Tensor | None = None,
+    include_last_offset: bool = False,
+    padding_idx: int | None = None,
+) -> Tensor:
+    """torch.nn.functional.embedding_bag. A float may differ from PyTorch's by its rounding."""
+    last = (per_sample_weights, include_last_offset, padding_idx)
+    if max_norm is None and not (mode == "max" and (scale_grad_by_freq or sparse)):
+        try:
+            rows = _bags(input, weight, offsets, mode, *last)
+            if rows is not None:
+                return rows
+        except _REFUSALS:
+            pass
+    return _embedding_bag(
+        input, weight, offsets, max_norm, norm_type, scale_grad_by_freq, mode, sparse, *last
+    )
+
+
+def _can_add(input: Tensor, dim: object, source: Tensor) -> bool:
+    """PyTorch totals 16-bit floats in float32 for some shapes, and rounds each step for others."""
+    return (
+        type(dim) is int
+        and source.dtype is input.dtype
+        and input.dtype not in (torch.float16, torch.bfloat16)
+        and (not input.is_inference() or torch.is_inference_mode_enabled())
+    )
+
+
+def index_add_(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Any = 1) -> Tensor:
+    """input.index_add_(dim, index, source, alpha=alpha)."""
+    try:
+        data, picks, updates = _arrays(input, index, source)
+        is_plain = type(alpha) is int and alpha == 1 and picks.ndim == 1 and index.dtype in _INDICES
+        if is_plain and _can_add(input, dim, source) and not _has_negatives(picks):
+            shape = list(data.shape)
+            shape[dim] = picks.size
+            if updates.shape == tuple(shape):
+                target = _calls.writable(input)
+                _calls.scatter(target, picks, updates, dim, reduce="add", out=target)
+                return input
+    except _REFUSALS:
+        pass
+    return _index_add_(input, dim, index, source, alpha=alpha)
+
+
+def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    """input.scatter_add_(dim, index, src)."""
+    try:
+        data, picks, whole = _arrays(input, index, src)
+        # The source may be larger than the indices, but no part of it may overlap the input.
+        updates = whole if whole.shape == picks.shape else whole[tuple(map(slice, picks.shape))]
+        fits = updates.shape == picks.shape and (
+            updates is whole or not np.may_share_memory(data, whole)
+        )
+        is_plain = fits and index.dtype is torch.int64 and _can_add(input, dim, src)
+        if is_plain and not _has_negatives(picks):
+            target = _calls.writable(input)
+            _calls.scatter_elements(target, picks, updates, dim, reduce="add", out=target)
+            return input
+    except _REFUSALS:
+        pass
+    return _scatter_add_(input, dim, index, src)
