@@ -26,9 +26,9 @@ absl::Status CheckBits(absl::Span<const uint8_t> bytes, int64_t length,
   return TensorView(DataType::GetType<bool>(), &length, {length}).Validate();
 }
 
-absl::StatusOr<NonZeroScan> Combine(Call& call, BitOperation operation,
-                                    const NonZeroScan& a,
-                                    const NonZeroScan& b) {
+absl::StatusOr<NonZeroScan> CombineScans(Call& call, BitOperation operation,
+                                         const NonZeroScan& a,
+                                         const NonZeroScan& b) {
   PLUCK_ASSIGN_OR_RETURN(const ScanState* left, ScanState::Of(a));
   PLUCK_ASSIGN_OR_RETURN(const ScanState* right, ScanState::Of(b));
   call.scanned_shape = &left->shape;
@@ -61,19 +61,19 @@ absl::StatusOr<NonZeroScan> ScanAnd(const Context& context,
                                     const NonZeroScan& a,
                                     const NonZeroScan& b) {
   Call call(context, "ScanAnd", nullptr);
-  return call.Finish(Combine(call, BitOperation::kAnd, a, b));
+  return call.Finish(CombineScans(call, BitOperation::kAnd, a, b));
 }
 
 absl::StatusOr<NonZeroScan> ScanOr(const Context& context, const NonZeroScan& a,
                                    const NonZeroScan& b) {
   Call call(context, "ScanOr", nullptr);
-  return call.Finish(Combine(call, BitOperation::kOr, a, b));
+  return call.Finish(CombineScans(call, BitOperation::kOr, a, b));
 }
 
 absl::StatusOr<NonZeroScan> ScanNot(const Context& context,
                                     const NonZeroScan& a) {
   Call call(context, "ScanNot", nullptr);
-  return call.Finish(Combine(call, BitOperation::kNot, a, a));
+  return call.Finish(CombineScans(call, BitOperation::kNot, a, a));
 }
 
 }  // namespace pluck

@@ -81,6 +81,15 @@ RC_GTEST_PROP(Reference, GatherReduce, ()) {
 RC_GTEST_PROP(Reference, GatherDequantize, ()) {
   AgreesWithTheReference(Operator::kGatherDequantize);
 }
+RC_GTEST_PROP(Reference, BooleanMask, ()) {
+  AgreesWithTheReference(Operator::kBooleanMask);
+}
+RC_GTEST_PROP(Reference, Scans, ()) {
+  AgreesWithTheReference(Operator::kScans);
+}
+RC_GTEST_PROP(Reference, CountAlong, ()) {
+  AgreesWithTheReference(Operator::kCountAlong);
+}
 RC_GTEST_PROP(Law, SparseAndBackIsTheSame, ()) {
   AgreesWithTheReference(Operator::kSparse);
 }

@@ -6,7 +6,9 @@
 #include <functional>
 #include <random>
 
+#include "pluck/kernels/boolean_mask.h"
 #include "pluck/kernels/compress.h"
+#include "pluck/kernels/count_along.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_dequantize.h"
 #include "pluck/kernels/gather_elements.h"
@@ -105,6 +107,9 @@ TEST(Stack, TinyCallsFitIn32KiB) {
           EXPECT_TRUE(FindWhere(c, x, {CompareOp::kLess, 2}, {layout}).ok());
         }
         EXPECT_TRUE(CountNonZero(c, x).ok());
+        for (const int64_t axis : {0, 2})
+          EXPECT_TRUE(CountNonZeroAlong(c, x, {axis}).ok());
+        EXPECT_TRUE(BooleanMask(c, x, view({2}, {16})).ok());
         for (const TensorView& picks : views) {
           EXPECT_TRUE(Compress(c, x, picks).ok());
           EXPECT_TRUE(GatherND(c, x, picks).ok());

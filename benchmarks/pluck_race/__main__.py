@@ -18,6 +18,7 @@ import pluck
 from pluck_race import (
     charts,
     lookup_peers,
+    mask_workloads,
     measure,
     random_draw,
     random_measure,
@@ -39,6 +40,7 @@ _PACKAGES = {"opencv": ("cv2", "opencv-python-headless")}
 _LISTS: dict[str, tuple[Sequence[Any], Sequence[str]]] = {
     "scatters": (SCATTERS, (*random_measure.PEERS, "onnxruntime")),
     "lookups": (LOOKUPS, lookup_peers.PEERS),
+    "masks": (mask_workloads.WORKLOADS, mask_workloads.PEERS),
 }
 
 
@@ -209,6 +211,7 @@ def _race(options: argparse.Namespace) -> None:
     counts = sorted({min(threads, pluck.get_num_threads()) for threads in options.threads})
     options.out.mkdir(parents=True, exist_ok=True)
     for number, (group, name, make_inputs) in enumerate(jobs, 1):
+        pluck.set_num_threads(counts[0])  # Polars keeps the count that it is imported with.
         inputs = make_inputs()
         peers = _peers_for(group, inputs, installed, bool(options.peers))
         for threads in counts:
@@ -244,7 +247,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
             print(tables.comparison(*map(Run.load, options.compare)))
         else:
             _race(options)
-    except (OSError, ValueError, TypeError, IndexError, MemoryError, re.error) as error:
+    except (
+        OSError,
+        ValueError,
+        TypeError,
+        IndexError,
+        ImportError,
+        MemoryError,
+        re.error,
+    ) as error:
         sys.exit(f"race: {error}")
 
 

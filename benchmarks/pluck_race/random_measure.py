@@ -1,4 +1,4 @@
-"""Times the contenders on one random call, scatter or lookup, briefly unless pluck loses."""
+"""Times the contenders on one random or listed call, briefly unless pluck loses."""
 
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +10,7 @@ import pluck
 from pluck_race import clock, lookup_peers, random_numpy, scatter_peers
 from pluck_race.idiom import Idiom
 from pluck_race.lookup_call import LookupCall
+from pluck_race.mask_workloads import Step
 from pluck_race.random_draw import AnyCall
 from pluck_race.results import PLUCK, Result, Timing, pluck_on
 from pluck_race.scatter_call import ScatterCall
@@ -28,7 +29,9 @@ class _Entry:
     target: str
 
 
-def _idioms(peer: str, call: AnyCall, threads: int) -> Iterator[Idiom]:
+def _idioms(peer: str, call: AnyCall | Step, threads: int) -> Iterator[Idiom]:
+    if isinstance(call, Step):
+        return call.idioms(peer, threads)
     if isinstance(call, ScatterCall):
         return scatter_peers.idioms(peer, call, threads)
     if isinstance(call, LookupCall):
@@ -56,7 +59,7 @@ def _to_row_major(result: Any) -> Any:
     return np.ascontiguousarray(result) if isinstance(result, np.ndarray) else result.contiguous()
 
 
-def checked(idiom: Idiom, call: AnyCall) -> Idiom | None:
+def checked(idiom: Idiom, call: AnyCall | Step) -> Idiom | None:
     """The idiom, made to answer in row-major order as pluck does. None if its answer is wrong."""
     call.reset()
     result = idiom.call()
@@ -67,7 +70,9 @@ def checked(idiom: Idiom, call: AnyCall) -> Idiom | None:
     return Idiom(f"{idiom.name}, copy", lambda: _to_row_major(idiom.call()))
 
 
-def _try_peer(peer: str, call: AnyCall, threads: int, idle: float) -> list[tuple[float, Idiom]]:
+def _try_peer(
+    peer: str, call: AnyCall | Step, threads: int, idle: float
+) -> list[tuple[float, Idiom]]:
     """Each idiom that gives the right answer, with a rough time."""
     trials = []
     for idiom in _idioms(peer, call, threads):
@@ -95,7 +100,7 @@ def _take_turns(
 def race(
     group: str,
     name: str,
-    call: AnyCall,
+    call: AnyCall | Step,
     *,
     threads: int,
     peers: Sequence[str],

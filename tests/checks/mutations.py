@@ -52,6 +52,10 @@ BREAKS = [
     ("bags/run_bags.cc", "const DefaultFloatMode mode;", ""),
     ("simd/pluck_dequantize_loops.cc", "float bias = -0.0F", "float bias = 0.0F"),
     ("quantized_table.cc", "is_q8 ? 0 : 8", "is_q8 ? 0 : 7"),
+    ("simd/pluck_bit_loops.cc", "kMostRows = 255", "kMostRows = 256"),
+    ("simd/pluck_bit_loops.cc", "shift != 0 ? 1 : 0", "0"),
+    ("masks/count_along.cc", "0, 1, size % width", "0, 0, size % width"),
+    ("count_along.cc", "factor *= x.shape()[i]", "factor = x.shape()[i]"),
 ]
 
 

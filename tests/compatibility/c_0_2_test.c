@@ -101,6 +101,56 @@ static void MaskedScatters(const pluck_context* context) {
   pluck_scan_destroy(scan);
 }
 
+static void Masks(const pluck_context* context) {
+  const uint8_t bits = 0x0A;
+  int64_t range[2] = {7, 8}, axis = 0, one[1] = {1}, count = -1;
+  const DLTensor data = Ints(values, 1, three),
+                 limits = Ints(range, 1, two_by_one);
+  const DLTensor out = Ints(result, 1, one);
+  pluck_count_options options = PLUCK_OPTIONS(pluck_count_options);
+  pluck_scan *ends = NULL, *small = NULL, *both = NULL, *either = NULL,
+             *middle = NULL;
+  pluck_shape shape;
+  EXPECT(pluck_scan_bits(context, &bits, 1, 9, 0, &ends) ==
+         PLUCK_INVALID_ARGUMENT);
+  EXPECT(pluck_scan_bits(context, &bits, 1, 3, 1, &ends) == PLUCK_OK);
+  EXPECT(pluck_scan_where(context, &data, PLUCK_BETWEEN, &data, &small) ==
+         PLUCK_INVALID_ARGUMENT);
+  EXPECT(pluck_scan_where(context, &data, PLUCK_BETWEEN, &limits, &small) ==
+         PLUCK_OK);
+  EXPECT(pluck_count_where(context, &data, PLUCK_IS_NAN, NULL, &count) ==
+             PLUCK_OK &&
+         count == 0);
+  EXPECT(pluck_scan_and(context, ends, NULL, &both) == PLUCK_INVALID_ARGUMENT);
+  EXPECT(pluck_scan_and(context, ends, small, &both) == PLUCK_OK);
+  EXPECT(pluck_scan_or(context, ends, small, &either) == PLUCK_OK &&
+         pluck_scan_count(either) == 3);
+  EXPECT(pluck_scan_not(context, ends, &middle) == PLUCK_OK);
+  EXPECT(pluck_scan_shape(middle, &shape) == PLUCK_OK && shape.dims[0] == 3);
+  EXPECT(pluck_infer_boolean_mask_shape(&data, both, &shape) == PLUCK_OK &&
+         shape.dims[0] == 1);
+  EXPECT(pluck_boolean_mask(context, &data, middle, &out) == PLUCK_OK &&
+         result[0] == 8);
+
+  options.keep_dims = 1;
+  EXPECT(pluck_infer_count_nonzero_along_shape(&data, &axis, 1, &shape, NULL) ==
+             PLUCK_OK &&
+         shape.ndim == 0);
+  EXPECT(pluck_count_nonzero_along(context, &data, &axis, 1, &out, &options) ==
+             PLUCK_OK &&
+         result[0] == 3);
+  EXPECT(pluck_scan_count_along(context, ends, &axis, 1, &out, &options) ==
+             PLUCK_OK &&
+         result[0] == 2);
+  EXPECT(pluck_scan_count_along(context, ends, NULL, 1, &out, &options) ==
+         PLUCK_INVALID_ARGUMENT);
+  pluck_scan_destroy(ends);
+  pluck_scan_destroy(small);
+  pluck_scan_destroy(both);
+  pluck_scan_destroy(either);
+  pluck_scan_destroy(middle);
+}
+
 static void Bags(const pluck_context* context) {
   int64_t ids[3] = {0, 2, 1}, starts[4] = {0, 2, 2, 3}, four[1] = {4};
   const DLTensor data = Ints(values, 1, three), out = Ints(result, 1, three);
@@ -193,6 +243,7 @@ int main(void) {
   EXPECT(pluck_context_create(NULL, &context) == PLUCK_OK);
   Scatters(context);
   MaskedScatters(context);
+  Masks(context);
   Bags(context);
   Tables(context);
   pluck_context_destroy(context);

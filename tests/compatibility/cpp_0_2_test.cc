@@ -10,15 +10,20 @@
 #include "gtest/gtest.h"
 #include "pluck/dispatch/allocator.h"
 #include "pluck/eval/operations.h"
+#include "pluck/kernels/boolean_mask.h"
+#include "pluck/kernels/compress.h"
+#include "pluck/kernels/count_along.h"
 #include "pluck/kernels/gather_dequantize.h"
 #include "pluck/kernels/gather_reduce.h"
 #include "pluck/kernels/masked_scatter.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/options.h"
 #include "pluck/kernels/quantized_table.h"
+#include "pluck/kernels/scans.h"
 #include "pluck/kernels/scatter.h"
 #include "pluck/kernels/scatter_elements.h"
 #include "pluck/kernels/scatter_nd.h"
+#include "pluck/kernels/where.h"
 
 namespace {
 
@@ -162,6 +167,54 @@ TEST_F(Release2Scatters, Operations) {
   b.updates = "missing";
   EXPECT_FALSE(b.Apply(context, before).ok());
   EXPECT_NE(a.ToString(), b.ToString());
+}
+
+TEST(Release2Masks, Scans) {
+  const pluck::Context context;
+  const pluck::TensorView data(kData, {3});
+  const uint8_t bytes[] = {0b1010};
+  const pluck::NonZeroScan ends = pluck::ScanBits(context, bytes, 3, 1).value();
+  const pluck::NonZeroScan small =
+      pluck::ScanWhere(context, data, pluck::Comparison::Between(7, 8.5))
+          .value();
+  EXPECT_EQ(ends.shape(), data.shape());
+  EXPECT_EQ(Read(pluck::Compress(context, data,
+                                 pluck::ScanAnd(context, ends, small).value())),
+            Ints{7});
+  EXPECT_EQ(Read(pluck::Compress(context, data,
+                                 pluck::ScanNot(context, ends).value(), 0)),
+            Ints{8});
+  EXPECT_EQ(pluck::ScanOr(context, ends, small)->count(), 3);
+  EXPECT_EQ(
+      pluck::CountWhere(context, data, pluck::Comparison::IsNaN()).value(), 0);
+}
+
+TEST(Release2Masks, BooleanMaskAndCounts) {
+  const pluck::Context context;
+  const bool flags[] = {true, false, true};
+  const pluck::TensorView data(kData, {3}), mask(flags, {3});
+  const pluck::NonZeroScan scan = pluck::ScanNonZero(context, mask).value();
+  pluck::CountOptions options;
+  options.keep_dims = true;
+  EXPECT_EQ(pluck::InferBooleanMaskShape({3, 4}, mask.shape()).value(),
+            pluck::TensorShape({pluck::kUnknownDim, 4}));
+  EXPECT_EQ(pluck::InferBooleanMaskShape({3, 4}, scan).value(),
+            pluck::TensorShape({2, 4}));
+  EXPECT_EQ(pluck::InferCountNonZeroAlongShape({3, 4}, {0}, options).value(),
+            pluck::TensorShape({1, 4}));
+  const auto check = [&](const auto& by) {
+    Ints out(2);
+    EXPECT_EQ(Read(pluck::BooleanMask(context, data, by)), (Ints{7, 9}));
+    EXPECT_TRUE(
+        pluck::BooleanMaskInto(context, data, by, {out.data(), {2}}).ok());
+    EXPECT_EQ(Read(pluck::CountNonZeroAlong(context, by, {0})), Ints{2});
+    EXPECT_TRUE(pluck::CountNonZeroAlongInto(context, by, {0},
+                                             {out.data(), {1}}, options)
+                    .ok());
+    EXPECT_EQ(out, (Ints{2, 9}));
+  };
+  check(mask);
+  check(scan);
 }
 
 TEST(Release2Lookups, Bags) {

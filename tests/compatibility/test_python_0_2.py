@@ -3,6 +3,7 @@
 import numpy as np
 
 import pluck
+import pluck.numpy as pn
 
 
 def test_hosting():
@@ -34,6 +35,31 @@ def test_scatters_in_place_and_by_name():
     assert pluck.scatter_nd(data=x, indices=[[2]], updates=3, **options) is x
     assert pluck.masked_scatter(data=x, mask=x == 0, values=4, out=x) is x
     assert x.tolist() == [1, 2, 3, 4]
+
+
+def test_masks():
+    v = np.array([7, np.nan, 9])
+    ends = pluck.scan_bits(buffer=b"\x0a", length=3, offset=1)
+    assert isinstance(ends, pluck.Scan)
+    assert (ends.count, ends.shape, np.asarray(ends).tolist()) == (2, (3,), [True, False, True])
+    small = pluck.scan_where(x=v, op="between", value=(7, 8))
+    assert pluck.boolean_mask(data=v, mask=ends & small, out=None).tolist() == [7]
+    assert pluck.compress(v, ~pluck.scan_where(v, "isnan")).tolist() == [7, 9]
+    assert pluck.flatnonzero(small | pluck.scan_nonzero(x=[0, 1, 0])).tolist() == [0, 1]
+    assert pluck.count_nonzero([[0, 4], [5, 6]], axis=1, keepdims=True).tolist() == [[1], [2]]
+
+
+def test_the_names_of_numpy():
+    d, first = np.array([[0, 4], [5, 6]]), np.array([[0], [0]])
+    assert pn.take(a=d, indices=[2], axis=None, out=None, mode="raise").tolist() == [5]
+    assert pn.take_along_axis(arr=d, indices=first, axis=1).tolist() == [[0], [5]]
+    assert pn.compress(condition=[0, 1], a=d, axis=0, out=None).tolist() == [[5, 6]]
+    assert pn.extract(condition=d > 4, arr=d).tolist() == [5, 6]
+    pn.put_along_axis(arr=d, indices=first, values=0, axis=1)
+    assert [rows.tolist() for rows in pn.nonzero(a=d)] == [[0, 1], [1, 1]]
+    assert pn.argwhere(a=d).tolist() == [[0, 1], [1, 1]]
+    assert pn.flatnonzero(a=d).tolist() == [1, 3]
+    assert pn.count_nonzero(a=d, axis=0, keepdims=False).tolist() == [0, 2]
 
 
 def test_bags():

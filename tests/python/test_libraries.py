@@ -71,6 +71,24 @@ def test_a_null_is_never_a_hit(column):
         assert pluck.compress_where(x, "!=", 9).tolist() == values[:2]
 
 
+def test_a_column_of_bools_is_a_mask(column):
+    values = [None if i % 7 == 0 else i % 3 == 0 for i in range(200)]
+    hits = [i for i, value in enumerate(values) if value]
+    assert pluck.boolean_mask(np.arange(200), column(values)).tolist() == hits
+    # It is the hits that are inverted, so a null becomes one.
+    assert (~pluck.scan_nonzero(column(values))).count == 200 - len(hits)
+    assert pluck.count_where(column([1.0, None, 5.0]), "between", (0, 4)) == 1
+
+
+def test_arrow_s_bits_are_not_unpacked():
+    for x in (
+        pa.array([True, None] * 9)[3:],
+        chunked([True, False]),
+        pl.Series([True, None] * 9)[3:],
+    ):
+        assert "ScanBits" in pluck.explain(pluck.flatnonzero, x)
+
+
 def test_integers_beside_nulls_are_compared_exactly(column):
     x = column([BIG + 1, None, BIG])
     assert pluck.find_where(x, "==", BIG, layout="flat").tolist() == [2]

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <variant>
 
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
@@ -13,6 +14,7 @@
 #include "pluck/tests/support/case_base.h"
 #include "pluck/tests/support/hosts.h"
 #include "pluck/tests/support/lookup_cases.h"
+#include "pluck/tests/support/mask_cases.h"
 #include "pluck/tests/support/reference.h"
 #include "pluck/tests/support/scatter_cases.h"
 
@@ -179,15 +181,13 @@ class Case : public CaseBase {
     Array x = draw_.OneIn(2) ? draw_.Data(type, HitShape())
                              : draw_.Mask(type, HitShape());
     const Placed in = Place(x);
-    const auto op = static_cast<CompareOp>(draw_.Below(6));
-    const auto [value, comparison] = Threshold(x, op);
-    story_ << "op " << static_cast<int>(op) << " value " << value;
-    const Array mask = reference::Compare(x, op, value);
+    const std::pair<Array, Comparison> drawn = Test(x);
+    const Array& mask = drawn.first;
+    const Comparison& test = drawn.second;
     const absl::StatusOr<Array> values =
         reference::Compress(x, mask, std::nullopt);
     const int64_t hits = values->size();
     const NonZeroOptions options = Options(hits);
-    const Comparison test = comparison;
     Check(
         reference::NonZero(mask, options), InferNonZeroShape(x.dims, options),
         [&](const Context& c) {
@@ -275,12 +275,45 @@ class Case : public CaseBase {
     return options;
   }
 
-  // A number of one of the four kinds, usually at or next to an element.
-  std::pair<Array, Comparison> Threshold(const Array& x, CompareOp op) {
-    const auto make = [&](auto value) {
-      return std::pair(Array::Of<decltype(value)>({}, {value}),
-                       Comparison(op, value));
+  // A comparison, after the mask that it makes of `x`.
+  std::pair<Array, Comparison> Test(const Array& x) {
+    const int64_t kind = draw_.Below(9);
+    const auto op = static_cast<CompareOp>(kind % 6);
+    const auto compare = [&](CompareOp by, auto value) {
+      const Array number = Array::Of<decltype(value)>({}, {value});
+      story_ << " op " << static_cast<int>(by) << " value " << number;
+      return reference::Compare(x, by, number);
     };
+    if (kind < 6) {
+      return std::visit(
+          [&](auto value) {
+            return std::pair(compare(op, value), Comparison(op, value));
+          },
+          Threshold(x));
+    }
+    if (kind == 6) {
+      story_ << " is NaN";
+      Array mask(DataType::GetType<bool>(), x.dims);
+      for (int64_t i = 0, size = x.size(); i < size; ++i)
+        mask.bytes[i] = std::isnan(reference::ToDouble(x, i));
+      return {mask, Comparison::IsNaN()};
+    }
+    const Number least = Threshold(x), most = Threshold(x);
+    return std::visit(
+        [&](auto low, auto high) {
+          Array mask = compare(CompareOp::kGreaterEqual, low);
+          const Array below = compare(CompareOp::kLessEqual, high);
+          for (size_t i = 0; i < mask.bytes.size(); ++i)
+            mask.bytes[i] &= below.bytes[i];
+          return std::pair(mask, Comparison::Between(low, high));
+        },
+        least, most);
+  }
+
+  using Number = std::variant<double, float, uint64_t, int64_t>;
+
+  // Usually at or next to an element.
+  Number Threshold(const Array& x) {
     const int64_t i = draw_.Below(x.size());
     double real = x.size() == 0 ? 0 : reference::ToDouble(x, i);
     real = draw_.OneOf<double>({real, real, real, real + 0.5,
@@ -292,13 +325,13 @@ class Case : public CaseBase {
     bits += draw_.Between(-1, 1);
     switch (draw_.Below(4)) {
       case 0:
-        return make(real);
+        return real;
       case 1:
-        return make(static_cast<float>(real));
+        return static_cast<float>(real);
       case 2:
-        return make(bits);
+        return bits;
       default:
-        return make(static_cast<int64_t>(bits));
+        return static_cast<int64_t>(bits);
     }
   }
 
@@ -320,6 +353,7 @@ class Case : public CaseBase {
 
 std::string CheckCase(Operator op, absl::Span<const uint8_t> bytes,
                       absl::Span<const Context> contexts) {
+  if (op >= Operator::kBooleanMask) return CheckMaskCase(op, bytes, contexts);
   if (op >= Operator::kGatherReduce)
     return CheckLookupCase(op, bytes, contexts);
   if (op >= Operator::kScatter) return CheckScatterCase(op, bytes, contexts);

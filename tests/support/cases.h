@@ -25,9 +25,12 @@ enum class Operator {
   kScatterND,
   kMaskedScatter,
   kGatherReduce,
-  kGatherDequantize
+  kGatherDequantize,
+  kBooleanMask,
+  kScans,
+  kCountAlong
 };
-inline constexpr int kOperatorCount = 14;
+inline constexpr int kOperatorCount = 17;
 
 // Enough to draw a tuning and any case.
 inline constexpr int kCaseBytes = 400;

@@ -244,6 +244,35 @@ absl::StatusOr<Array> Compress(const Array& data, const Array& condition,
   return out;
 }
 
+Array BooleanMask(const Array& data, const Array& mask) {
+  Array rows = data;
+  rows.dims = Dims{mask.size()} + Part(data.dims, mask.dims.size());
+  return *Compress(rows, mask, 0);
+}
+
+Array MaskOf(const Array& x) {
+  Array mask(DataType::GetType<bool>(), x.dims);
+  VisitElements(x, [&](int64_t i, bool hit) { mask.bytes[i] = hit; });
+  return mask;
+}
+
+Array CountAlong(const Array& x, const std::vector<bool>& summed,
+                 bool keep_dims) {
+  Dims dims;
+  for (size_t k = 0; k < summed.size(); ++k) {
+    if (!summed[k] || keep_dims) dims.push_back(summed[k] ? 1 : x.dims[k]);
+  }
+  Dims counts(Product(dims)), at(x.dims.size());
+  VisitElements(x, [&](int64_t, bool hit) {
+    int64_t to = 0;
+    for (size_t k = 0; k < at.size(); ++k)
+      to = summed[k] ? to : to * x.dims[k] + at[k];
+    counts[to] += hit ? 1 : 0;
+    for (size_t k = at.size(); k-- > 0 && ++at[k] == x.dims[k];) at[k] = 0;
+  });
+  return Array::Of(dims, counts);
+}
+
 Array NonZero(const Array& x, const NonZeroOptions& options) {
   const Dims dims = options.layout == Layout::kFlat ? Dims{x.size()} : x.dims;
   const auto rank = static_cast<int64_t>(dims.size());

@@ -41,6 +41,15 @@ absl::StatusOr<Array> GatherND(const Array& data, const Array& indices,
 absl::StatusOr<Array> Compress(const Array& data, const Array& condition,
                                std::optional<size_t> axis);
 
+Array BooleanMask(const Array& data, const Array& mask);
+
+// The bool mask of what is not zero.
+Array MaskOf(const Array& x);
+
+// `summed` says for each dimension whether it is an axis.
+Array CountAlong(const Array& x, const std::vector<bool>& summed,
+                 bool keep_dims);
+
 Array NonZero(const Array& x, const NonZeroOptions& options = {});
 
 // The bool mask of `x op value`, where the value is an array of one element.

@@ -42,7 +42,9 @@ std::vector<std::string> StrategiesOf(Target target) {
                                   "drops",
                                   "direct",
                                   "skips padding",
-                                  "shared columns"};
+                                  "shared columns",
+                                  "count by rows",
+                                  "count by columns"};
   const auto add = [&](const auto& names, size_t first = 0) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };

@@ -1,0 +1,234 @@
+"""Each function of pluck.torch does what its namesake does. tests/checks/libraries runs these."""
+
+import inspect
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from drawing import (
+    SHAPES,
+    axes_of,
+    indices_for,
+    masks_for,
+    near,
+    rarely,
+    resized,
+    seeded,
+    size_along,
+)
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as hnp
+
+import pluck
+import pluck.torch as pt
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+FLOATS = [torch.float32, torch.float64, torch.float16, torch.bfloat16]
+DTYPES = st.sampled_from(
+    [*FLOATS, torch.bool, torch.uint8, torch.int32, torch.int64, torch.complex64]
+)
+NAMESAKES = {
+    "embedding": torch.nn.functional.embedding,
+    "embedding_bag": torch.nn.functional.embedding_bag,
+    "index_add_": torch.Tensor.index_add_,
+    "scatter_add_": torch.Tensor.scatter_add_,
+}
+
+
+@st.composite
+def tensors(draw, dtype=DTYPES, shape=SHAPES):
+    """Small whole numbers, whose sums are exact in any order."""
+    values = draw(hnp.arrays("i8", shape, elements=st.integers(-2, 4), fill=st.nothing()))
+    x = torch.tensor(values).to(draw(dtype))
+    if x.ndim and draw(st.booleans()):
+        x = draw(
+            st.sampled_from(
+                [
+                    x.transpose(0, -1).contiguous().transpose(0, -1),
+                    x.repeat_interleave(2, -1)[..., ::2],
+                ]
+            )
+        )
+    return x
+
+
+def indices(size, shape, negative=False):
+    drawn = indices_for(size, shape, ["i8", "i8", "i4", "i2"], negative)
+    return drawn.map(lambda values: torch.tensor(values.copy()))
+
+
+def outcome_of(function, args, kwargs):
+    try:
+        return function(*args, **kwargs)
+    except (AssertionError, IndexError, RuntimeError, TypeError, ValueError) as error:
+        return error
+
+
+def agree(name, *args, **kwargs):
+    first = args[0].clone() if name.endswith("_") else args[0]
+    theirs = outcome_of(NAMESAKES.get(name) or getattr(torch, name), (first, *args[1:]), kwargs)
+    ours = outcome_of(getattr(pt, name), args, kwargs)
+    assert type(ours) is type(theirs), (ours, theirs)
+    if not isinstance(theirs, Exception):
+        exact = {} if kwargs.get("mode") == "mean" else {"rtol": 0, "atol": 0}
+        torch.testing.assert_close(ours, theirs, equal_nan=True, **exact)
+
+
+@seeded
+@given(st.data(), tensors())
+def test_index_select(data, x):
+    dim = data.draw(axes_of(x))
+    agree("index_select", x, dim, data.draw(indices(size_along(x, dim), resized((1,), 0))))
+
+
+@seeded
+@given(st.data(), tensors())
+def test_gather(data, x):
+    dim = data.draw(axes_of(x))
+    agree("gather", x, dim, data.draw(indices(size_along(x, dim), resized(x.shape, dim))))
+
+
+@seeded
+@given(st.data(), tensors())
+def test_take(data, x):
+    agree("take", x, data.draw(indices(x.numel(), SHAPES, negative=True)))
+
+
+@seeded
+@given(tensors(), st.booleans())
+def test_nonzero(x, as_tuple):
+    agree("nonzero", x, as_tuple=as_tuple)
+
+
+@seeded
+@given(st.data(), tensors())
+def test_masked_select(data, x):
+    mask = torch.tensor(data.draw(masks_for(near(x.shape))).copy())
+    agree("masked_select", x, mask.byte() if rarely(data.draw) else mask)
+
+
+@seeded
+@given(st.data(), tensors(shape=near((4, 3))), st.none() | st.integers(-5, 5))
+def test_embedding(data, table, padding):
+    agree("embedding", data.draw(indices(4, SHAPES)), table, padding)
+
+
+@seeded
+@given(st.data(), tensors(st.sampled_from(FLOATS), (4, 3)), st.sampled_from(["sum", "mean", "max"]))
+def test_embedding_bag(data, table, mode):
+    options = {"mode": mode, "padding_idx": data.draw(st.none() | st.integers(-5, 4))}
+    count = data.draw(st.integers(1, 8))
+    picks = data.draw(indices(4, st.sampled_from([(count,), (2, count)])))
+    if picks.ndim == 1:
+        # PyTorch trusts that offsets rise and stay within the indices.
+        starts = [0, *sorted(data.draw(st.lists(st.integers(0, count), max_size=4)))]
+        options["include_last_offset"] = data.draw(st.booleans())
+        options["offsets"] = torch.tensor(
+            starts + [count] * options["include_last_offset"], dtype=picks.dtype
+        )
+    if data.draw(st.booleans()):
+        options["per_sample_weights"] = data.draw(tensors(st.just(table.dtype), near(picks.shape)))
+    if mode == "max" and rarely(data.draw):
+        table[1, 1] = torch.nan
+    agree("embedding_bag", picks, table, **options)
+
+
+@seeded
+@given(st.data(), tensors(), st.sampled_from([1, 1, 1, 2]))
+def test_index_add_(data, x, alpha):
+    dim = data.draw(axes_of(x))
+    source = data.draw(
+        tensors(DTYPES if rarely(data.draw) else st.just(x.dtype), resized(x.shape, dim))
+    )
+    picks = data.draw(indices(size_along(x, dim), near((size_along(source, dim),))))
+    agree("index_add_", x, dim, picks, source, alpha=alpha)
+
+
+@seeded
+@given(st.data(), tensors())
+def test_scatter_add_(data, x):
+    dim = data.draw(axes_of(x))
+    picks = data.draw(indices(size_along(x, dim), resized(x.shape, dim)))
+    agree("scatter_add_", x, dim, picks, data.draw(tensors(st.just(x.dtype), near(picks.shape))))
+
+
+def plain_calls(x):
+    i, square = torch.tensor([1, 0]), torch.tensor([[1, 0], [0, 0]])
+    return [
+        (pt.index_select, (x, 0, i), "Gather"),
+        (pt.gather, (x, 0, square), "GatherElements"),
+        (pt.take, (x, i), "Gather"),
+        (pt.masked_select, (x, square > 0), "Compress"),
+        (pt.embedding, (i, x), "Gather"),
+        (pt.embedding_bag, (square, x), "GatherReduce"),
+        (pt.index_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, i, x), "Scatter"),
+        (pt.scatter_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, square, x), "ScatterElements"),
+    ]
+
+
+def test_plain_calls_run_on_the_kernels():
+    x = torch.ones(2, 2)
+    calls = [*plain_calls(x), *plain_calls(x.bfloat16())[:6], (pt.nonzero, (x,), "NonZero")]
+    with torch.no_grad():
+        for function, args, kernel in calls + plain_calls(torch.nn.Parameter(x)):
+            assert kernel in pluck.explain(function, *args)
+
+
+def test_gradients_flow():
+    x = torch.ones(2, 2, requires_grad=True)
+    for function, args, _ in plain_calls(x):
+        (gradient,) = torch.autograd.grad(function(*args).sum(), x)
+        assert gradient.sum() > 0
+
+
+def test_other_devices_go_to_pytorch():
+    x, i = torch.ones(2, 2, device="meta"), torch.tensor([1], device="meta")
+    assert pt.index_select(x, 0, i).device == x.device
+
+
+def test_a_write_in_place_is_seen_by_autograd():
+    for function, args, _ in plain_calls(torch.ones(2, 2))[-2:]:
+        loss = (torch.ones(2, 2, requires_grad=True) * args[0]).sum()
+        function(*args)
+        with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+            loss.backward()
+
+
+def test_a_trace_records_the_call():
+    traced = torch.jit.trace(
+        lambda x, i: pt.index_select(x, 0, i), (torch.ones(3), torch.tensor([0]))
+    )
+    assert traced(torch.arange(3.0), torch.tensor([2])).tolist() == [2]
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_large_calls_on_pytorch_s_threads(threads):
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        table = torch.arange(2.0**21).reshape(-1, 64)
+        picks = torch.from_numpy(np.random.default_rng(0).integers(0, len(table), 50_000))
+        agree("index_select", table, 0, picks)
+        assert ("1 task" in pluck.explain(pt.index_select, table, 0, picks).splitlines()[-1]) == (
+            min(threads, pluck.get_num_threads()) == 1
+        )
+    finally:
+        torch.set_num_threads(before)
+
+
+@pytest.mark.parametrize("name", ["embedding", "embedding_bag"])
+def test_signatures(name):
+    def parameters(function):
+        return [(p.name, p.default) for p in inspect.signature(function).parameters.values()]
+
+    assert parameters(getattr(pt, name)) == parameters(NAMESAKES[name])
+
+
+def test_importing_pluck_imports_no_pytorch():
+    code = "import sys, pluck, pluck.numpy; assert 'torch' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert {"numpy", "torch"}.isdisjoint(pluck.__all__)
