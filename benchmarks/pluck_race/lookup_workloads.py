@@ -60,7 +60,7 @@ class LookupWorkload:
         )
 
     def _indices(self, count: int) -> Array:
-        return draw_indices(self.draw, (count,), self.table[:1]).astype(np.int64)
+        return draw_indices(self.draw, (count,), self.table[:1]).astype(np.int64).ravel()
 
 
 _W = LookupWorkload

@@ -20,6 +20,7 @@ OPERATORS = {
     "ScatterND",
 }
 DOMAIN = "pluck"
+_REDUCTIONS = (b"none", b"add", b"mul", b"min", b"max")
 
 
 def _is_selection(node: onnx.NodeProto) -> bool:
@@ -33,6 +34,9 @@ def _obstacle(node: onnx.NodeProto, types: Mapping[str, onnx.TypeProto]) -> str 
     element = types[node.input[0]].tensor_type.elem_type
     if element == onnx.TensorProto.STRING or not 0 < element <= onnx.TensorProto.FLOAT4E2M1:
         return f"its elements are {onnx.TensorProto.DataType.Name(element).lower()}"
+    for attribute in node.attribute:
+        if attribute.name == "reduction" and attribute.s not in _REDUCTIONS:
+            return f"its reduction is {attribute.s.decode(errors='replace')}"
     return None
 
 

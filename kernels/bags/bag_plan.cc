@@ -12,8 +12,12 @@ namespace {
 // Handling a pick or a bag costs about as much as moving this many bytes.
 constexpr double kBytesPerStep = 32;
 
-// A loop reads about this much of a row before it goes on to the next.
-constexpr int64_t kStripBytes = 256;
+// A loop reads up to this much of a row before it goes on to the next.
+constexpr int64_t kStripBytes = 512;
+
+// A row that is not written takes so little time that the prefetches must be
+// this many times as far ahead as a copy's.
+constexpr int64_t kFartherAhead = 4;
 
 void ChooseSource(const Table& table, BagPlan& plan) {
   plan.element = table.element;
@@ -47,7 +51,7 @@ void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
       plan.source != BagSource::kStaged) {
     plan.order.prefetch_rows = std::min(
         tuning.prefetch_rows,
-        DivideUp(tuning.prefetch_bytes, std::min(row_bytes, kStripBytes)));
+        DivideUp(kFartherAhead * tuning.prefetch_bytes, std::min(row_bytes, kStripBytes)));
   }
 }
 

@@ -58,8 +58,15 @@ struct FusedRow {
   HWY_INLINE hn::Vec<D> Load(D d, size_t vector) const {
     const auto codes = LoadCodes<kBits, kLanes>(
         hn::RebindToSigned<D>(), strip + vector * kLanes * kBits / 8, shift);
-    return hn::Add(hn::Mul(hn::ConvertTo(d, codes), hn::Set(d, scale)),
-                   hn::Set(d, bias));
+    const auto value_of = [&](hn::Vec<D> code) HWY_ATTR {
+      return hn::Add(hn::Mul(code, hn::Set(d, scale)), hn::Set(d, bias));
+    };
+    // One wide vector holds the value of every code, worked out once a row.
+    if constexpr (kLanes >= 8 && kLanes >= size_t{1} << kBits) {
+      return hn::TableLookupLanes(value_of(hn::Iota(d, 0)), hn::IndicesFromVec(d, codes));
+    } else {
+      return value_of(hn::ConvertTo(d, codes));
+    }
   }
 
   const uint8_t* const strip;

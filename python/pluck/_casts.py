@@ -5,7 +5,6 @@ The extension calls this, unless they suit as they are.
 
 from __future__ import annotations
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from pluck._inputs import converted, read, values_of
 from pluck._scalars import for_numpy
+from pluck._warn import warn
 
 
 def _is_inexact(dtype: np.dtype[Any]) -> bool:
@@ -98,5 +98,5 @@ def cast(given: Any, dtype: np.dtype[Any], role: str) -> NDArray[Any]:
     except OverflowError as error:
         raise ValueError(f"{role}: {error}") from None
     if changes[0] is not None:
-        warnings.warn(f"{role}: {changes[0]} to fit {dtype}", stacklevel=2)
+        warn(f"{role}: {changes[0]} to fit {dtype}")
     return kept

@@ -10,7 +10,6 @@ from __future__ import annotations
 import functools
 import itertools
 import operator
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +20,7 @@ from pluck import _columns, _tensors
 from pluck._columns import Column
 from pluck._native import _has_kernels
 from pluck._scans import Scan, scan_of_bits
+from pluck._warn import warn
 
 _REMEDY = "fill or drop them first (fill_null, fillna)"
 
@@ -96,10 +96,9 @@ def in_native_order(array: NDArray[Any]) -> NDArray[Any]:
 
 def warn_if_rounded(column: Column) -> None:
     if column.rounded:
-        warnings.warn(
+        warn(
             f"the columns share the dtype {column.values.dtype}, which rounds some of their"
-            " integers; pass the columns one at a time",
-            stacklevel=3,
+            " integers; pass the columns one at a time"
         )
 
 
@@ -130,10 +129,7 @@ def values_of(column: Column, dtype: DTypeLike | None = None) -> NDArray[Any]:
         )
     if dtype.kind in "mM":
         return np.where(nulls, np.array("NaT", dtype), values)
-    warnings.warn(
-        f"the data has {count} nulls, which become NaN in {dtype}; to keep it as it is, {_REMEDY}",
-        stacklevel=2,
-    )
+    warn(f"the data has {count} nulls, which become NaN in {dtype}; to keep it as it is, {_REMEDY}")
     return np.where(nulls, np.array(np.nan, dtype), values.astype(dtype, copy=False))
 
 

@@ -55,6 +55,8 @@ def test_every_case(cases, operator):
     for case in ours:
         (node,) = case.model.graph.node
         attributes = {a.name: helper.get_attribute_value(a) for a in node.attribute}
+        if attributes.get("reduction") == b"mean":  # It came after opset 18, which pluck follows.
+            continue
         assert case.data_sets, case.name
         for inputs, (expected,) in case.data_sets:
             result = OPERATORS[operator](*map(as_array, inputs), **attributes)

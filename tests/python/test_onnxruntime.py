@@ -173,6 +173,13 @@ def test_shape_arithmetic_and_strings_are_left_alone():
     }
 
 
+def test_a_reduction_that_pluck_lacks_is_left_alone():
+    node = helper.make_node("ScatterND", ["a", "b", "c"], ["y"], reduction="mean")
+    left = Counter()
+    assert moved(move_nodes(model_of([node], {"a": X, "b": ROWS, "c": X}), left)) == []
+    assert left == {("ScatterND", "its reduction is mean"): 1}
+
+
 @pytest.mark.parametrize("folder", [".", "elsewhere"])
 def test_external_weights_stay_external(tmp_path, capsys, folder):
     feeds = {"b": np.array([7])}

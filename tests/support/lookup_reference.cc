@@ -89,7 +89,7 @@ absl::StatusOr<Array> GatherReduce(const Array& data, const Bags& bags,
   if (!picks.ok()) return picks.status();
   Dims dims, starts;
   if (bags.offsets) {
-    dims = {bags.offsets->size() - 1};
+    dims.push_back(bags.offsets->size() - 1);
     for (int64_t i = 0; i <= dims[0]; ++i)
       starts.push_back(static_cast<int64_t>(*ToInteger(*bags.offsets, i)));
   } else {
