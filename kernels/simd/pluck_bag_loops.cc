@@ -20,9 +20,7 @@ HWY_BEFORE_NAMESPACE();
 namespace pluck::internal::HWY_NAMESPACE {
 namespace {
 
-// The two kinds of row. Each is made from its first byte, and loads vectors of
-// totals from a column on.
-
+// Used as FusedRow is, but its elements are the totals, or are widened to them.
 template <typename T>
 struct PlainRow {
   using Total = std::conditional_t<kIsShortFloat<T>, float, T>;
@@ -34,45 +32,11 @@ struct PlainRow {
       : strip(row + column * sizeof(LaneOf<T>)) {}
 
   template <size_t kLanes, class D>
-  HWY_INLINE hn::Vec<D> Load(D d, size_t vector) const {
-    return LoadWidened<T>(d, strip + vector * kLanes * sizeof(LaneOf<T>));
+  HWY_INLINE hn::Vec<D> Load(D d, size_t first) const {
+    return LoadWidened<T>(d, strip + first * sizeof(LaneOf<T>));
   }
 
   const uint8_t* const strip;
-};
-
-template <size_t kCodeBits>
-struct FusedRow {
-  using Total = float;
-  using Scale = std::conditional_t<kCodeBits == 8, float, Half>;
-  static constexpr size_t kBits = kCodeBits;
-  static constexpr bool kHasScale = true;
-
-  HWY_INLINE FusedRow(const uint8_t* row, int64_t scale_offset, size_t column)
-      : strip(row + column * kBits / 8),
-        shift(column * kBits % 8),
-        scale(LoadFloat<Scale>(row + scale_offset)),
-        bias(LoadFloat<Scale>(row + scale_offset + sizeof(LaneOf<Scale>))) {}
-
-  template <size_t kLanes, class D>
-  HWY_INLINE hn::Vec<D> Load(D d, size_t vector) const {
-    const auto codes = LoadCodes<kBits, kLanes>(
-        hn::RebindToSigned<D>(), strip + vector * kLanes * kBits / 8, shift);
-    const auto value_of = [&](hn::Vec<D> code) HWY_ATTR {
-      return hn::Add(hn::Mul(code, hn::Set(d, scale)), hn::Set(d, bias));
-    };
-    // One wide vector holds the value of every code, worked out once a row.
-    if constexpr (kLanes >= 8 && kLanes >= size_t{1} << kBits) {
-      return hn::TableLookupLanes(value_of(hn::Iota(d, 0)), hn::IndicesFromVec(d, codes));
-    } else {
-      return value_of(hn::ConvertTo(d, codes));
-    }
-  }
-
-  const uint8_t* const strip;
-  const int shift;
-  const float scale;
-  const float bias;
 };
 
 // The total of no rows, which any row then replaces or adds to.
@@ -129,15 +93,21 @@ HWY_INLINE V Combined(D d, V total, V next, hn::TFromD<D> weight) {
   PLUCK_FOR_TOTAL(5, statement)         \
   PLUCK_FOR_TOTAL(6, statement) PLUCK_FOR_TOTAL(7, statement)
 
+// Unlike PrefetchAt, to the first cache: no stores compete for it here.
+HWY_INLINE void PrefetchNear(uintptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  hwy::Prefetch(reinterpret_cast<const uint8_t*>(address));
+}
+
 template <class Row, size_t kColumns>
 HWY_INLINE void PrefetchStrip(uintptr_t row, int64_t scale_offset,
                               size_t column) {
   constexpr size_t kBytes = (kColumns * Row::kBits + 7) / 8;
   const uintptr_t strip = row + column * Row::kBits / 8;
   HWY_UNROLL(8)
-  for (size_t i = 0; i < kBytes; i += kLine) PrefetchAt(strip + i);
-  if (kColumns > 1) PrefetchAt(strip + kBytes - 1);
-  if (Row::kHasScale) PrefetchAt(row + scale_offset + 4);
+  for (size_t i = 0; i < kBytes; i += kLine) PrefetchNear(strip + i);
+  if (kColumns > 1) PrefetchNear(strip + kBytes - 1);
+  if (Row::kHasScale) PrefetchNear(row + scale_offset + 4);
 }
 
 template <class Row, BagCombine kCombine, size_t kColumns>
@@ -175,8 +145,8 @@ void ReduceBags(const BagWork& work) {
                              ? LoadScalar<T>(w.picks.weights + i * sizeof(T))
                              : T{1};
         PLUCK_FOR_EACH_TOTAL(
-            total = Combined<kCombine>(d, total,
-                                       row.template Load<kLanes>(d, k), weight))
+            total = Combined<kCombine>(
+                d, total, row.template Load<kLanes>(d, k * kLanes), weight))
       }
       if constexpr (kCombine == BagCombine::kSum &&
                     std::is_floating_point_v<T>) {

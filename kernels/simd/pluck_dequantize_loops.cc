@@ -84,22 +84,63 @@ struct BlockWriter {
 };
 
 // Of a long row only the start, from which the hardware follows.
-HWY_INLINE void PrefetchRow(const QuantizedRows& t, int64_t row, int64_t bit,
-                            int64_t bytes, int64_t block) {
+HWY_INLINE void PrefetchCodes(uintptr_t codes, int64_t bytes) {
   constexpr int64_t kMostBytes = 2048;
-  const uintptr_t codes =
-      Address(ByteAt(t.codes, row, bit)) + block * t.block_gap;
   bytes = std::min(bytes, kMostBytes);
   for (int64_t i = 0; i < bytes; i += kCacheLine) PrefetchAt(codes + i);
   PrefetchAt(codes + bytes - 1);
+}
+
+HWY_INLINE void PrefetchRow(const QuantizedRows& t, int64_t row, int64_t bit,
+                            int64_t bytes, int64_t block) {
+  PrefetchCodes(Address(ByteAt(t.codes, row, bit)) + block * t.block_gap,
+                bytes);
   PrefetchAt(Address(AddressOf(t.scales, row, block)));
   if (t.zero_points.data != nullptr)
     PrefetchAt(Address(ByteAt(t.zero_points, row, 0)));
 }
 
+// A fused row is one block that fills whole bytes. So its last vector can end
+// at its last column, overlapping the one before, and a narrow row costs
+// little.
+template <int kBits, typename Out, size_t kLanes>
+void DequantizeFused(const QuantizedRows& table, const Dequantization& work) {
+  const Dequantization w = work;  // No store below can alias this.
+  const uint8_t* const rows = table.codes.data;
+  const int64_t stride = table.codes.row_stride;
+  const int64_t scale_offset = table.scales.data - rows;
+  const size_t last = w.columns - kLanes;
+  const hn::CappedTag<float, kLanes> d;
+  constexpr size_t kOutBytes = sizeof(LaneOf<Out>);
+  uint8_t* out = w.out;
+  for (size_t i = 0; i < w.count; ++i, out += w.columns * kOutBytes) {
+    if (w.lookahead != 0) {
+      const uintptr_t next = Address(rows) + w.rows[i + w.lookahead] * stride;
+      PrefetchCodes(next + w.first_column * kBits / 8, w.columns * kBits / 8);
+      PrefetchAt(next + scale_offset + 3);
+    }
+    const FusedRow<kBits> row(rows + w.rows[i] * stride, scale_offset,
+                              w.first_column);
+    for (size_t column = 0; column < last; column += kLanes)
+      StoreNarrowed<Out>(row.template Load<kLanes>(d, column), d,
+                         out + column * kOutBytes);
+    StoreNarrowed<Out>(row.template Load<kLanes>(d, last), d,
+                       out + last * kOutBytes);
+  }
+}
+
 template <Packing kPacking, typename Out>
 void Dequantize(const QuantizedRows& table, const Dequantization& work) {
   constexpr int kBits = BitsOf(kPacking);
+  if (kPacking != Packing::kHalves && table.is_fused && work.columns >= 4) {
+    constexpr size_t kMiddle = HWY_MIN(kFloatLanes, 8);
+    const auto columns = static_cast<size_t>(work.columns);
+    if (columns >= kFloatLanes)
+      return DequantizeFused<kBits, Out, kFloatLanes>(table, work);
+    return columns >= kMiddle
+               ? DequantizeFused<kBits, Out, kMiddle>(table, work)
+               : DequantizeFused<kBits, Out, 4>(table, work);
+  }
   // No store below can alias these.
   const QuantizedRows t = table;
   const Dequantization w = work;

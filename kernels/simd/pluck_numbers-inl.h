@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "kernels/simd/pluck_arithmetic-inl.h"
 #include "kernels/simd/pluck_common-inl.h"
@@ -81,6 +82,43 @@ HWY_INLINE hn::Vec<D> LoadCodes(D d, const uint8_t* from, int shift = 0) {
                    hn::Set(du, kMask)));
   }
 }
+
+// A fused row (see QuantizedRows), from a column on. Load gives the values of
+// kLanes columns, the `first` of which counts from there.
+template <size_t kCodeBits>
+struct FusedRow {
+  using Total = float;
+  using Scale = std::conditional_t<kCodeBits == 8, float, Half>;
+  static constexpr size_t kBits = kCodeBits;
+  static constexpr bool kHasScale = true;
+
+  HWY_INLINE FusedRow(const uint8_t* row, int64_t scale_offset, size_t column)
+      : strip(row + column * kBits / 8),
+        shift(column * kBits % 8),
+        scale(LoadFloat<Scale>(row + scale_offset)),
+        bias(LoadFloat<Scale>(row + scale_offset + sizeof(LaneOf<Scale>))) {}
+
+  template <size_t kLanes, class D>
+  HWY_INLINE hn::Vec<D> Load(D d, size_t first) const {
+    const auto codes = LoadCodes<kBits, kLanes>(
+        hn::RebindToSigned<D>(), strip + first * kBits / 8, shift);
+    const auto value_of = [&](hn::Vec<D> code) HWY_ATTR {
+      return hn::Add(hn::Mul(code, hn::Set(d, scale)), hn::Set(d, bias));
+    };
+    // One wide vector holds the value of every code, worked out once a row.
+    if constexpr (kLanes >= 8 && kLanes >= size_t{1} << kBits) {
+      return hn::TableLookupLanes(value_of(hn::Iota(d, 0)),
+                                  hn::IndicesFromVec(d, codes));
+    } else {
+      return value_of(hn::ConvertTo(d, codes));
+    }
+  }
+
+  const uint8_t* const strip;
+  const int shift;
+  const float scale;
+  const float bias;
+};
 
 }  // namespace pluck::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
