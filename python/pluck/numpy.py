@@ -45,8 +45,8 @@ _INTEGERS = frozenset({int, np.int32, np.int64})
 _AXES = _INTEGERS | {type(None)}
 # The dtypes that NumPy takes as indices as they are. It would wrap a large uint64.
 _INDEX_DTYPES = frozenset(map(np.dtype, ["i1", "i2", "i4", "i8", "u1", "u2", "u4"]))
-# A count is an int before NumPy 2.3, and then an intp.
-_Count: Any = type(_count_nonzero(np.zeros(1)))
+# A count is an int before NumPy 2.3, and then an intp. Adding to this is the fastest conversion.
+_NO_HITS: Any = _count_nonzero(np.zeros(1))
 
 
 def _are_indices(x: Any) -> bool:
@@ -191,7 +191,7 @@ def count_nonzero(
     """numpy.count_nonzero."""
     if type(a) is _ndarray and _has_kernels(a):
         if axis is None and keepdims is False:
-            return _Count(_native.count_nonzero(a))
+            return _NO_HITS + _native.count_nonzero(a)
         are_axes = (
             _INTEGERS.issuperset(map(type, axis)) if type(axis) is tuple else type(axis) in _AXES
         )

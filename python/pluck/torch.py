@@ -43,6 +43,12 @@ __all__ = [
 _index_add_, _scatter_add_ = Tensor.index_add_, Tensor.scatter_add_
 _INDICES = (torch.int64, torch.int32)
 _FLOATS = (torch.float32, torch.float64, torch.float16, torch.bfloat16)
+# PyTorch is done with fewer single elements than this before pluck has read the tensors.
+_FEW = 256
+
+
+def _are_few(x: Any) -> bool:
+    return type(x) is Tensor and x.numel() < _FEW
 
 
 def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -65,6 +71,8 @@ def gather(
     """torch.gather, which is pluck.gather_elements."""
     if out is not None:
         return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
+    if _are_few(index):
+        return _gather(input, dim, index, sparse_grad=sparse_grad)
     try:
         data, picks = _arrays(input, index)
         is_plain = type(dim) is int and type(sparse_grad) is bool and index.dtype is torch.int64
@@ -79,6 +87,8 @@ def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """torch.take. Here alone PyTorch counts a negative index from the end."""
     if out is not None:
         return _take(input, index, out=out)
+    if _are_few(index):
+        return _take(input, index)
     try:
         data, picks = _arrays(input, index)
         # Other strides would be flattened by a copy.
@@ -221,6 +231,8 @@ def _can_add(input: Tensor, dim: object, source: Tensor) -> bool:
 
 def index_add_(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Any = 1) -> Tensor:
     """input.index_add_(dim, index, source, alpha=alpha)."""
+    if _are_few(source):
+        return _index_add_(input, dim, index, source, alpha=alpha)
     try:
         data, picks, updates = _arrays(input, index, source)
         is_plain = type(alpha) is int and alpha == 1 and picks.ndim == 1 and index.dtype in _INDICES
@@ -238,6 +250,8 @@ def index_add_(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha:
 
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """input.scatter_add_(dim, index, src)."""
+    if _are_few(index):
+        return _scatter_add_(input, dim, index, src)
     try:
         data, picks, whole = _arrays(input, index, src)
         # The source may be larger than the indices, but no part of it may overlap the input.

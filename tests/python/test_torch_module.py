@@ -39,6 +39,11 @@ NAMESAKES = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _kernels_take_small_calls_too(monkeypatch):
+    monkeypatch.setattr(pt, "_FEW", 0)
+
+
 @st.composite
 def tensors(draw, dtype=DTYPES, shape=SHAPES):
     """Small whole numbers, whose sums are exact in any order."""
@@ -176,6 +181,16 @@ def test_plain_calls_run_on_the_kernels():
     with torch.no_grad():
         for function, args, kernel in calls + plain_calls(torch.nn.Parameter(x)):
             assert kernel in pluck.explain(function, *args)
+
+
+def test_only_a_few_single_elements_are_left_to_pytorch(monkeypatch):
+    monkeypatch.undo()
+    for count, is_ours in ((255, False), (256, True)):
+        x, i = torch.ones(count), torch.arange(count)
+        calls = [(pt.take, x, i), (pt.gather, x, 0, i)]
+        calls += [(add, torch.ones(count), 0, i, x) for add in (pt.index_add_, pt.scatter_add_)]
+        assert [bool(pluck.explain(*call)) for call in calls] == [is_ours] * 4
+        assert calls[2][1].tolist() == calls[3][1].tolist() == [2] * count
 
 
 def test_gradients_flow():
