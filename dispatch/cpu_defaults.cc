@@ -45,7 +45,8 @@ constexpr CpuKind kKinds[] = {
        tuning.stream_min_bytes = 4 * machine.l2_bytes;
      }},
 
-    // Zen 3 to 5, of which Zen 3 was measured. The last cache is so near that
+    // Zen 3 to 5, of which Zen 3 and 5 were measured. The last cache is so near
+    // that
     // the core's own window of loads hides it, and prefetching from it only
     // adds instructions. Streaming pays once the output would fill much of it.
     // The string instructions that memcpy uses are no faster than vectors, and
@@ -61,6 +62,8 @@ constexpr CpuKind kKinds[] = {
        tuning.lookup_max_bytes = kNever;
        tuning.stream_min_bytes = last_cache / 2;
        tuning.memcpy_min_bytes = kNever;
+       // Zen 5 follows a stream better than prefetches lead it.
+       if (machine.family == 0x1A) tuning.prefetch_compress_bytes = 0;
      }},
 };
 

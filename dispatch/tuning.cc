@@ -34,6 +34,7 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(prefetch_slab_bytes, 0, kFarthest),
       PLUCK_KEY(prefetch_scan_bytes, 0, kFarthest),
       PLUCK_KEY(prefetch_lookup_bytes, 0, kFarthest),
+      PLUCK_KEY(prefetch_compress_bytes, 0, kFarthest),
       PLUCK_KEY(tiny_rows, 0, 1024),
       PLUCK_KEY(tiny_lookup_rows, 0, kFarthest),
       PLUCK_KEY(block_rows, 1, kMaxBlockRows),

@@ -79,6 +79,9 @@ struct Tuning {
   // A direct lookup prefetches its indices and output this far ahead, likewise.
   int64_t prefetch_lookup_bytes = 2048;
 
+  // So does a Compress that loads whole vectors.
+  int64_t prefetch_compress_bytes = 2048;
+
   // Copying rows.
 
   // Up to this many rows are copied with no planning, which would cost more.

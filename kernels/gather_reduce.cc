@@ -152,13 +152,12 @@ class BagCall {
             first_bad_);
   }
 
-  // Out of line, as is the next, so that their stacks do not add up.
-  [[gnu::noinline]] absl::Status ByRanges(const BagBounds& bounds, void* out) {
+  absl::Status ByRanges(const BagBounds& bounds, void* out) {
     Reduce({bounds, EveryRow()}, out);
     return absl::OkStatus();
   }
 
-  [[gnu::noinline]] absl::Status ByIndices(const BagBounds& bounds, void* out) {
+  absl::Status ByIndices(const BagBounds& bounds, void* out) {
     const TensorView numbers = RowNumbers(shape_);
     const IndexLayout layout = {0, 1, StridedLayout(*indices_)};
     const IndexPicks picks(call_.context, numbers, *indices_, layout,

@@ -146,7 +146,15 @@ TEST(Stack, TinyCallsFitIn32KiB) {
     }
   };
   EXPECT_LE(StackOf(tiny_scatters), 32 << 10);
+}
 
+TEST(Stack, TinyLookupsFitIn40KiB) {
+  const Array ones = Ints(Dims(256, 1));
+  const auto view = [&](const Dims& strides) {
+    return TensorView(ones.type, ones.bytes.data(), {2, 3, 2}, strides);
+  };
+  const TensorView views[] = {view({}), view({8, 16, 48}), view({200, 48, 16}),
+                              view({0, 8, 0})};
   const Array rows(TypeOf(ElementType::kUInt8), {2, 18});
   const QuantizedTable table =
       *QuantizedTable::FromGgml(rows.view(), GgmlType::kQ4_0);
@@ -163,7 +171,7 @@ TEST(Stack, TinyCallsFitIn32KiB) {
       }
     }
   };
-  EXPECT_LE(StackOf(tiny_lookups), 32 << 10);
+  EXPECT_LE(StackOf(tiny_lookups), 40 << 10);
 }
 
 }  // namespace

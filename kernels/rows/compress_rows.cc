@@ -28,6 +28,7 @@ void CompressRows(const Context& context, const CopyPlan& plan,
   if (plan.candidates)
     reader.emplace(target, *plan.candidates, candidates, width);
   const int64_t step = std::min(kStageBytes / 64 / width, bitmap.word_count());
+  const int64_t lookahead = TuningOf(context).prefetch_compress_bytes;
   const int64_t whole_words = candidates.size() / 64;
 
   const auto compress_chunks = [&](int64_t slab, int64_t begin, int64_t end) {
@@ -59,11 +60,11 @@ void CompressRows(const Context& context, const CopyPlan& plan,
       // will write again.
       if (plan.row.stores == StoreMode::kPlain &&
           limit - to >= words * 64 * width + kSpill) {
-        to = compress(from, bitmap.words + word, words, to);
+        to = compress(from, bitmap.words + word, words, lookahead, to);
         continue;
       }
       const int64_t bytes =
-          compress(from, bitmap.words + word, words, stage) - stage;
+          compress(from, bitmap.words + word, words, lookahead, stage) - stage;
       copier.CopyBytes(stage, bytes, to);
       to += bytes;
     }

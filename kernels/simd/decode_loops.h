@@ -92,9 +92,9 @@ struct DecodeLoops {
 
   // Of 64 elements for each word, keeps those whose bits are set, and returns
   // the end of the output. May write kSpill bytes past it. By log2 of an
-  // element's bytes.
+  // element's bytes. It prefetches `lookahead` bytes ahead, unless that is 0.
   using Compress = uint8_t* (*)(const uint8_t* in, const uint64_t* words,
-                                size_t count, uint8_t* out);
+                                size_t count, size_t lookahead, uint8_t* out);
   Compress compress[5];
 };
 

@@ -262,7 +262,7 @@ TEST_P(Loops, CompressKeepsTheElementsWithHits) {
     }
     Bytes out(expected.size() + kSpill);
     out.resize(GetDecodeLoops(target()).compress[log_width](
-                   in.data(), words.data(), words.size(), out.data()) -
+                   in.data(), words.data(), words.size(), 2048, out.data()) -
                out.data());
     EXPECT_EQ(out, expected);
   }

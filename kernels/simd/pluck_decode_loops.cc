@@ -100,6 +100,21 @@ struct ByTable {
 // Moves the lanes whose bits are set to the front.
 template <class V>
 HWY_INLINE V Keep(V v, uint64_t bits) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // Highway's form zeroes the other lanes, and on AMD's Zen 4 and 5 that waits
+  // for the last value of its register. These keep the other lanes of `v`.
+  constexpr size_t kLaneBytes = sizeof(V) == 64 ? sizeof(hn::TFromV<V>) : 0;
+  if constexpr (kLaneBytes == 8)
+    return V{_mm512_mask_compress_epi64(v.raw, bits, v.raw)};
+  if constexpr (kLaneBytes == 4)
+    return V{_mm512_mask_compress_epi32(v.raw, bits, v.raw)};
+#if HWY_TARGET <= HWY_AVX3_DL
+  if constexpr (kLaneBytes == 1)
+    return V{_mm512_mask_compress_epi8(v.raw, bits, v.raw)};
+  if constexpr (sizeof(V) == 16 && sizeof(hn::TFromV<V>) == 2)
+    return V{_mm_mask_compress_epi16(v.raw, bits, v.raw)};
+#endif
+#endif
   return hn::CompressBits(v, reinterpret_cast<const uint8_t*>(&bits));
 }
 
@@ -309,18 +324,18 @@ void Widen(const Widening& widening) {
 // compress anything narrower or longer in one instruction.
 template <typename T>
 uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
-                  uint8_t* out) {
+                  size_t lookahead, uint8_t* out) {
   using D = hwy::If<sizeof(T) <= 2, hn::CappedTag<uint16_t, 8>, LineTag<T>>;
   const D d;
   const hn::Rebind<T, D> stored;
   for (size_t w = 0; w < count; ++w, in += 64 * sizeof(T)) {
     const uint64_t word = words[w];
     if (word == 0) continue;
-    // The hardware stops at the end of each page.
-    constexpr size_t kLookahead = 2048;
-    HWY_UNROLL(8)
-    for (size_t i = 0; i < 64 * sizeof(T); i += kLine)
-      PrefetchAt(Address(in) + kLookahead + i);
+    if (lookahead != 0) {
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < 64 * sizeof(T); i += kLine)
+        PrefetchAt(Address(in) + lookahead + i);
+    }
     HWY_UNROLL(16)
     for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
       const uint64_t bits = LowBits(word >> i, hn::Lanes(d));
@@ -339,7 +354,7 @@ uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
 
 // Elements of 16 bytes are too wide to be lanes, and are copied one by one.
 uint8_t* CompressWide(const uint8_t* in, const uint64_t* words, size_t count,
-                      uint8_t* out) {
+                      size_t /*lookahead*/, uint8_t* out) {
   constexpr size_t kBytes = 16;
   for (size_t w = 0; w < count; ++w, in += 64 * kBytes) {
     if (words[w] == ~uint64_t{0}) {

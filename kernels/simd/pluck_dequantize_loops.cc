@@ -37,6 +37,13 @@ HWY_INLINE float FloatAt(const FloatPlane& plane, int64_t row, int64_t block) {
                                                : LoadFloat<Brain>(from);
 }
 
+template <int kBits>
+HWY_INLINE int32_t ZeroPointAt(const CodePlane& plane, int64_t row,
+                               int64_t block) {
+  const int64_t shift = (row * plane.row_bits + block * kBits) & 7;
+  return *ByteAt(plane, row, block * kBits) >> shift & ((1 << kBits) - 1);
+}
+
 // One block of one row, and how far it has been written.
 template <Packing kPacking, typename Out>
 struct BlockWriter {
@@ -151,6 +158,12 @@ void Dequantize(const QuantizedRows& table, const Dequantization& work) {
   const int32_t flip = t.is_signed ? 1 << (kBits - 1) : 0;
   BlockWriter<kPacking, Out> to = {nullptr, t.codes.step, 0, w.out, flip};
   to.zero = t.zero_point + flip;
+  const int64_t block_bits = t.block_size * kBits;
+  const bool are_whole_vectors =
+      t.codes.step == 1 && t.codes.row_bits % 8 == 0 &&
+      t.biases.data == nullptr && t.block_size % kFloatLanes == 0 &&
+      w.first_column == first_block * t.block_size;
+  const int64_t whole_blocks = are_whole_vectors ? w.columns / t.block_size : 0;
   for (size_t i = 0; i < w.count; ++i) {
     if (w.lookahead != 0) {
       PrefetchRow(t, w.rows[i + w.lookahead], w.first_column * kBits,
@@ -159,20 +172,27 @@ void Dequantize(const QuantizedRows& table, const Dequantization& work) {
     const int64_t row = w.rows[i];
     const int64_t start = row * t.codes.row_bits;
     const int64_t row_end = start + (w.first_column + w.columns) * kBits;
-    to.bit = start + w.first_column * kBits;
-    for (int64_t block = first_block; to.bit < row_end; ++block) {
+    int64_t block = first_block;
+    // Most tables have only these, which need no care for their ends.
+    to.codes =
+        ByteAt(t.codes, row, w.first_column * kBits) + block * t.block_gap;
+    for (; block < first_block + whole_blocks;
+         ++block, to.codes += block_bits / 8 + t.block_gap) {
+      to.scale = FloatAt(t.scales, row, block);
+      if (t.zero_points.data != nullptr)
+        to.zero = ZeroPointAt<kBits>(t.zero_points, row, block) ^ flip;
+      to.bit = 0;
+      to.template WriteUpTo<kFloatLanes>(block_bits);
+    }
+    to.bit = start + w.first_column * kBits + whole_blocks * block_bits;
+    for (; to.bit < row_end; ++block) {
       to.codes =
           t.codes.data + (row * t.codes.row_stride + block * t.block_gap);
       to.scale = FloatAt(t.scales, row, block);
       if (t.biases.data != nullptr) to.bias = FloatAt(t.biases, row, block);
-      if (t.zero_points.data != nullptr) {
-        const int64_t shift =
-            (row * t.zero_points.row_bits + block * kBits) & 7;
-        const int byte = *ByteAt(t.zero_points, row, block * kBits);
-        to.zero = (byte >> shift & ((1 << kBits) - 1)) ^ flip;
-      }
-      const int64_t end =
-          std::min(row_end, start + (block + 1) * t.block_size * kBits);
+      if (t.zero_points.data != nullptr)
+        to.zero = ZeroPointAt<kBits>(t.zero_points, row, block) ^ flip;
+      const int64_t end = std::min(row_end, start + (block + 1) * block_bits);
       if (HWY_LIKELY(to.step == 1)) {
         if (HWY_UNLIKELY(to.bit % 8 != 0))
           to.template WriteUpTo<1>(std::min(end, (to.bit | 7) + 1));

@@ -245,3 +245,11 @@ def test_a_loss_is_listed_with_its_plan():
     assert "| all | 1 | 2 | 2 | 1 | 0.5 |" in report
     assert r"| numpy take | x\[2\] &lt; 5 | scan; write |" in report
     assert "random_gather/1" in report and "random_gather/0" not in report
+
+
+def test_the_listed_masks_race(tmp_path):
+    arguments = ["--masks", "--only", "small_numpy|count_along/bool_0", "--peers", "numpy"]
+    main([*arguments, "--threads", "1", "--rounds", "1", "--out", str(tmp_path)])
+    results = Run.load(tmp_path / "race.json").results
+    assert len(results) == 10
+    assert all(result.ratio() > 0 for result in results)
