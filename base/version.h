@@ -6,7 +6,7 @@
 namespace pluck {
 
 // "major.minor.patch".
-constexpr const char* Version() { return "0.1.0"; }
+constexpr const char* Version() { return "0.2.0"; }
 
 }  // namespace pluck
 

@@ -7,6 +7,7 @@
 #include <iostream>
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <thread>
 #include <vector>
@@ -21,8 +22,8 @@
 #include "pluck/dispatch/profile.h"
 #include "pluck/dispatch/tbb_context.h"
 
-ABSL_FLAG(std::string, workloads, "benchmarks/workloads.txt",
-          "The list of workloads.");
+ABSL_FLAG(std::string, workloads, "",
+          "A list of workloads, in place of the built-in workloads.txt.");
 ABSL_FLAG(std::string, profile, "", "A tuning profile to run with.");
 ABSL_FLAG(int64_t, scale, 1, "Makes every workload this many times as large.");
 
@@ -165,8 +166,15 @@ void AddAll(const Workload& workload, const std::vector<Context>& contexts) {
 }
 
 absl::Status Run() {
-  std::ifstream file(absl::GetFlag(FLAGS_workloads));
-  const absl::StatusOr<std::vector<Workload>> workloads = ReadWorkloads(file);
+  const std::string path = absl::GetFlag(FLAGS_workloads);
+  std::ifstream file(path);
+  if (!path.empty() && !file)
+    return absl::NotFoundError(absl::StrCat("cannot open ", path));
+  std::istringstream built_in(
+#include "benchmarks/workloads.inc"
+  );
+  const absl::StatusOr<std::vector<Workload>> workloads =
+      path.empty() ? ReadWorkloads(built_in) : ReadWorkloads(file);
   if (!workloads.ok()) return workloads.status();
   std::vector<Context> contexts;
   const size_t cores = TbbContext().Concurrency();

@@ -12,8 +12,18 @@
   (HWY_AVX10_2 | HWY_AVX3_SPR | HWY_AVX3_ZEN4 | HWY_NEON_BF16)
 #endif
 
+// Highway's HWY_SCALAR has vectors of one lane, which the loops cannot use.
+#ifdef HWY_COMPILE_ONLY_SCALAR
+#error "pluck needs vectors: use HWY_COMPILE_ONLY_STATIC, not _SCALAR"
+#undef HWY_COMPILE_ONLY_SCALAR  // So that no other errors follow.
+#endif
+
 #include "hwy/base.h"
 #include "hwy/detect_targets.h"
+
+#if HWY_TARGETS & HWY_SCALAR
+#error "pluck needs vectors, but Highway has fallen back to HWY_SCALAR"
+#endif
 
 #if !HWY_IS_LITTLE_ENDIAN || __SIZEOF_POINTER__ != 8
 #error "pluck needs a little-endian, 64-bit CPU"

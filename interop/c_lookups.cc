@@ -42,6 +42,10 @@ pluck_status MakeTable(pluck_table** table, const Make& make) {
 
 absl::StatusOr<ZeroPoint> ZeroPointOf(const DLTensor* tensor) {
   PLUCK_ASSIGN_OR_RETURN(const TensorView view, In("zero_point", tensor));
+  if (view.shape().NumDimensions() == 0 &&
+      view.type() != DataType::GetType<int64_t>())
+    return Invalid("a single zero_point must be an int64, not ",
+                   DataType::ToString(view.type()));
   if (view.type() != DataType::GetType<int64_t>() || view.size() != 1)
     return ZeroPoint(view);
   int64_t number = 0;

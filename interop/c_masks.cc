@@ -67,6 +67,10 @@ absl::StatusOr<absl::Span<const int64_t>> Axes(const int64_t* axes,
   return absl::MakeConstSpan(axes, count);
 }
 
+std::optional<int64_t> AxisOrNone(const int64_t* axis) {
+  return axis == nullptr ? std::nullopt : std::optional(*axis);
+}
+
 void Store(int64_t value, int64_t* out) { *out = value; }
 void Store(NonZeroScan value, pluck_scan** out) {
   *out = new pluck_scan{std::move(value)};
@@ -189,6 +193,15 @@ int64_t pluck_scan_count(const pluck_scan* scan) {
 
 void pluck_scan_destroy(pluck_scan* scan) { delete scan; }
 
+pluck_status pluck_infer_nonzero_shape(const DLTensor* x, pluck_shape* out,
+                                       const pluck_nonzero_options* options) {
+  return Guard([&] {
+    PLUCK_ASSIGN_OR_RETURN(const NonZeroOptions converted, Convert(options));
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape shape, ShapeOf("x", x));
+    return Give(InferNonZeroShape(shape, converted), out);
+  });
+}
+
 pluck_status pluck_scan_output_shape(const pluck_scan* scan, pluck_shape* out,
                                      const pluck_nonzero_options* options) {
   return Guard([&] {
@@ -209,6 +222,17 @@ pluck_status pluck_scan_write(const pluck_scan* scan, const DLTensor* out,
   });
 }
 
+pluck_status pluck_infer_compress_shape(const DLTensor* data,
+                                        const DLTensor* condition,
+                                        const int64_t* axis, pluck_shape* out) {
+  return Guard([&] {
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape a, ShapeOf("data", data));
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape b,
+                           ShapeOf("condition", condition));
+    return Give(InferCompressShape(a, b, AxisOrNone(axis)), out);
+  });
+}
+
 pluck_status pluck_compress(const pluck_context* context, const DLTensor* data,
                             const pluck_scan* condition, const int64_t* axis,
                             const DLTensor* out) {
@@ -218,18 +242,17 @@ pluck_status pluck_compress(const pluck_context* context, const DLTensor* data,
     PLUCK_ASSIGN_OR_RETURN(const TensorView view, In("data", data));
     PLUCK_ASSIGN_OR_RETURN(const MutableTensorView to, Out(out));
     return CompressInto(context->context, view, condition->scan,
-                        axis == nullptr ? std::nullopt : std::optional(*axis),
-                        to);
+                        AxisOrNone(axis), to);
   });
 }
 
 pluck_status pluck_infer_boolean_mask_shape(const DLTensor* data,
-                                            const pluck_scan* mask,
+                                            const DLTensor* mask,
                                             pluck_shape* out) {
   return Guard([&] {
-    PLUCK_RETURN_IF_ERROR(NotNull("mask", mask));
-    PLUCK_ASSIGN_OR_RETURN(const TensorShape shape, ShapeOf("data", data));
-    return Give(InferBooleanMaskShape(shape, mask->scan), out);
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape a, ShapeOf("data", data));
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape b, ShapeOf("mask", mask));
+    return Give(InferBooleanMaskShape(a, b), out);
   });
 }
 

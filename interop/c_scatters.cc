@@ -37,7 +37,54 @@ absl::Status RunScatter(Into into, const pluck_context* context,
   return into(context->context, a, b, c, axis..., to, converted);
 }
 
+// `names` are those of the second and the third tensor.
+template <typename Infer, typename... Axis>
+pluck_status InferScatter(Infer infer, const char* const (&names)[2],
+                          const DLTensor* data, const DLTensor* picks,
+                          const DLTensor* updates, pluck_shape* out,
+                          Axis... axis) {
+  return Guard([&] {
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape a, ShapeOf("data", data));
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape b, ShapeOf(names[0], picks));
+    PLUCK_ASSIGN_OR_RETURN(const TensorShape c, ShapeOf(names[1], updates));
+    return Give(infer(a, b, c, axis...), out);
+  });
+}
+
 }  // namespace
+
+pluck_status pluck_infer_scatter_shape(const DLTensor* data,
+                                       const DLTensor* indices,
+                                       const DLTensor* updates, int64_t axis,
+                                       pluck_shape* out) {
+  return InferScatter(InferScatterShape, {"indices", "updates"}, data, indices,
+                      updates, out, axis);
+}
+
+pluck_status pluck_infer_scatter_elements_shape(const DLTensor* data,
+                                                const DLTensor* indices,
+                                                const DLTensor* updates,
+                                                int64_t axis,
+                                                pluck_shape* out) {
+  return InferScatter(InferScatterElementsShape, {"indices", "updates"}, data,
+                      indices, updates, out, axis);
+}
+
+pluck_status pluck_infer_scatter_nd_shape(const DLTensor* data,
+                                          const DLTensor* indices,
+                                          const DLTensor* updates,
+                                          pluck_shape* out) {
+  return InferScatter(InferScatterNDShape, {"indices", "updates"}, data,
+                      indices, updates, out);
+}
+
+pluck_status pluck_infer_masked_scatter_shape(const DLTensor* data,
+                                              const DLTensor* mask,
+                                              const DLTensor* values,
+                                              pluck_shape* out) {
+  return InferScatter(InferMaskedScatterShape, {"mask", "values"}, data, mask,
+                      values, out);
+}
 
 pluck_status pluck_scatter(const pluck_context* context, const DLTensor* data,
                            const DLTensor* indices, const DLTensor* updates,

@@ -79,7 +79,8 @@ const char* pluck_context_target(const pluck_context* context);
 // What the profile had that was skipped, a line for each.
 const char* pluck_context_warnings(const pluck_context* context);
 
-// A dimension of -1 is unknown. Inference reads only a tensor's ndim and shape.
+// A dimension of -1 is unknown. Inference reads only a tensor's ndim and shape,
+// so where a mask decides a dimension it gives -1: that is the scan's count.
 typedef struct pluck_shape {
   int32_t ndim;
   int64_t dims[64];
@@ -180,6 +181,9 @@ typedef struct pluck_nonzero_options {
   int64_t fill;
 } pluck_nonzero_options;
 
+pluck_status pluck_infer_nonzero_shape(const DLTensor* x, pluck_shape* out,
+                                       const pluck_nonzero_options* options);
+
 // Writes the coordinates, to int64 or int32.
 pluck_status pluck_scan_output_shape(const pluck_scan* scan, pluck_shape* out,
                                      const pluck_nonzero_options* options);
@@ -188,6 +192,9 @@ pluck_status pluck_scan_write(const pluck_scan* scan, const DLTensor* out,
 
 // The output has the data's shape with the scan's count on the axis. If `axis`
 // is null the data is flattened.
+pluck_status pluck_infer_compress_shape(const DLTensor* data,
+                                        const DLTensor* condition,
+                                        const int64_t* axis, pluck_shape* out);
 pluck_status pluck_compress(const pluck_context* context, const DLTensor* data,
                             const pluck_scan* condition, const int64_t* axis,
                             const DLTensor* out);
@@ -195,7 +202,7 @@ pluck_status pluck_compress(const pluck_context* context, const DLTensor* data,
 // data[mask]. The mask is the scan of a tensor with the data's first
 // dimensions.
 pluck_status pluck_infer_boolean_mask_shape(const DLTensor* data,
-                                            const pluck_scan* mask,
+                                            const DLTensor* mask,
                                             pluck_shape* out);
 pluck_status pluck_boolean_mask(const pluck_context* context,
                                 const DLTensor* data, const pluck_scan* mask,
@@ -232,6 +239,24 @@ typedef struct pluck_scatter_options {
   int64_t reduction;
   int64_t mode;
 } pluck_scatter_options;
+
+// Each gives the data's shape, if the three shapes fit each other.
+pluck_status pluck_infer_scatter_shape(const DLTensor* data,
+                                       const DLTensor* indices,
+                                       const DLTensor* updates, int64_t axis,
+                                       pluck_shape* out);
+pluck_status pluck_infer_scatter_elements_shape(const DLTensor* data,
+                                                const DLTensor* indices,
+                                                const DLTensor* updates,
+                                                int64_t axis, pluck_shape* out);
+pluck_status pluck_infer_scatter_nd_shape(const DLTensor* data,
+                                          const DLTensor* indices,
+                                          const DLTensor* updates,
+                                          pluck_shape* out);
+pluck_status pluck_infer_masked_scatter_shape(const DLTensor* data,
+                                              const DLTensor* mask,
+                                              const DLTensor* values,
+                                              pluck_shape* out);
 
 // A scatter's `out` has the data's type and shape. It may be `data` itself, and
 // then only what is updated is touched. A call that fails leaves it as it was.

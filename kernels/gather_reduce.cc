@@ -95,7 +95,8 @@ class BagCall {
       return Invalid("reduction ", static_cast<int>(reduction),
                      " is not known");
     if (reduction == BagReduction::kMean &&
-        table_.element >= BagElement::kInt32)
+        (table_.element == BagElement::kInt32 ||
+         table_.element == BagElement::kInt64))
       return Invalid("elements of ", DataType::ToString(type_),
                      " have no mean");
     if (weights_ != nullptr && reduction != BagReduction::kSum)

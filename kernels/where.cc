@@ -46,4 +46,11 @@ absl::StatusOr<Tensor> CompressWhere(const Context& context,
       CompressTo(context, x, x, &comparison, std::nullopt, output));
 }
 
+absl::Status CompressWhereInto(const Context& context, const TensorView& x,
+                               const Comparison& comparison,
+                               const MutableTensorView& out) {
+  GivenTensor output(out, {&x});
+  return CompressTo(context, x, x, &comparison, std::nullopt, output);
+}
+
 }  // namespace pluck

@@ -32,7 +32,7 @@ absl::StatusOr<int64_t> FindWhereInto(const Context& context,
 absl::StatusOr<int64_t> CountWhere(const Context& context, const TensorView& x,
                                    const Comparison& comparison);
 
-// CompressInto takes the scan too, to write the values to the caller's buffer.
+// The hits, to keep.
 absl::StatusOr<NonZeroScan> ScanWhere(const Context& context,
                                       const TensorView& x,
                                       const Comparison& comparison);
@@ -41,6 +41,12 @@ absl::StatusOr<NonZeroScan> ScanWhere(const Context& context,
 absl::StatusOr<Tensor> CompressWhere(const Context& context,
                                      const TensorView& x,
                                      const Comparison& comparison);
+
+// `out` has just that shape: CountWhere gives N. To compare only once, give a
+// scan to CompressInto instead.
+absl::Status CompressWhereInto(const Context& context, const TensorView& x,
+                               const Comparison& comparison,
+                               const MutableTensorView& out);
 
 }  // namespace pluck
 

@@ -1,6 +1,5 @@
-"""Builds the wheel with Bazel, and copies the libraries that it needs into it."""
+"""The hooks by which pip builds the package: with Bazel, and with its libraries copied in."""
 
-import re
 import shutil
 import subprocess
 import sys
@@ -9,28 +8,55 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+import tomli
+from pyproject_metadata import StandardMetadata
+
 ROOT = Path(__file__).resolve().parent.parent
-NAME = "pluck_kernels"
+_PROJECT = StandardMetadata.from_pyproject(
+    tomli.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8")), ROOT
+)
+_STEM = f"{_PROJECT.canonical_name.replace('-', '_')}-{_PROJECT.version}"
+_PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
+_TAG = f"{_PYTHON}-{_PYTHON}{sys.abiflags}-{sysconfig.get_platform().replace('-', '_')}"
+
+# Each label, and where its file goes in the wheel.
+_BUILT = {
+    "//python:pluck/_native.so": f"pluck/_native{sysconfig.get_config_var('EXT_SUFFIX')}",
+    "//tools:pluck": f"{_STEM}.data/scripts/pluck",
+    "//interop:libpluck_onnxruntime.so": "pluck/libpluck_onnxruntime.so",
+}
+
+# Besides these, an sdist has every folder with a BUILD file.
+_SOURCES = ".bazel* .ci .clang* bazelw docs LICENSE NOTICES README.md CMakeLists.txt pyproject.toml *.bazel WORKSPACE*"
+_NOT_SOURCES = shutil.ignore_patterns("bazel-*", "__pycache__", ".*_cache", ".hypothesis", "*.lock")
+
+# The package of an editable install: its own folder has only what was built.
+_EDITABLE_INIT = """__path__.insert(0, {folder!r})
+__file__ = __path__[0] + "/__init__.py"
+with open(__file__, "rb") as _source:
+    exec(compile(_source.read(), __file__, "exec"))
+"""
 
 
-def _metadata() -> tuple[str, str]:
-    """The version, and the text of METADATA."""
-    (version,) = re.findall(r'return "([\d.]+)"', (ROOT / "base/version.h").read_text())
-    return version, (
-        "Metadata-Version: 2.4\n"
-        "Name: pluck-kernels\n"
-        f"Version: {version}\n"
-        "Summary: Gather, NonZero and their relatives, on SIMD and threads\n"
-        "License-Expression: Apache-2.0\n"
-        "License-File: LICENSE\n"
-        "Requires-Python: >=3.10\n"
-        "Requires-Dist: numpy>=1.24\n"
-        "Requires-Dist: ml_dtypes\n"
-        "Description-Content-Type: text/markdown\n\n"
-    ) + (ROOT / "README.md").read_text(encoding="utf-8")
+def get_requires_for_build_wheel(config_settings: object = None) -> list[str]:
+    return ["auditwheel>=6.4", "nanobind==2.12.*", "numpy>=2", "patchelf", "wheel"]
 
 
-def _build_extension(work: Path) -> Path:
+def prepare_metadata_for_build_wheel(
+    metadata_directory: str, config_settings: object = None
+) -> str:
+    info = Path(metadata_directory, f"{_STEM}.dist-info")
+    (info / "licenses").mkdir(parents=True, exist_ok=True)
+    for notice in _PROJECT.license_files or []:
+        shutil.copy(ROOT / notice, info / "licenses")
+    (info / "METADATA").write_bytes(bytes(_PROJECT.as_rfc822()))
+    (info / "WHEEL").write_text(
+        f"Wheel-Version: 1.0\nGenerator: pluck\nRoot-Is-Purelib: false\nTag: {_TAG}\n"
+    )
+    return info.name
+
+
+def _build_binaries(work: Path, tree: Path) -> None:
     """Builds for this interpreter, leaving no server or link behind."""
     command = [
         str(ROOT / "bazelw"),
@@ -40,35 +66,31 @@ def _build_extension(work: Path) -> Path:
         f"--repo_env=PLUCK_PYTHON={sys.executable}",
         f"--symlink_prefix={work}/",
         "--spawn_strategy=local",  # The sandbox hides /tmp, where pip keeps nanobind.
-        "//python:pluck/_native.so",
+        "--skip_incompatible_explicit_targets",  # onnxruntime's header may be missing.
+        *_BUILT,
     ]
     subprocess.run(command, cwd=ROOT, check=True)
-    return work / "bin/python/pluck/_native.so"
+    for label, place in _BUILT.items():
+        built = work / "bin" / label.removeprefix("//").replace(":", "/")
+        if built.exists() or "onnxruntime" not in label:
+            (tree / place).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(built, tree / place)
+            (tree / place).chmod(0o755)
 
 
-def build_wheel(
-    wheel_directory: str, config_settings: object = None, metadata_directory: str | None = None
-) -> str:
-    version, metadata = _metadata()
-    python = f"cp{sys.version_info.major}{sys.version_info.minor}"
-    tag = f"{python}-{python}{sys.abiflags}-{sysconfig.get_platform().replace('-', '_')}"
+def _build(wheel_directory: str, editable: bool) -> str:
     with tempfile.TemporaryDirectory() as directory:
-        work = Path(directory)
+        work, package = Path(directory), ROOT / "python/pluck"
         tree = work / "tree"
-        shutil.copytree(
-            ROOT / "python/pluck", tree / "pluck", ignore=shutil.ignore_patterns("__pycache__")
-        )
-        extension = tree / f"pluck/_native{sysconfig.get_config_var('EXT_SUFFIX')}"
-        shutil.copyfile(_build_extension(work), extension)
-        extension.chmod(0o755)
+        _build_binaries(work, tree)
+        if editable:
+            (tree / "pluck/__init__.py").write_text(
+                _EDITABLE_INIT.format(folder=str(package)), encoding="utf-8"
+            )
+        else:
+            shutil.copytree(package, tree / "pluck", ignore=_NOT_SOURCES, dirs_exist_ok=True)
+        prepare_metadata_for_build_wheel(str(tree))
 
-        info = tree / f"{NAME}-{version}.dist-info"
-        (info / "licenses").mkdir(parents=True)
-        shutil.copy(ROOT / "LICENSE", info / "licenses")
-        (info / "METADATA").write_text(metadata, encoding="utf-8")
-        (info / "WHEEL").write_text(
-            f"Wheel-Version: 1.0\nGenerator: pluck\nRoot-Is-Purelib: false\nTag: {tag}\n"
-        )
         module = [sys.executable, "-m"]
         subprocess.run([*module, "wheel", "pack", str(tree), "-d", directory], check=True)
         (plain,) = work.glob("*.whl")
@@ -81,17 +103,37 @@ def build_wheel(
         return repaired.name
 
 
+def build_wheel(
+    wheel_directory: str, config_settings: object = None, metadata_directory: str | None = None
+) -> str:
+    return _build(wheel_directory, editable=False)
+
+
+def build_editable(
+    wheel_directory: str, config_settings: object = None, metadata_directory: str | None = None
+) -> str:
+    """Edits to Python files show at once. Those to C++ need another install."""
+    return _build(wheel_directory, editable=True)
+
+
+get_requires_for_build_editable = get_requires_for_build_wheel
+prepare_metadata_for_build_editable = prepare_metadata_for_build_wheel
+
+
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
-    """Packs the files that git tracks."""
-    version, metadata = _metadata()
-    stem = f"{NAME}-{version}"
-    tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True)
-    with (
-        tarfile.open(Path(sdist_directory, f"{stem}.tar.gz"), "w:gz") as archive,
-        tempfile.NamedTemporaryFile() as info,
-    ):
-        for name in filter(None, tracked.split("\0")):
-            archive.add(ROOT / name, f"{stem}/{name}")
-        Path(info.name).write_text(metadata, encoding="utf-8")
-        archive.add(info.name, f"{stem}/PKG-INFO")
-    return f"{stem}.tar.gz"
+    entries = {entry for pattern in _SOURCES.split() for entry in ROOT.glob(pattern)}
+    entries |= {file.parent for file in ROOT.glob("*/BUILD.bazel") if not file.parent.is_symlink()}
+    with tempfile.TemporaryDirectory() as directory:
+        tree = Path(directory, _STEM)
+
+        def left_out(folder: str, names: list[str]) -> set[str]:
+            if Path(folder) == ROOT:
+                return set(names) - {entry.name for entry in entries}
+            return _NOT_SOURCES(folder, names)
+
+        shutil.copytree(ROOT, tree, ignore=left_out)
+        (tree / "PKG-INFO").write_bytes(bytes(_PROJECT.as_rfc822()))
+        Path(sdist_directory).mkdir(parents=True, exist_ok=True)
+        with tarfile.open(Path(sdist_directory, f"{_STEM}.tar.gz"), "w:gz") as archive:
+            archive.add(tree, _STEM)
+    return f"{_STEM}.tar.gz"

@@ -13,7 +13,7 @@ environment_packages() {
       echo gxx=12 binutils libhwy=1.4 tbb-devel=2022.0 libabseil=20260526 \
         gtest=1.17 gmock=1.17 benchmark=1.9 dlpack=1.3 libonnx=1.22 rapidcheck \
         onnxruntime-cpp=1.24.2 python=3.12 nanobind=2.12 numpy=2 ml_dtypes \
-        hypothesis pytest
+        hypothesis pytest patchelf
       ;;
     # The oldest Highway and Abseil that pluck supports.
     arm) echo --platform linux-aarch64 libhwy=1.3 libabseil=20260107 ;;

@@ -65,7 +65,7 @@ def checked(idiom: Idiom, call: AnyCall | Step) -> Idiom | None:
     result = idiom.call()
     if not call.is_answer(result):
         return None
-    if _is_row_major(result):
+    if isinstance(call, Step) or _is_row_major(result):  # A step's layout is its peer's.
         return idiom
     return Idiom(f"{idiom.name}, copy", lambda: _to_row_major(idiom.call()))
 

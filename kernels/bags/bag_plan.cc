@@ -50,8 +50,8 @@ void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
   if (table.rows >= tuning.bag_prefetch_bytes / row_bytes &&
       plan.source != BagSource::kStaged) {
     plan.order.prefetch_rows = std::min(
-        tuning.prefetch_rows,
-        DivideUp(kFartherAhead * tuning.prefetch_bytes, std::min(row_bytes, kStripBytes)));
+        tuning.prefetch_rows, DivideUp(kFartherAhead * tuning.prefetch_bytes,
+                                       std::min(row_bytes, kStripBytes)));
   }
 }
 

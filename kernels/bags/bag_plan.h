@@ -38,6 +38,10 @@ struct BagPlan {
   BagElement element = BagElement::kFloat32;  // As the loop sees it.
   BagCombine combine = BagCombine::kSum;
 
+  bool reads_a_buffer() const {
+    return source == BagSource::kStaged || source == BagSource::kDequantized;
+  }
+
   // How picks are visited. Its `fills` marks those that may be padding.
   CopyPlan order;
   // The tasks are this many ranges of bags, times this many of columns.

@@ -32,7 +32,7 @@ BagReducer::BagReducer(const Reducing& call, const Panel& panel)
   if (panel.columns == 0) return;
   if (call.out.narrowed)
     totals_rows_ = std::min(panel.bags, kPanelBytes / panel_bytes_);
-  if (call.plan.source >= BagSource::kStaged) {
+  if (call.plan.reads_a_buffer()) {
     stage_rows_ = std::min({panel.picks, kStageBytes / staged_row_bytes_,
                             int64_t{kInOrder.size()}});
   }
@@ -134,7 +134,7 @@ void BagReducer::RunLoops(const PickedRows& picks,
                           absl::Span<const int64_t> ends, uint8_t* out,
                           int64_t out_stride, bool divides) const {
   const Table& table = call_.table;
-  const bool is_staged = call_.plan.source >= BagSource::kStaged;
+  const bool is_staged = call_.plan.reads_a_buffer();
   for (const Strips& strips : strips_) {
     if (strips.count == 0) continue;
     const int64_t at = strips.first_column * total_bytes_;

@@ -57,6 +57,7 @@ Table::Table(const QuantizedRows& given)
 
 int64_t Table::row_bytes() const {
   if (quantized == nullptr) return columns * element_bytes;
+  // One more for the scales, so that no row has a size of 0.
   return columns / (8 / BitsOf(quantized->packing)) + 1;
 }
 

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <new>
+#include <numeric>
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -124,8 +125,12 @@ std::vector<int64_t> Arguments::Integers(size_t i) const {
   return values;
 }
 
-std::vector<int64_t> Arguments::Axes(size_t i) const {
-  if (values_[i] == Py_None) return {};
+std::vector<int64_t> Arguments::Axes(size_t i, size_t rank) const {
+  if (values_[i] == Py_None) {
+    std::vector<int64_t> all(rank);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
   if (PyTuple_Check(values_[i]) || PyList_Check(values_[i])) return Integers(i);
   return {ConvertInteger(i)};
 }

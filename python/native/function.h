@@ -74,8 +74,8 @@ class Arguments {
   }
 
   std::vector<int64_t> Integers(size_t i) const;
-  // An integer or a sequence of them. None gives none.
-  std::vector<int64_t> Axes(size_t i) const;
+  // An integer or a sequence of them. None means all `rank` axes.
+  std::vector<int64_t> Axes(size_t i, size_t rank) const;
   bool Flag(size_t i) const { return values_[i] != Py_False && ConvertFlag(i); }
 
  private:

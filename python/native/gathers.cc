@@ -2,7 +2,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "pluck/base/excerpt.h"
-#include "pluck/kernels/gather.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/function.h"
@@ -68,14 +67,6 @@ nb::object PyGatherWith(const Arguments& arguments) {
   return result.Take();
 }
 
-nb::object InferShape(const Arguments& a) {
-  const TensorShape shape =
-      Checked(InferGatherShape(a.Integers(0), a.Integers(1), a.Integer(2)));
-  nb::list dims;
-  for (const int64_t dim : shape.GetDims()) dims.append(dim);
-  return std::move(dims);
-}
-
 }  // namespace
 
 IndexMode IndexModeNamed(std::string_view name) {
@@ -113,9 +104,6 @@ indices. `out` must be C-contiguous, with the result's dtype and shape.)");
       m, "gather_nd", 3, {{"data"}, {"indices"}, {"batch_dims", zero}, out},
       "The parts of `data` at the coordinates in the last dimension of "
       "`indices`, as ONNX's GatherND.");
-  Define<InferShape>(
-      m, "InferShapeGather", 3, {{"data_shape"}, {"indices_shape"}, {"axis"}},
-      "The shape of gather's result. -1 is an unknown dimension.");
 }
 
 }  // namespace pluck::python

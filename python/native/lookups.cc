@@ -107,6 +107,19 @@ Input WeightsFor(MLDataType data, nb::handle given) {
   const bool totals_float32 = IsFloatOf32BitsOrLess(data);
   if (type == data || (totals_float32 && IsFloatOf32BitsOrLess(type)))
     return weights;
+  const PyArray_Descr* const dtype = weights.dtype();
+  const bool is_integer =
+      PyDataType_ISINTEGER(dtype) || PyDataType_ISBOOL(dtype);
+  const bool is_float =
+      PyDataType_ISFLOAT(dtype) || IsFloatOf32BitsOrLess(type);
+  const bool totals_floats =
+      totals_float32 || data == DataType::GetType<double>();
+  if (!is_integer && !(is_float && totals_floats) && weights.view.size() != 0) {
+    Raise(PyExc_TypeError,
+          absl::StrCat("the weights must be ",
+                       totals_floats ? "real numbers" : "integers",
+                       " for this data, not ", NameOf(weights.dtype())));
+  }
   const nb::object total =
       DtypeFor(totals_float32 ? DataType::GetType<float>() : data);
   return Input::Like(weights.array, Input::Of(MakeArray(AsDtype(total), {})),

@@ -1,4 +1,3 @@
-#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -17,15 +16,6 @@
 
 namespace pluck::python {
 namespace {
-
-Layout LayoutNamed(std::string_view name) {
-  if (name == "numpy" || name == "onnx") return Layout::kRankByCount;
-  if (name == "torch") return Layout::kCountByRank;
-  if (name == "flat") return Layout::kFlat;
-  Raise(PyExc_ValueError,
-        absl::StrCat("layout must be 'numpy', 'onnx', 'torch' or 'flat', not '",
-                     internal::Excerpt(name), "'"));
-}
 
 ElementType CoordinateType(nb::handle dtype) {
   if (dtype.is_none()) return ElementType::kInt64;
@@ -138,12 +128,8 @@ nb::object PyFlatNonZero(const Arguments& a) {
 nb::object PyCountNonZero(const Arguments& a) {
   const CountOptions options = {a.Flag(2)};
   if (a[1].is_none() && !options.keep_dims) return nb::int_(Count(Hits(a[0])));
-  std::vector<int64_t> axes = a.Axes(1);
   const Hits hits(a[0]);
-  if (a[1].is_none()) {
-    axes.resize(hits.rank());
-    std::iota(axes.begin(), axes.end(), 0);
-  }
+  const std::vector<int64_t> axes = a.Axes(1, hits.rank());
   const nb::object counts = Own(PyArray_DescrFromType(NPY_INT64));
   OperatorCall call(hits.bytes());
   Result result(call, reinterpret_cast<PyArray_Descr*>(counts.ptr()),
@@ -192,6 +178,15 @@ nb::object PyCompressWhere(const Arguments& a) {
 }
 
 }  // namespace
+
+Layout LayoutNamed(std::string_view name) {
+  if (name == "numpy" || name == "onnx") return Layout::kRankByCount;
+  if (name == "torch") return Layout::kCountByRank;
+  if (name == "flat") return Layout::kFlat;
+  Raise(PyExc_ValueError,
+        absl::StrCat("layout must be 'numpy', 'onnx', 'torch' or 'flat', not '",
+                     internal::Excerpt(name), "'"));
+}
 
 void BindMasks(nb::module_& m) {
   const Parameter x = {"x"};

@@ -22,5 +22,6 @@ NB_MODULE(_native, m) {
   pluck::python::BindMasks(m);
   pluck::python::BindScans(m);
   pluck::python::BindScatters(m);
+  pluck::python::BindShapes(m);
   pluck::python::BindOpenMp(m);
 }

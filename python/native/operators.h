@@ -24,8 +24,13 @@ void BindScatters(nb::module_& m);
 // Those that test elements.
 void BindMasks(nb::module_& m);
 
+Layout LayoutNamed(std::string_view name);
+
 // Those that keep their hits.
 void BindScans(nb::module_& m);
+
+// The shapes of all their results.
+void BindShapes(nb::module_& m);
 
 }  // namespace pluck::python
 

@@ -140,6 +140,8 @@ def as_numbers(x: object) -> NDArray[Any]:
 
 def as_dtype(given: Any) -> np.dtype[Any]:
     """The dtype of a result. NumPy knows "bfloat16" only once ml_dtypes is imported."""
+    if type(given).__module__ == "torch":
+        given = str(given).removeprefix("torch.")
     dtype = _tensors.extended_dtype("bfloat16") if str(given) == "bfloat16" else np.dtype(given)
     if not dtype.isnative:
         raise TypeError(f"dtype must be in this machine's byte order, not {dtype}")
@@ -208,7 +210,7 @@ def as_bytes(buffer: Any) -> NDArray[np.uint8]:
     """Memory that holds packed bits."""
     try:
         view = memoryview(buffer)
-    except TypeError:
+    except (TypeError, ValueError):
         raise TypeError(f"buffer must be bytes-like, not {type(buffer).__name__}") from None
     if view.format.lstrip("@=<") not in tuple("cbBhHiIlLqQ"):
         raise TypeError(

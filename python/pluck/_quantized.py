@@ -14,8 +14,31 @@ from pluck._inputs import as_numbers
 def _as_bytes(x: object, role: str) -> NDArray[Any]:
     array = as_numbers(x)
     if array.dtype.name not in ("uint8", "int8"):
-        raise TypeError(f"the {role} must be packed in bytes of uint8 or int8, not {array.dtype}")
+        hint = "; give an ONNX tensor's raw_data, and width=" if "int4" in array.dtype.name else ""
+        raise TypeError(
+            f"the {role} must be packed in bytes of uint8 or int8, not {array.dtype}{hint}"
+        )
     return array
+
+
+def _as_zero_point(given: object) -> Any:
+    zero: Any = given
+    if given is not None and not isinstance(given, int):
+        zero = as_numbers(given)
+        if zero.ndim:
+            return _as_bytes(zero, "zero points")
+        zero = zero.item()
+    if not isinstance(zero, int):
+        raise TypeError(
+            f"zero_point must be an integer or an array, not {zero!r}. Where a model has none,"
+            " onnxruntime uses 2 ** (bits - 1) for codes in uint8, and 0 for int4 and uint4"
+        )
+    return zero
+
+
+def _own(x: Any) -> Any:
+    """A PyTorch tensor may be given other memory, as by `module.half()`. An alias keeps this."""
+    return x.detach() if hasattr(x, "data_ptr") else x
 
 
 class QuantizedTable:
@@ -31,7 +54,7 @@ class QuantizedTable:
     uint8, and 0 for int4 and uint4.
     """
 
-    __slots__ = ("_pluck_table", "_recipe", "_shape")
+    __slots__ = ("_capsule", "_recipe", "_shape", "_tensors")
 
     def __init__(
         self,
@@ -44,23 +67,20 @@ class QuantizedTable:
         signed: bool = False,
         width: int | None = None,
     ) -> None:
-        zero: Any = zero_point
-        if zero is not None and not isinstance(zero, int):
-            zero = as_numbers(zero)
-            zero = zero.item() if zero.ndim == 0 else _as_bytes(zero, "zero points")
-        planes = (_as_bytes(codes, "codes"), as_numbers(scales), zero)
+        codes, scales, zero_point = given = tuple(map(_own, (codes, scales, zero_point)))
+        planes = (_as_bytes(codes, "codes"), as_numbers(scales), _as_zero_point(zero_point))
         self._view(_native._table_from_blocks, *planes, bits, block_size, bool(signed), width)
+        self._watch(*given)
 
     @classmethod
     def from_fused_rows(cls, rows: object, bits: int) -> QuantizedTable:
         """The uint8 rows of PyTorch's embedding_bag_byte_prepack, or its 4bit and 2bit forms."""
-        return cls._made_by(_native._table_from_fused_rows, _as_bytes(rows, "rows"), bits)
+        return cls._of_rows(_native._table_from_fused_rows, rows, bits)
 
     @classmethod
     def from_ggml(cls, rows: object, type: Literal["Q8_0", "Q4_0"]) -> QuantizedTable:
         """The uint8 rows of a GGUF tensor. `type` may also be gguf's GGMLQuantizationType."""
-        name = getattr(type, "name", type)
-        return cls._made_by(_native._table_from_ggml, _as_bytes(rows, "rows"), name)
+        return cls._of_rows(_native._table_from_ggml, rows, str(getattr(type, "name", type)))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -71,6 +91,7 @@ class QuantizedTable:
         return f"<pluck.QuantizedTable of shape {self._shape}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
+        _ = self._pluck_table  # Raises if the arrays can no longer be read.
         return self._made_by, self._recipe
 
     @classmethod
@@ -79,8 +100,29 @@ class QuantizedTable:
         table._view(make, *arguments)
         return table
 
+    @classmethod
+    def _of_rows(cls, make: Callable[..., Any], rows: object, kind: object) -> QuantizedTable:
+        rows = _own(rows)
+        table = cls._made_by(make, _as_bytes(rows, "rows"), kind)
+        table._watch(rows)
+        return table
+
+    def _watch(self, *inputs: Any) -> None:
+        self._tensors = [(x, x.data_ptr()) for x in inputs if hasattr(x, "data_ptr")]
+
+    @property
+    def _pluck_table(self) -> object:
+        """For the extension. `resize_` and `share_memory_` free the memory of a tensor's aliases too."""
+        for tensor, address in self._tensors:
+            if tensor.data_ptr() != address:
+                raise ValueError(
+                    "a tensor of this QuantizedTable has moved in memory: make the table again"
+                )
+        return self._capsule
+
     def _view(self, make: Callable[..., Any], *arguments: object) -> None:
         if hasattr(self, "_recipe"):
             raise TypeError("a QuantizedTable cannot be changed, since a call may be reading it")
-        self._pluck_table, self._shape = make(*arguments)
+        self._capsule, self._shape = make(*arguments)
+        self._watch()
         self._recipe = (make, *arguments)

@@ -82,5 +82,6 @@ def scan_of_bits(x: Any, reader: Callable[[Any], object]) -> Scan | None:
         return scan & _native.scan_bits(valid, len(x), x.offset) if x.null_count else scan
     is_polars = reader is _columns.from_polars and hasattr(x, "__arrow_c_stream__")
     if is_polars and str(getattr(x, "dtype", None)) == "Boolean" and len(x):
-        return _native._scan_arrow_stream(x.rechunk().__arrow_c_stream__())
+        scan = _native._scan_arrow_stream(x.rechunk().__arrow_c_stream__())  # Its first chunk.
+        return scan if scan.shape == (len(x),) else None
     return None

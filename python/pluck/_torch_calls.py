@@ -27,7 +27,6 @@ _DTYPES = frozenset(getattr(torch, name) for name in _NAMES.split())
 
 # PyTorch's threads spin for a while after each of its calls, and would take the cores from pluck's.
 _native._find_openmp(torch._C.__file__)
-argwhere = _on_openmp(_native.argwhere)
 compress = _on_openmp(_native.compress)
 count_where = _on_openmp(_native.count_where)
 gather = _on_openmp(_native.gather)

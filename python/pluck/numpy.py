@@ -25,6 +25,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pluck import _native
 from pluck._native import _has_kernels
+from pluck._scans import Scan
 
 __all__ = [
     "argwhere",
@@ -42,6 +43,7 @@ __all__ = [
 
 _REFUSALS = (IndexError, OverflowError, TypeError, ValueError)
 _INTEGERS = frozenset({int, np.int32, np.int64})
+_MODES = ("raise", "wrap", "clip")
 _AXES = _INTEGERS | {type(None)}
 # The dtypes that NumPy takes as indices as they are. It would wrap a large uint64.
 _INDEX_DTYPES = frozenset(map(np.dtype, ["i1", "i2", "i4", "i8", "u1", "u2", "u4"]))
@@ -54,7 +56,7 @@ def _are_indices(x: Any) -> bool:
 
 
 def _is_mask(x: Any) -> bool:
-    return type(x) is _ndarray and _has_kernels(x)
+    return _has_kernels(x) if type(x) is _ndarray else type(x) is Scan
 
 
 def _unlisted(x: Any) -> Any:
@@ -74,7 +76,7 @@ def take(
     mode: Literal["raise", "wrap", "clip"] = "raise",
 ) -> Any:
     """numpy.take."""
-    if type(a) is _ndarray and type(axis) in _AXES and mode in ("raise", "wrap", "clip"):
+    if type(a) is _ndarray and type(axis) in _AXES and type(mode) is str and mode in _MODES:
         dim: Any = axis
         try:
             picks = _unlisted(indices)
@@ -126,7 +128,8 @@ def put_along_axis(
     arr: NDArray[Any], indices: NDArray[Any], values: ArrayLike, axis: int | None
 ) -> None:
     """numpy.put_along_axis."""
-    if _is_mask(arr) and _are_indices(indices) and axis is not None and type(axis) in _INTEGERS:
+    is_plain = type(arr) is _ndarray and _has_kernels(arr) and arr.flags.c_contiguous
+    if is_plain and _are_indices(indices) and axis is not None and type(axis) in _INTEGERS:
         try:
             picks = indices if _agree(arr, indices, axis) else _broadcast(indices, arr, axis)
             if _agree(arr, picks, axis):
@@ -148,7 +151,7 @@ def compress(
         dim: Any = axis
         try:
             mask = _unlisted(condition)
-            if _is_mask(mask) and mask.ndim == 1:
+            if _is_mask(mask) and len(mask.shape) == 1:
                 if out is None:
                     return _native.compress(a, mask, dim)
                 return take(a, _native.flatnonzero(mask), axis, out)
@@ -162,7 +165,7 @@ def extract(condition: ArrayLike, arr: ArrayLike) -> NDArray[Any]:
     mask: Any = condition
     if type(arr) is _ndarray and _is_mask(mask):
         try:
-            return _native.compress(arr, mask if mask.shape == arr.shape else mask.reshape(-1))
+            return _native.compress(arr, mask if mask.shape == arr.shape else np.ravel(mask))
         except _REFUSALS:
             pass
     return _extract(condition, arr)
@@ -170,14 +173,15 @@ def extract(condition: ArrayLike, arr: ArrayLike) -> NDArray[Any]:
 
 def nonzero(a: ArrayLike) -> tuple[NDArray[np.intp], ...]:
     """numpy.nonzero."""
-    if type(a) is _ndarray and a.ndim and _has_kernels(a):
+    if _is_mask(a) and a.shape:  # type: ignore[union-attr]
         return _native.nonzero(a)
     return _nonzero(a)
 
 
 def argwhere(a: ArrayLike) -> NDArray[np.intp]:
     """numpy.argwhere."""
-    return _native.argwhere(a) if _is_mask(a) else _argwhere(a)
+    # NumPy's is such a transpose too.
+    return _native.nonzero(a, layout="onnx").T if _is_mask(a) else _argwhere(a)
 
 
 def flatnonzero(a: ArrayLike) -> NDArray[np.intp]:
@@ -189,7 +193,7 @@ def count_nonzero(
     a: ArrayLike, axis: int | tuple[int, ...] | None = None, *, keepdims: bool = False
 ) -> Any:
     """numpy.count_nonzero."""
-    if type(a) is _ndarray and _has_kernels(a):
+    if _is_mask(a):
         if axis is None and keepdims is False:
             return _NO_HITS + _native.count_nonzero(a)
         are_axes = (

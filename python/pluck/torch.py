@@ -106,7 +106,7 @@ def nonzero(input: Tensor, *, out: Tensor | None = None, as_tuple: bool = False)
     try:
         (data,) = _arrays(input)
         if as_tuple is False:
-            return _tensor(_calls.argwhere(data))
+            return _tensor(_calls.nonzero(data, layout="onnx").T)  # With PyTorch's strides.
         if as_tuple is True and data.ndim:
             return tuple(map(_tensor, _calls.nonzero(data)))
     except _REFUSALS:
@@ -149,7 +149,8 @@ def embedding(
     try:
         picks, table = _arrays(input, weight)
         is_plain = max_norm is None and input.dtype in _INDICES and _is_table(table, padding_idx)
-        if is_plain and not _has_negatives(picks):
+        are_flags = type(scale_grad_by_freq) is type(sparse) is bool
+        if is_plain and are_flags and not _has_negatives(picks):
             return _tensor(_calls.gather(table, picks))
     except _REFUSALS:
         pass
@@ -172,7 +173,7 @@ def _bags(
         return None
     starts = weights = None
     if offsets is None:
-        if picks.ndim != 2:
+        if picks.ndim != 2 or picks.size == 0:
             return None
     else:
         (starts,) = _arrays(offsets)
@@ -207,7 +208,8 @@ def embedding_bag(
 ) -> Tensor:
     """torch.nn.functional.embedding_bag. A float may differ from PyTorch's by its rounding."""
     last = (per_sample_weights, include_last_offset, padding_idx)
-    if max_norm is None and not (mode == "max" and (scale_grad_by_freq or sparse)):
+    are_flags = type(scale_grad_by_freq) is type(sparse) is type(include_last_offset) is bool
+    if are_flags and max_norm is None and not (mode == "max" and (scale_grad_by_freq or sparse)):
         try:
             rows = _bags(input, weight, offsets, mode, *last)
             if rows is not None:
@@ -224,6 +226,7 @@ def _can_add(input: Tensor, dim: object, source: Tensor) -> bool:
     return (
         type(dim) is int
         and source.dtype is input.dtype
+        and input.is_contiguous()
         and input.dtype not in (torch.float16, torch.bfloat16)
         and (not input.is_inference() or torch.is_inference_mode_enabled())
     )

@@ -127,8 +127,7 @@ static void Masks(const pluck_context* context) {
          pluck_scan_count(either) == 3);
   EXPECT(pluck_scan_not(context, ends, &middle) == PLUCK_OK);
   EXPECT(pluck_scan_shape(middle, &shape) == PLUCK_OK && shape.dims[0] == 3);
-  EXPECT(pluck_infer_boolean_mask_shape(&data, both, &shape) == PLUCK_OK &&
-         shape.dims[0] == 1);
+  EXPECT(pluck_scan_count(both) == 1);
   EXPECT(pluck_boolean_mask(context, &data, middle, &out) == PLUCK_OK &&
          result[0] == 8);
 
@@ -149,6 +148,38 @@ static void Masks(const pluck_context* context) {
   pluck_scan_destroy(both);
   pluck_scan_destroy(either);
   pluck_scan_destroy(middle);
+}
+
+static int Is(const pluck_shape* shape, int64_t rows, int64_t columns) {
+  return shape->ndim == 2 && shape->dims[0] == rows &&
+         shape->dims[1] == columns;
+}
+
+static void Shapes(void) {
+  int64_t dims[2] = {3, 4}, axis = 0;
+  const DLTensor data = Ints(NULL, 2, dims), vector = Ints(NULL, 1, three);
+  const DLTensor tuples = Ints(NULL, 2, two_by_one), one = Ints(NULL, 0, NULL);
+  pluck_shape s;
+  EXPECT(pluck_infer_nonzero_shape(&data, &s, NULL) == PLUCK_OK &&
+         Is(&s, 2, -1));
+  EXPECT(pluck_infer_compress_shape(&data, &vector, &axis, &s) == PLUCK_OK &&
+         Is(&s, -1, 4));
+  EXPECT(pluck_infer_boolean_mask_shape(&data, &vector, &s) == PLUCK_OK &&
+         Is(&s, -1, 4));
+  EXPECT(pluck_infer_scatter_shape(&data, &vector, &data, 0, &s) == PLUCK_OK &&
+         Is(&s, 3, 4));
+  EXPECT(pluck_infer_scatter_shape(&data, &vector, &data, 1, &s) ==
+         PLUCK_INVALID_ARGUMENT);
+  EXPECT(pluck_infer_scatter_elements_shape(&data, &tuples, &one, 1, &s) ==
+             PLUCK_OK &&
+         Is(&s, 3, 4));
+  EXPECT(pluck_infer_scatter_nd_shape(&data, &tuples, &one, &s) == PLUCK_OK &&
+         Is(&s, 3, 4));
+  EXPECT(pluck_infer_masked_scatter_shape(&data, &vector, &one, &s) ==
+             PLUCK_OK &&
+         Is(&s, 3, 4));
+  EXPECT(pluck_infer_masked_scatter_shape(&data, NULL, &one, &s) ==
+         PLUCK_INVALID_ARGUMENT);
 }
 
 static void Bags(const pluck_context* context) {
@@ -244,6 +275,7 @@ int main(void) {
   Scatters(context);
   MaskedScatters(context);
   Masks(context);
+  Shapes();
   Bags(context);
   Tables(context);
   pluck_context_destroy(context);

@@ -184,6 +184,11 @@ TEST(Release2Masks, Scans) {
   EXPECT_EQ(Read(pluck::Compress(context, data,
                                  pluck::ScanNot(context, ends).value(), 0)),
             Ints{8});
+  int64_t middle = 0;
+  EXPECT_TRUE(pluck::CompressWhereInto(
+                  context, data, {pluck::CompareOp::kEqual, 8}, {&middle, {1}})
+                  .ok());
+  EXPECT_EQ(middle, 8);
   EXPECT_EQ(pluck::ScanOr(context, ends, small)->count(), 3);
   EXPECT_EQ(
       pluck::CountWhere(context, data, pluck::Comparison::IsNaN()).value(), 0);

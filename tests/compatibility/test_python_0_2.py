@@ -49,6 +49,25 @@ def test_masks():
     assert pluck.count_nonzero([[0, 4], [5, 6]], axis=1, keepdims=True).tolist() == [[1], [2]]
 
 
+def test_shapes():
+    d = (-1, 4)
+    assert pluck.infer_gather_shape(data=(2, 4), indices=(2, 5), axis=1, batch_dims=1) == (2, 5)
+    assert pluck.infer_gather_elements_shape(data=d, indices=(2, 9), axis=1) == (2, 9)
+    assert pluck.infer_gather_nd_shape(data=d, indices=(5, 1), batch_dims=0) == (5, 4)
+    assert pluck.infer_gather_reduce_shape(data=d, indices=None, offsets=(3,)) == (2, 4)
+    assert pluck.infer_gather_dequantize_shape(table=(9, 4), indices=(5,)) == (5, 4)
+    assert pluck.infer_scatter_shape(data=d, indices=(5,), updates=(5, 4), axis=0) == d
+    assert pluck.infer_scatter_elements_shape(data=d, indices=(5, 4), updates=(), axis=0) == d
+    assert pluck.infer_scatter_nd_shape(data=d, indices=(5, 2), updates=(5,)) == d
+    assert pluck.infer_masked_scatter_shape(data=(3, 4), mask=(3,), values=(4,)) == (3, 4)
+    assert pluck.infer_compress_shape(data=(3, 4), condition=(4,), axis=1) == (3, -1)
+    assert pluck.infer_boolean_mask_shape(data=(3, 4), mask=(3,)) == (-1, 4)
+    assert pluck.infer_nonzero_shape(x=d) == (2, -1)
+    assert pluck.infer_nonzero_shape(d, layout="torch", capacity=7) == (7, 2)
+    assert pluck.infer_count_nonzero_shape(x=d, axis=0, keepdims=True) == (1, 4)
+    assert pluck.infer_count_nonzero_shape(d) == ()
+
+
 def test_the_names_of_numpy():
     d, first = np.array([[0, 4], [5, 6]]), np.array([[0], [0]])
     assert pn.take(a=d, indices=[2], axis=None, out=None, mode="raise").tolist() == [5]

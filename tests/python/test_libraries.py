@@ -305,3 +305,18 @@ def test_bags_as_pytorch_reduces_them(mode, padding):
     ids, offsets = torch.randint(9, (40,)), torch.tensor([0, 7, 7, 40])
     got = pluck.gather_reduce(bags.weight, ids, offsets, reduce=mode, padding_index=padding)
     np.testing.assert_allclose(got, bags(ids, offsets).detach(), atol=1e-5)
+
+
+def test_a_table_survives_or_notices_a_change_of_its_tensor_s_memory():
+    def table_and_rows():
+        rows = torch.ops.quantized.embedding_bag_byte_prepack(torch.ones(100_000, 8))
+        return pluck.QuantizedTable.from_fused_rows(rows, 8), rows
+
+    table, rows = table_and_rows()
+    rows.data = torch.zeros(1, dtype=torch.uint8)
+    assert pluck.gather_dequantize(table, -1, dtype=torch.float16).tolist() == [1] * 8
+    for move in (lambda x: x.resize_(10**8), torch.Tensor.share_memory_):
+        table, rows = table_and_rows()
+        move(rows)
+        with pytest.raises(ValueError, match="has moved"):
+            pluck.gather_reduce(table, [0])

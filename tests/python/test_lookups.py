@@ -119,6 +119,19 @@ def test_a_table_views_its_arrays_and_keeps_them():
     assert pluck.gather_dequantize(copy, 0).tolist() == [-3.5, -3, -2.5, -2]
 
 
+def test_weights_are_numbers_that_the_totals_can_hold():
+    for data, weights in ((D.astype("i4"), [0.5]), (D, ["1"]), (D, [1j])):
+        with pytest.raises(TypeError, match="the weights must be"):
+            pluck.gather_reduce(data, [0], weights=weights)
+
+
+def test_a_missing_zero_point_is_explained():
+    with pytest.raises(TypeError, match=r"2 \*\* \(bits - 1\)"):
+        pluck.QuantizedTable(
+            np.zeros((1, 1), "u1"), D[:1, :1], bits=8, block_size=1, zero_point=None
+        )
+
+
 def test_inputs_as_people_have_them():
     assert pluck.gather_reduce(D.astype(">f4"), [[0, -1]], weights=[[2, 1]]).tolist() == [
         [43, 46, 49]

@@ -136,6 +136,20 @@ def test_count_nonzero(data, x, keepdims):
     agree("count_nonzero", held(data, x), axis, keepdims=keepdims)
 
 
+def test_a_scan_is_not_unpacked():
+    x = np.arange(4)
+    scan = pluck.scan_nonzero(x % 2)
+    calls = [(name, scan) for name in ("nonzero", "argwhere", "flatnonzero", "count_nonzero")]
+    for name, *args in [*calls, ("compress", scan, x), ("extract", scan, x)]:
+        agree(name, *args)
+        assert "MaskedScatter" not in pluck.explain(getattr(pn, name), *args)
+
+
+def test_an_odd_mode_and_argwhere_s_order():
+    agree("take", np.arange(3), [0], mode=np.array([1, 2]))
+    assert pn.argwhere(np.ones((2, 3))).strides == np.argwhere(np.ones((2, 3))).strides
+
+
 def test_an_out_that_overlaps():
     x = np.arange(6)
     agree("take", x, np.array([2, 1, 0]), out=(out := x[1:4]), written=out)

@@ -1,6 +1,8 @@
 """The custom operators against onnxruntime's own. It needs PyPI, so .ci/run runs it."""
 
+import doctest
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -10,10 +12,12 @@ import numpy as np
 import onnx
 import onnxruntime as ort
 import pytest
-from move_nodes import main, move_nodes, moved
 from onnx import helper, numpy_helper
 
-LIBRARY = "bazel-bin/interop/libpluck_onnxruntime.so"
+from pluck._move_nodes import main, move_nodes, moved
+from pluck.onnxruntime import library_path
+
+LIBRARY = library_path()
 RNG = np.random.default_rng(0)
 X = RNG.integers(0, 3, (1200, 900)).astype("f4")
 ROWS = RNG.permutation(1200)[:, None]
@@ -216,3 +220,18 @@ def test_pluck_refuses_what_onnx_forbids(operator, attributes, inputs, message):
     model = model_of([helper.make_node(operator, ["a", "b"], ["y"], **attributes)], feeds)
     with pytest.raises(Exception, match=message):
         session_of(move_nodes(model)).run(None, feeds)
+
+
+@pytest.mark.parametrize(
+    "mover", [["-m", "pluck.onnxruntime"], ["examples/onnxruntime_host/move_nodes.py"]]
+)
+def test_the_mover_is_a_command(tmp_path, mover):
+    onnx.save(model_of([helper.make_node("NonZero", ["a"], ["y"])], {"a": X}), tmp_path / "in.onnx")
+    command = [sys.executable, *mover, tmp_path / "in.onnx", tmp_path / "out.onnx"]
+    assert subprocess.check_output(command, text=True) == "moved: NonZero\n"
+
+
+def test_the_manual_s_session_runs():
+    (text,) = re.findall(r"```pycon\n(.*?)```", Path("docs/onnxruntime.md").read_text(), re.DOTALL)
+    test = doctest.DocTestParser().get_doctest(text, {}, "session", None, 0)
+    assert doctest.DocTestRunner().run(test).failed == 0

@@ -193,6 +193,22 @@ def test_only_a_few_single_elements_are_left_to_pytorch(monkeypatch):
         assert calls[2][1].tolist() == calls[3][1].tolist() == [2] * count
 
 
+def test_odd_arguments():
+    table, picks = torch.ones(3, 2), torch.tensor([[0, 1]])
+    for name in ("embedding", "embedding_bag"):
+        agree(name, picks, table, sparse=1)
+        agree(name, picks, table, scale_grad_by_freq=None)
+        agree(name, picks[:, :0], table)
+    agree("embedding_bag", picks, table, include_last_offset=1)
+
+
+def test_layouts_and_versions_are_pytorch_s():
+    x = torch.ones(4, 3)
+    assert pt.nonzero(x).stride() == torch.nonzero(x).stride()
+    for target in (x.clone(), x.clone().T):
+        assert pt.index_add_(target, 0, torch.tensor([0]), target[:1].clone())._version == 1
+
+
 def test_gradients_flow():
     x = torch.ones(2, 2, requires_grad=True)
     for function, args, _ in plain_calls(x):

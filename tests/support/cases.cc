@@ -188,6 +188,7 @@ class Case : public CaseBase {
         reference::Compress(x, mask, std::nullopt);
     const int64_t hits = values->size();
     const NonZeroOptions options = Options(hits);
+    const bool by_scan = draw_.OneIn(2);
     Check(
         reference::NonZero(mask, options), InferNonZeroShape(x.dims, options),
         [&](const Context& c) {
@@ -201,8 +202,10 @@ class Case : public CaseBase {
         values, TensorShape{kUnknownDim},
         [&](const Context& c) { return CompressWhere(c, in.view(), test); },
         [&](const Context& c, const auto& out) {
-          return CompressInto(c, in.view(), *ScanWhere(c, in.view(), test),
-                              std::nullopt, out);
+          return by_scan ? CompressInto(c, in.view(),
+                                        *ScanWhere(c, in.view(), test),
+                                        std::nullopt, out)
+                         : CompressWhereInto(c, in.view(), test, out);
         });
   }
 

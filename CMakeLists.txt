@@ -1,0 +1,87 @@
+# The library alone, for hosts that build with CMake. See docs/building.md.
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS base/version.h version_line REGEX "Version\\(\\)")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(pluck VERSION ${version} LANGUAGES CXX)
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+option(PLUCK_INSTALL "Add the rules that install pluck" ${PROJECT_IS_TOP_LEVEL})
+
+# A target that the host has already defined is the one that is used.
+if(NOT TARGET absl::statusor)
+  find_package(absl REQUIRED)
+endif()
+if(NOT TARGET hwy AND NOT TARGET hwy::hwy)
+  find_package(hwy 1.3 REQUIRED)
+endif()
+if(NOT TARGET TBB::tbb)
+  find_package(TBB CONFIG QUIET)
+endif()
+if(NOT TARGET dlpack::dlpack)
+  find_package(dlpack CONFIG QUIET)
+endif()
+
+# Headers are included as "pluck/<package>/...".
+set(packages base dispatch eval kernels shape types)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/pluck")
+foreach(package ${packages} interop)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${package}" "${PROJECT_BINARY_DIR}/include/pluck/${package}" SYMBOLIC)
+endforeach()
+
+# Makes pluck::<name>, optimised as in bazel/library.bzl if the host chose no build type.
+function(pluck_library name type)
+  add_library(pluck_${name} ${type} ${ARGN})
+  add_library(pluck::${name} ALIAS pluck_${name})
+  set_target_properties(pluck_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(pluck_${name} PRIVATE $<$<CONFIG:>:-O2> -fno-semantic-interposition)
+  target_include_directories(pluck_${name} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>" $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  if(PLUCK_INSTALL)
+    install(TARGETS pluck_${name} EXPORT pluck-${name})
+    install(EXPORT pluck-${name} NAMESPACE pluck:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/pluck)
+  endif()
+endfunction()
+
+list(TRANSFORM packages APPEND "/*.cc" OUTPUT_VARIABLE patterns)
+file(GLOB_RECURSE sources RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS ${patterns})
+list(FILTER sources EXCLUDE REGEX "(_test|/tbb_context)\\.cc$")
+pluck_library(core STATIC ${sources})
+target_compile_features(pluck_core PUBLIC cxx_std_17)
+# So that arithmetic rounds alike on targets with and without fused multiply-add.
+target_compile_options(pluck_core PRIVATE -ffp-contract=off)
+# Highway includes each file of loops again, by its path from here.
+target_compile_options(pluck_core PRIVATE "-iquote${PROJECT_SOURCE_DIR}")
+target_link_libraries(pluck_core
+  PUBLIC absl::any_invocable absl::bits absl::cleanup absl::function_ref absl::inlined_vector
+         absl::int128 absl::span absl::statusor absl::str_format absl::strings
+  PRIVATE $<IF:$<TARGET_EXISTS:hwy::hwy>,hwy::hwy,hwy>)
+
+if(TARGET TBB::tbb)
+  pluck_library(pluck STATIC dispatch/tbb_context.cc)
+  set_target_properties(pluck_pluck PROPERTIES OUTPUT_NAME pluck_tbb)
+  target_compile_options(pluck_pluck PRIVATE -fexceptions -frtti)
+  target_link_libraries(pluck_pluck PUBLIC pluck_core PRIVATE TBB::tbb)
+else()
+  message(STATUS "pluck: oneTBB was not found, so there is no pluck::pluck")
+endif()
+
+if(TARGET dlpack::dlpack)
+  file(GLOB sources CONFIGURE_DEPENDS interop/c_*.cc)
+  pluck_library(c SHARED ${sources} interop/dlpack.cc)
+  set_target_properties(pluck_c PROPERTIES OUTPUT_NAME pluck INSTALL_RPATH_USE_LINK_PATH ON)
+  target_compile_options(pluck_c PRIVATE -fexceptions)
+  target_link_options(pluck_c PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/interop/pluck.lds")
+  target_link_libraries(pluck_c PUBLIC dlpack::dlpack PRIVATE pluck_core)
+else()
+  message(STATUS "pluck: DLPack was not found, so there is no pluck::c")
+endif()
+
+if(PLUCK_INSTALL)
+  install(DIRECTORY ${packages} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pluck FILES_MATCHING PATTERN "*.h")
+  install(FILES interop/pluck.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pluck/interop)
+  write_basic_package_version_file(pluck-config-version.cmake COMPATIBILITY AnyNewerVersion)
+  install(FILES bundle/pluck-config.cmake "${PROJECT_BINARY_DIR}/pluck-config-version.cmake"
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/pluck)
+endif()

@@ -1,0 +1,5 @@
+"""The native provider."""
+
+load("//cc:private.bzl", "NativeCcInfo")
+
+CcInfo = NativeCcInfo

@@ -1,0 +1,13 @@
+"""Hands each rule to the native one."""
+
+def py_binary(**kwargs):
+    native.py_binary(**kwargs)  # buildifier: disable=native-py
+
+def py_library(**kwargs):
+    native.py_library(**kwargs)  # buildifier: disable=native-py
+
+def py_runtime(**kwargs):
+    native.py_runtime(**kwargs)  # buildifier: disable=native-py
+
+def py_test(**kwargs):
+    native.py_test(**kwargs)  # buildifier: disable=native-py
