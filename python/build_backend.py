@@ -27,7 +27,8 @@ _BUILT = {
 }
 
 # Besides these, an sdist has every folder with a BUILD file.
-_SOURCES = ".bazel* .ci .clang* bazelw docs LICENSE NOTICES README.md CMakeLists.txt pyproject.toml *.bazel WORKSPACE*"
+_SOURCES = """.bazel* *.bazel .ci .clang* bazelw CMakeLists.txt docs LICENSE NOTICES pyproject.toml
+    README.md WORKSPACE*"""
 _NOT_SOURCES = shutil.ignore_patterns("bazel-*", "__pycache__", ".*_cache", ".hypothesis", "*.lock")
 
 # The package of an editable install: its own folder has only what was built.

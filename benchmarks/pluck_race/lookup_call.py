@@ -88,7 +88,9 @@ class LookupCall:
         """The offsets, also where bags are the lines of the indices."""
         if self.offsets is not None:
             return self.offsets
-        return np.arange(0, self.indices.size + 1, self.indices.shape[-1], self.indices.dtype)
+        return np.arange(0, self.indices.size + 1, self.indices.shape[-1]).astype(
+            self.indices.dtype
+        )
 
     @property
     def dtype(self) -> np.dtype[Any]:

@@ -30,6 +30,7 @@ class ScatterWorkload:
 
     def make_call(self) -> ScatterCall:
         data = small_numbers(self.data)
+        selector: Array
         if self.operator == "masked_scatter":
             selector = (generator.units(0, data.size) < self.density).reshape(self.data)
             picked: tuple[int, ...] = (int(selector.sum()),)

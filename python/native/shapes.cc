@@ -123,7 +123,7 @@ void BindShapes(nb::module_& m) {
   Define<OfNonZero>(
       m, "infer_nonzero_shape", 1,
       {{"x"}, {"layout", nb::str("numpy")}, {"capacity", nb::none()}}, kDoc);
-  Define<OfCountNonZero>(m, "infer_count_nonzero_shape", 2,
+  Define<OfCountNonZero>(m, "infer_count_nonzero_along_shape", 2,
                          {{"x"}, no_axis, {"keepdims", nb::bool_(false)}},
                          kDoc);
   Define<OfGatherAsList>(

@@ -55,6 +55,7 @@ class QuantizedTable:
     """
 
     __slots__ = ("_capsule", "_recipe", "_shape", "_tensors")
+    _shape: tuple[int, int]
 
     def __init__(
         self,
@@ -112,7 +113,7 @@ class QuantizedTable:
 
     @property
     def _pluck_table(self) -> object:
-        """For the extension. `resize_` and `share_memory_` free the memory of a tensor's aliases too."""
+        """For the extension. `resize_` and `share_memory_` move a tensor's aliases too."""
         for tensor, address in self._tensors:
             if tensor.data_ptr() != address:
                 raise ValueError(

@@ -89,7 +89,7 @@ def take(
                     return _native.gather(a, picks, dim, mode=mode, out=out)
         except _REFUSALS:
             pass
-    return _take(a, indices, axis, out, mode)  # type: ignore[arg-type, misc]
+    return _take(a, indices, axis, out, mode)  # type: ignore[arg-type]
 
 
 def _broadcast(x: NDArray[Any], other: NDArray[Any], axis: int) -> NDArray[Any]:
@@ -175,7 +175,7 @@ def nonzero(a: ArrayLike) -> tuple[NDArray[np.intp], ...]:
     """numpy.nonzero."""
     if _is_mask(a) and a.shape:  # type: ignore[union-attr]
         return _native.nonzero(a)
-    return _nonzero(a)
+    return _nonzero(a)  # type: ignore[arg-type]
 
 
 def argwhere(a: ArrayLike) -> NDArray[np.intp]:

@@ -64,8 +64,8 @@ def test_shapes():
     assert pluck.infer_boolean_mask_shape(data=(3, 4), mask=(3,)) == (-1, 4)
     assert pluck.infer_nonzero_shape(x=d) == (2, -1)
     assert pluck.infer_nonzero_shape(d, layout="torch", capacity=7) == (7, 2)
-    assert pluck.infer_count_nonzero_shape(x=d, axis=0, keepdims=True) == (1, 4)
-    assert pluck.infer_count_nonzero_shape(d) == ()
+    assert pluck.infer_count_nonzero_along_shape(x=d, axis=0, keepdims=True) == (1, 4)
+    assert pluck.infer_count_nonzero_along_shape(d) == ()
 
 
 def test_the_names_of_numpy():

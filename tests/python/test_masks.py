@@ -110,3 +110,9 @@ def test_between_on_dates():
 def test_errors(call, error, words):
     with pytest.raises(error, match=words):
         call(pluck.scan_nonzero([1, 0]))
+
+
+def test_an_integer_that_meets_a_float_is_rounded_to_a_double():
+    x = np.array([2**53 + 1])
+    assert [pluck.count_where(x, "==", value) for value in (2**53, 2.0**53)] == [0, 1]
+    assert pluck.count_where(np.float32([0.1]), "==", 0.1) == 1

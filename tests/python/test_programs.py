@@ -4,6 +4,7 @@ import io
 import pickle
 import platform
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -185,3 +186,18 @@ def test_examples():
 def test_the_mixture_of_experts_checks_itself():
     report = subprocess.check_output([sys.executable, "examples/mixture_of_experts.py"], text=True)
     assert "512 tokens through 2 of 8 experts" in report
+
+
+@pytest.mark.parametrize("name", ["first", "c_first"])
+def test_the_manual_s_first_programs(name):
+    assert subprocess.check_output([f"examples/{name}"], text=True) == "20 21 0 1 "
+
+
+def test_bazelw_runs_bazelisk_where_there_is_no_installer(tmp_path):
+    for tool in ("bash", "cksum", "cut", "dirname", "readlink"):
+        (tmp_path / tool).symlink_to(shutil.which(tool))
+    (tmp_path / "bazelisk").symlink_to(shutil.which("echo"))
+    environment = {"PATH": str(tmp_path), "HOME": str(tmp_path)}
+    assert (
+        subprocess.check_output(["./bazelw", "test", "//..."], env=environment) == b"test //...\n"
+    )

@@ -23,7 +23,9 @@ def test_one_version():
     library = ctypes.CDLL(LIBRARY)
     library.pluck_version.restype = ctypes.c_char_p
     assert library.pluck_version().decode() == pluck.__version__
-    assert f'version = "{pluck.__version__}"' in Path("MODULE.bazel").read_text()
+    for name in ("MODULE.bazel", "pyproject.toml"):
+        assert f'version = "{pluck.__version__}"' in Path(name).read_text()
+    assert f"Version: {pluck.__version__}\n" in Path("bundle/pluck.pc").read_text()
 
 
 def test_the_c_library_exports_its_header_and_nothing_else():
@@ -82,13 +84,26 @@ def test_python_snippets_run(page):
     assert results.failed == 0
 
 
-def test_cpp_snippets_are_the_ones_that_run():
+def test_snippets_are_the_programs_that_run_and_the_real_declarations():
     def squeezed(code):
-        return "".join(code.split())
+        return "".join(re.sub(r"//.*", "", code).split())
 
-    program = squeezed(Path("examples/manual.cc").read_text())
-    snippets = [
-        s for page in PAGES for s in re.findall(r"```cpp\n(.*?)```", page.read_text(), re.DOTALL)
+    sources = [*Path("examples").glob("*.c*"), *Path("kernels").glob("*.h")]
+    code = squeezed("\n".join(path.read_text() for path in sources))
+    blocks = [
+        b
+        for page in PAGES
+        for b in re.findall(r"```c(?:pp)?\n(.*?)```", page.read_text(), re.DOTALL)
     ]
-    assert snippets
-    assert [snippet for snippet in snippets if squeezed(snippet) not in program] == []
+    # A block that starts with a header's name lists declarations.
+    snippets = [part for b in blocks for part in (b.split(";") if b.startswith("//") else [b])]
+    assert len(snippets) > 20
+    assert [snippet for snippet in snippets if squeezed(snippet) not in code] == []
+
+
+def test_every_cpp_operator_is_documented_and_promised():
+    headers = "\n".join(path.read_text() for path in Path("kernels").glob("*.h"))
+    names = set(re.findall(r"^absl::Status\S* (\w+)\(", headers, re.MULTILINE))
+    assert "CompressWhereInto" in names
+    for text in (Path("docs/api.md").read_text(), compatibility_programs("*.cc")):
+        assert names - set(re.findall(r"\w+", text)) == set()
