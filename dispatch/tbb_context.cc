@@ -54,7 +54,7 @@ class TbbExecutor : public Executor {
     Shares shares(count, runners);
     try {
       if (runners > 1) RunInArena(runners, shares, task);
-    } catch (const std::exception&) {
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
       // oneTBB is out of memory, so what is left is done below. If the system
       // refuses it a thread it may throw on a worker, where nothing can catch.
     }
@@ -95,6 +95,7 @@ class InOwnArena final : public TbbExecutor {
 
   ~InOwnArena() override {
     // The arena's locks may be held by threads that a child does not have.
+    // NOLINTNEXTLINE(bugprone-unused-return-value): it is leaked.
     if (InForkedChild()) static_cast<void>(arena_.release());
   }
 

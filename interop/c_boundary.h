@@ -64,6 +64,12 @@ inline absl::Status Give(const absl::StatusOr<TensorShape>& shape,
   return absl::OkStatus();
 }
 
+inline absl::StatusOr<IndexMode> IndexModeOf(int64_t mode) {
+  if (mode < PLUCK_MODE_ERROR || mode > PLUCK_MODE_FILL)
+    return Invalid("mode ", mode, " is not known to a gather");
+  return static_cast<IndexMode>(mode);
+}
+
 // The size that a struct of options had in its first release. Compiled programs
 // still pass it, so it ends at the same field however the struct grows.
 constexpr size_t FirstSize(const pluck_context_options* options) {

@@ -12,9 +12,8 @@ using namespace pluck::internal;  // NOLINT(google-build-using-namespace)
 
 absl::StatusOr<GatherOptions> Convert(const pluck_gather_options* given) {
   PLUCK_ASSIGN_OR_RETURN(const auto c, ReadOptions(given));
-  if (c.mode < PLUCK_MODE_ERROR || c.mode > PLUCK_MODE_FILL)
-    return Invalid("mode ", c.mode, " is not known");
-  GatherOptions options = {c.batch_dims, static_cast<IndexMode>(c.mode)};
+  PLUCK_ASSIGN_OR_RETURN(const IndexMode mode, IndexModeOf(c.mode));
+  GatherOptions options = {c.batch_dims, mode};
   if (c.fill != nullptr) {
     PLUCK_ASSIGN_OR_RETURN(options.fill, In("fill", c.fill));
   }

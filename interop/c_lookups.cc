@@ -166,13 +166,12 @@ pluck_status pluck_gather_dequantize(
     const pluck_gather_dequantize_options* options) {
   return Guard([&] {
     PLUCK_ASSIGN_OR_RETURN(const auto c, ReadOptions(options));
-    if (c.mode < PLUCK_MODE_ERROR || c.mode > PLUCK_MODE_FILL)
-      return Invalid("mode ", c.mode, " is not one of a gather's");
+    PLUCK_ASSIGN_OR_RETURN(const IndexMode mode, IndexModeOf(c.mode));
     PLUCK_RETURN_IF_ERROR(NotNull("context", context));
     PLUCK_RETURN_IF_ERROR(NotNull("table", table));
     PLUCK_ASSIGN_OR_RETURN(const TensorView view, In("indices", indices));
     PLUCK_ASSIGN_OR_RETURN(const MutableTensorView to, Out(out));
     return GatherDequantizeInto(context->context, table->table, view, to,
-                                {to.type(), static_cast<IndexMode>(c.mode)});
+                                {to.type(), mode});
   });
 }

@@ -125,6 +125,7 @@ absl::StatusOr<MutableTensorView> MutableViewFromDLPack(
 
 absl::StatusOr<DLManagedTensorVersioned*> TensorToDLPack(Tensor tensor) {
   PLUCK_ASSIGN_OR_RETURN(const DLDataType type, TypeToDLPack(tensor.type()));
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): set below.
   auto* const held = new Exported{std::move(tensor), {}, {}, {}};
   const TensorShape& shape = held->tensor.shape();
   for (size_t i = 0; i < shape.NumDimensions(); ++i) {

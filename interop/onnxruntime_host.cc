@@ -1,7 +1,6 @@
 #include "pluck/interop/onnxruntime_host.h"
 
 #include <atomic>
-#include <memory>
 #include <string>
 
 #include "pluck/base/once.h"

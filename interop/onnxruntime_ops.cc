@@ -4,7 +4,6 @@
 // replace the built-ins with no fallback.
 
 #include <atomic>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>

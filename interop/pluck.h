@@ -140,9 +140,10 @@ enum {
   PLUCK_IS_NAN = 7    // `value` is ignored, and may be null.
 };
 
-// `value` is one int64, uint64, float or double.
 pluck_status pluck_count_nonzero(const pluck_context* context,
                                  const DLTensor* x, int64_t* count);
+// `value` has int64, uint64, float or double: one, unless the op says
+// otherwise.
 pluck_status pluck_count_where(const pluck_context* context, const DLTensor* x,
                                int32_t op, const DLTensor* value,
                                int64_t* count);

@@ -75,7 +75,7 @@ struct Call {
 
  private:
   static const absl::Status& StatusOf(const absl::Status& status) {
-    return status;
+    return status;  // NOLINT(bugprone-return-const-ref-from-parameter)
   }
   template <typename T>
   static const absl::Status& StatusOf(const absl::StatusOr<T>& result) {

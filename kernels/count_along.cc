@@ -9,7 +9,7 @@
 #include "pluck/kernels/masks/count_along.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/scan_state.h"
-#include "pluck/kernels/steps.h"
+#include "pluck/kernels/scan_steps.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {

@@ -2,11 +2,11 @@
 
 #include "absl/base/attributes.h"
 #include "pluck/kernels/call.h"
+#include "pluck/kernels/copy_steps.h"
 #include "pluck/kernels/layout/addressing.h"
 #include "pluck/kernels/layout/checks.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/rows/index_picks.h"
-#include "pluck/kernels/steps.h"
 #include "pluck/kernels/tiny_call.h"
 #include "pluck/shape/output_shape.h"
 
@@ -21,9 +21,7 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
                                   const TensorView& indices, int64_t axis,
                                   const GatherOptions& options) {
   PLUCK_RETURN_IF_ERROR(CheckDataAndIndices(data, indices));
-  if (options.mode < IndexMode::kError || options.mode > IndexMode::kFill) {
-    return Invalid("mode ", static_cast<int>(options.mode), " is not known");
-  }
+  PLUCK_RETURN_IF_ERROR(CheckIndexMode(options.mode));
   if (const auto& fill = options.fill) {
     PLUCK_RETURN_IF_ERROR(CheckInput("fill", *fill));
     if (options.mode != IndexMode::kFill) {

@@ -26,8 +26,7 @@ absl::Status Run(Call& call, const QuantizedTable& table,
                  const TensorView& indices,
                  const GatherDequantizeOptions& options, Output& output) {
   PLUCK_RETURN_IF_ERROR(CheckIntegers("indices", indices));
-  if (options.mode < IndexMode::kError || options.mode > IndexMode::kFill)
-    return Invalid("mode ", static_cast<int>(options.mode), " is not known");
+  PLUCK_RETURN_IF_ERROR(CheckIndexMode(options.mode));
   const MLDataType type = options.result_type != nullptr
                               ? options.result_type
                               : DataType::GetType<float>();

@@ -1,11 +1,11 @@
 #include "pluck/kernels/gather_nd.h"
 
 #include "pluck/kernels/call.h"
+#include "pluck/kernels/copy_steps.h"
 #include "pluck/kernels/layout/addressing.h"
 #include "pluck/kernels/layout/checks.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/rows/index_picks.h"
-#include "pluck/kernels/steps.h"
 #include "pluck/kernels/tiny_call.h"
 #include "pluck/shape/output_shape.h"
 

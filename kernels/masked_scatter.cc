@@ -4,8 +4,8 @@
 #include "pluck/kernels/layout/checks.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/scan_state.h"
+#include "pluck/kernels/scan_steps.h"
 #include "pluck/kernels/scatter_steps.h"
-#include "pluck/kernels/steps.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {

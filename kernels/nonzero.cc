@@ -8,7 +8,7 @@
 #include "pluck/kernels/layout/checks.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/scan_state.h"
-#include "pluck/kernels/steps.h"
+#include "pluck/kernels/scan_steps.h"
 
 namespace pluck {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "pluck/base/status.h"
-#include "pluck/kernels/steps.h"
+#include "pluck/kernels/scan_steps.h"
 
 namespace pluck::internal {
 

@@ -5,11 +5,11 @@
 
 #include "absl/container/inlined_vector.h"
 #include "pluck/base/status.h"
+#include "pluck/kernels/copy_steps.h"
 #include "pluck/kernels/layout/addressing.h"
 #include "pluck/kernels/layout/stack_array.h"
 #include "pluck/kernels/rows/bitmap_picks.h"
 #include "pluck/kernels/rows/index_picks.h"
-#include "pluck/kernels/steps.h"
 #include "pluck/kernels/updates/direct_scatter.h"
 #include "pluck/kernels/updates/expand_values.h"
 #include "pluck/kernels/updates/partition.h"

@@ -5,9 +5,10 @@
 
 #include "absl/strings/str_join.h"
 #include "pluck/kernels/call.h"
+#include "pluck/kernels/copy_steps.h"
 #include "pluck/kernels/hits.h"
+#include "pluck/kernels/scan_steps.h"
 #include "pluck/kernels/scatter_steps.h"
-#include "pluck/kernels/steps.h"
 
 namespace pluck {
 namespace {

@@ -5,6 +5,7 @@
 #include <random>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "gtest/gtest.h"
 #include "pluck/tests/support/cases.h"
 #include "pluck/tests/support/hosts.h"
@@ -16,7 +17,8 @@ class SeededTest : public ::testing::TestWithParam<int> {};
 
 TEST_P(SeededTest, AgreesWithTheReference) {
   const char* const wanted = std::getenv("PLUCK_CASES");
-  const int cases = wanted != nullptr ? std::atoi(wanted) : 300;
+  int cases = 300;
+  ASSERT_TRUE(wanted == nullptr || absl::SimpleAtoi(wanted, &cases));
   const std::vector<Context> contexts = EveryContext();
   std::mt19937 random(GetParam());
   for (int i = 0; i < cases; ++i) {

@@ -103,7 +103,7 @@ absl::StatusOr<Finding> Search(Stopwatch& watch, Budget budget,
                                const Context& current, Key key,
                                const Probes& probes) {
   const double start = watch.Now();
-  const Finding ignored = {Finding::kIgnored, current, {}};
+  Finding ignored = {Finding::kIgnored, current, {}};
   const std::vector<Context> candidates = Candidates(current, key);
   PLUCK_ASSIGN_OR_RETURN(const bool heeded, TargetHeeds(key, candidates));
   if (!heeded) return ignored;

@@ -1,6 +1,5 @@
 #include "pluck/types/tensor_view.h"
 
-#include <limits>
 #include <string>
 
 #include "absl/strings/str_join.h"

@@ -16,7 +16,9 @@ namespace pluck {
 
 namespace internal {
 // Marks the arguments of a view as known to be valid.
-struct Trusted {};
+struct Trusted {
+  explicit Trusted() = default;  // So that `{}` is not one.
+};
 }  // namespace internal
 
 // A read-only tensor: row-major, or with signed strides in bytes. The data may

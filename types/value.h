@@ -33,7 +33,7 @@ class Value {
   explicit Value(OptionalValue optional);
 
   // A map, a sequence of non-tensors or an object of a registered class, which
-  // must be the class that `type` has: docs/api.md lists them. The values
+  // must be the class that `type` has: docs/cpp.md lists them. The values
   // and keys in it must be of the types that `type` names.
   template <typename T>
   static absl::StatusOr<Value> Create(

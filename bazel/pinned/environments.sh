@@ -19,6 +19,8 @@ environment_packages() {
     arm) echo --platform linux-aarch64 libhwy=1.3 libabseil=20260107 ;;
     # The libraries whose arrays Python takes. This PyTorch is a tenth the size of PyPI's.
     inputs) echo python=3.12 pytorch-cpu=2 jax pandas polars pyarrow pytest hypothesis ;;
+    # Unlike Debian's, it skips the libraries' headers, and so takes a third of the time.
+    tidy) echo clang-tools=22 clang=22 ;;
     buildifier) echo buildifier=8.5 ;;
   esac
 }

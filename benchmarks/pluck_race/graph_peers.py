@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,33 @@ _OPERATORS = {
     "gather_nd": ("GatherND", "batch_dims"),
     "compress": ("Compress", "axis"),
 }
+
+
+def bound_node(node: Any, feeds: dict[str, Array], out: Array, threads: int) -> Idiom:
+    """onnxruntime on one node, whose inputs and whose output "out" are bound to these arrays."""
+    import onnxruntime as ort
+    from onnx import helper
+
+    inputs = [
+        helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(a.dtype), a.shape)
+        for name, a in feeds.items()
+    ]
+    graph = helper.make_graph([node], "race", inputs, [helper.make_empty_tensor_value_info("out")])
+    opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
+    model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = ort.InferenceSession(model.SerializeToString(), options)
+    binding = session.io_binding()
+    for name, array in feeds.items():
+        binding.bind_cpu_input(name, array)
+    binding.bind_output("out", "cpu", 0, out.dtype, out.shape, out.ctypes.data)
+
+    def run(alive: object = feeds) -> Array:
+        session.run_with_iobinding(binding)
+        return out
+
+    return Idiom(node.op_type, run)
 
 
 def _model(inputs: Inputs, expected: Array) -> tuple[bytes, dict[str, Array]]:

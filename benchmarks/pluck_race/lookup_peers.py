@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pluck_race.graph_peers import bound_node
 from pluck_race.idiom import Idiom
 from pluck_race.lookup_call import Codes, LookupCall
 from pluck_race.workloads import Array
@@ -96,7 +97,6 @@ def _scipy(call: LookupCall, _threads: int) -> Iterator[Idiom]:
 
 
 def _onnxruntime(call: LookupCall, threads: int) -> Iterator[Idiom]:
-    import onnxruntime as ort
     from onnx import helper
 
     table = call.table
@@ -111,23 +111,4 @@ def _onnxruntime(call: LookupCall, threads: int) -> Iterator[Idiom]:
     node = helper.make_node(
         "GatherBlockQuantized", list(feeds), ["out"], domain="com.microsoft", **attributes
     )
-    inputs = [
-        helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(a.dtype), a.shape)
-        for name, a in feeds.items()
-    ]
-    graph = helper.make_graph([node], "race", inputs, [helper.make_empty_tensor_value_info("out")])
-    opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
-    model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
-    options = ort.SessionOptions()
-    options.intra_op_num_threads = threads
-    session = ort.InferenceSession(model.SerializeToString(), options)
-    binding, out = session.io_binding(), np.empty_like(call.expected)
-    for name, array in feeds.items():
-        binding.bind_cpu_input(name, array)
-    binding.bind_output("out", "cpu", 0, out.dtype, out.shape, out.ctypes.data)
-
-    def run(alive: object = feeds) -> Array:
-        session.run_with_iobinding(binding)
-        return out
-
-    yield Idiom(node.op_type, run)
+    yield bound_node(node, feeds, np.empty_like(call.expected), threads)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pluck_race.arithmetic import row_numbers
+from pluck_race.graph_peers import bound_node
 from pluck_race.idiom import Idiom
 from pluck_race.scatter_call import UFUNCS, ScatterCall
 from pluck_race.workloads import Array
@@ -186,7 +187,6 @@ def _torch_by_indices(call: ScatterCall, data: Any, selector: Any, updates: Any)
 
 def _onnxruntime(call: ScatterCall, threads: int) -> Iterator[Idiom]:
     """Its output is bound to its input, which spares it the copy."""
-    import onnxruntime as ort
     from onnx import helper
 
     if call.operator == "masked_scatter" or not call.in_place or call.mode != "error":
@@ -199,22 +199,4 @@ def _onnxruntime(call: ScatterCall, threads: int) -> Iterator[Idiom]:
         indices = indices[..., None] if call.operator == "scatter" else indices
     node.attribute.append(helper.make_attribute("reduction", call.reduce))
     feeds = {"d": call.data, "i": indices, "u": np.ascontiguousarray(call.updates)}
-    inputs = [
-        helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(a.dtype), a.shape)
-        for name, a in feeds.items()
-    ]
-    graph = helper.make_graph([node], "race", inputs, [helper.make_empty_tensor_value_info("out")])
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
-    options = ort.SessionOptions()
-    options.intra_op_num_threads = threads
-    session = ort.InferenceSession(model.SerializeToString(), options)
-    binding, data = session.io_binding(), call.data
-    for name, array in feeds.items():
-        binding.bind_cpu_input(name, array)
-    binding.bind_output("out", "cpu", 0, data.dtype, data.shape, data.ctypes.data)
-
-    def run(alive: object = feeds) -> Array:
-        session.run_with_iobinding(binding)
-        return data
-
-    yield Idiom(node.op_type, run)
+    yield bound_node(node, feeds, call.data, threads)

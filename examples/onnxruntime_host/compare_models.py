@@ -13,9 +13,10 @@ import onnx
 import onnxruntime as ort
 import torch
 from huggingface_hub import hf_hub_download
-from move_nodes import move_nodes, moved
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
+
+from pluck._move_nodes import move_nodes, moved
 
 Feeds = dict[str, NDArray[Any]]
 

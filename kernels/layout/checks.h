@@ -6,6 +6,7 @@
 #include "absl/status/status.h"
 #include "absl/types/span.h"
 #include "pluck/base/status.h"
+#include "pluck/kernels/arguments/options.h"
 #include "pluck/types/tensor_view.h"
 
 namespace pluck::internal {
@@ -25,6 +26,12 @@ absl::Status CheckDataAndIndices(const TensorView& data,
 // Also checks that `view` has the type of `data`, which is valid.
 absl::Status CheckLikeData(const char* name, const TensorView& view,
                            const TensorView& data);
+
+inline absl::Status CheckIndexMode(IndexMode mode) {
+  if (mode >= IndexMode::kError && mode <= IndexMode::kFill)
+    return absl::OkStatus();
+  return Invalid("mode ", static_cast<int>(mode), " is not known");
+}
 
 absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
                          const TensorShape& shape,

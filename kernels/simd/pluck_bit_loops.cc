@@ -100,9 +100,7 @@ void CountColumns(const BitMatrix& bits, int64_t* totals) {
             WordAt(m.words, m.first + row * m.stride + column);
         HWY_UNROLL(4)
         for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
-          const uint64_t part = word >> i;
-          const auto minus_ones = hn::VecFromMask(
-              d, hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&part)));
+          const auto minus_ones = hn::VecFromMask(d, MaskOfBits(d, word >> i));
           uint8_t* const at = counts + column + i;
           hn::Store(hn::Sub(hn::Load(d, at), minus_ones), d, at);
         }

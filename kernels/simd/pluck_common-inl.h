@@ -71,6 +71,23 @@ HWY_INLINE uint64_t LowBits(uint64_t word, size_t lanes) {
   return word & (~uint64_t{0} >> (64 - lanes));
 }
 
+// A lane is true where its bit is set.
+template <class D>
+HWY_INLINE hn::Mask<D> MaskOfBits(D d, uint64_t bits) {
+#if HWY_TARGET_IS_SVE
+  // Highway would load these bits straight into a predicate, and from a local
+  // variable GCC 12 then gets other bits.
+  if constexpr (sizeof(hn::TFromD<D>) == 1) {
+    const auto lane = hn::Iota(d, 0);
+    const auto words =
+        hn::BitCast(d, hn::Set(hn::Repartition<uint64_t, D>(), bits));
+    return hn::TestBit(hn::TableLookupBytes(words, hn::ShiftRight<3>(lane)),
+                       hn::Shl(hn::Set(d, 1), hn::And(lane, hn::Set(d, 7))));
+  }
+#endif
+  return hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits));
+}
+
 // Takes an integer, since the address may be outside any object. Fetches to the
 // second cache, which can wait for several times as many lines as the first.
 HWY_INLINE void PrefetchAt(uintptr_t address) {

@@ -284,7 +284,7 @@ template <typename T>
 constexpr bool kExpandsNatively = HWY_ARCH_X86&& HWY_TARGET <=
                                   (sizeof(T) >= 4 ? HWY_AVX3 : HWY_AVX3_DL);
 
-// A lane is true where its bit is set.
+// MaskOfBits, by a shorter way for few lanes.
 template <class D>
 HWY_INLINE hn::Mask<D> MaskOf(D d, uint64_t bits) {
   using T = hn::TFromD<D>;
@@ -292,7 +292,7 @@ HWY_INLINE hn::Mask<D> MaskOf(D d, uint64_t bits) {
     alignas(kLine) static constexpr T kBits[8] = {1, 2, 4, 8, 16, 32, 64, 128};
     return hn::TestBit(hn::Set(d, static_cast<T>(bits)), hn::Load(d, kBits));
   } else {
-    return hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits));
+    return MaskOfBits(d, bits);
   }
 }
 

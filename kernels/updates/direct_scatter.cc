@@ -1,7 +1,6 @@
 #include "pluck/kernels/updates/direct_scatter.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "pluck/kernels/layout/float_mode.h"
 

@@ -58,6 +58,10 @@ inline PyArrayObject* AsArray(nb::handle array) {
   return reinterpret_cast<PyArrayObject*>(array.ptr());
 }
 
+inline PyArray_Descr* AsDtype(nb::handle dtype) {
+  return reinterpret_cast<PyArray_Descr*>(dtype.ptr());
+}
+
 inline PyArray_Descr* DtypeOf(nb::handle array) {
   return PyArray_DESCR(AsArray(array));
 }

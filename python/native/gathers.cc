@@ -1,9 +1,6 @@
-#include <optional>
-
-#include "absl/strings/str_cat.h"
-#include "pluck/base/excerpt.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/python/native/arrays.h"
+#include "pluck/python/native/choice.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/into_python.h"
 #include "pluck/python/native/operators.h"
@@ -70,13 +67,13 @@ nb::object PyGatherWith(const Arguments& arguments) {
 }  // namespace
 
 IndexMode IndexModeNamed(std::string_view name) {
-  if (name == "error" || name == "raise") return IndexMode::kError;
-  if (name == "clip") return IndexMode::kClip;
-  if (name == "wrap") return IndexMode::kWrap;
-  if (name == "fill") return IndexMode::kFill;
-  Raise(PyExc_ValueError,
-        absl::StrCat("mode must be 'error', 'clip', 'wrap' or 'fill', not '",
-                     internal::Excerpt(name), "'"));
+  static constexpr std::pair<std::string_view, IndexMode> kChoices[] = {
+      {"error", IndexMode::kError},
+      {"raise", IndexMode::kError},
+      {"clip", IndexMode::kClip},
+      {"wrap", IndexMode::kWrap},
+      {"fill", IndexMode::kFill}};
+  return Choose("mode", name, kChoices);
 }
 
 void BindGathers(nb::module_& m) {

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "pluck/base/excerpt.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/python/native/arrays.h"
+#include "pluck/python/native/choice.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/into_python.h"
 #include "pluck/python/native/operators.h"
@@ -62,30 +62,20 @@ nb::object FromFusedRows(const Arguments& a) {
 }
 
 nb::object FromGgml(const Arguments& a) {
-  const std::string_view name = a.String(1);
-  if (name != "Q8_0" && name != "Q4_0") {
-    Raise(PyExc_ValueError,
-          absl::StrCat("the ggml type must be 'Q8_0' or 'Q4_0', not '",
-                       internal::Excerpt(name), "'"));
-  }
-  return Wrap(QuantizedTable::FromGgml(
-      Input::Data(a[0]).view,
-      name == "Q8_0" ? GgmlType::kQ8_0 : GgmlType::kQ4_0));
+  const auto type =
+      Choose<GgmlType>("the ggml type", a.String(1),
+                       {{"Q8_0", GgmlType::kQ8_0}, {"Q4_0", GgmlType::kQ4_0}});
+  return Wrap(QuantizedTable::FromGgml(Input::Data(a[0]).view, type));
 }
 
 BagReduction ReductionNamed(std::string_view name) {
-  if (name == "sum" || name == "add") return BagReduction::kSum;
-  if (name == "mean") return BagReduction::kMean;
-  if (name == "min") return BagReduction::kMin;
-  if (name == "max") return BagReduction::kMax;
-  Raise(
-      PyExc_ValueError,
-      absl::StrCat("reduce must be 'sum', 'add', 'mean', 'min' or 'max', not '",
-                   internal::Excerpt(name), "'"));
-}
-
-PyArray_Descr* AsDtype(nb::handle dtype) {
-  return reinterpret_cast<PyArray_Descr*>(dtype.ptr());
+  static constexpr std::pair<std::string_view, BagReduction> kChoices[] = {
+      {"sum", BagReduction::kSum},
+      {"add", BagReduction::kSum},
+      {"mean", BagReduction::kMean},
+      {"min", BagReduction::kMin},
+      {"max", BagReduction::kMax}};
+  return Choose("reduce", name, kChoices);
 }
 
 // The dtype that was asked for, or if that is None, that of `fallback`.

@@ -2,11 +2,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "pluck/base/excerpt.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/kernels/where.h"
 #include "pluck/python/native/arrays.h"
+#include "pluck/python/native/choice.h"
 #include "pluck/python/native/comparisons.h"
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/function.h"
@@ -62,8 +62,8 @@ nb::object FindAndCount(const Hits& hits, const Wanted& wanted,
   const nb::object coordinates = Own(PyArray_DescrFromType(
       options.coordinate_type == ElementType::kInt64 ? NPY_INT64 : NPY_INT32));
   OperatorCall call(hits.bytes());
-  Result result(call, reinterpret_cast<PyArray_Descr*>(coordinates.ptr()),
-                wanted.out, Result::kBuffer, {hits.view()});
+  Result result(call, AsDtype(coordinates), wanted.out, Result::kBuffer,
+                {hits.view()});
   count = Checked(call.RunScan([&] {
     return hits.scan != nullptr
                ? internal::FindTo(call.context(), *hits.scan, options, result)
@@ -132,8 +132,7 @@ nb::object PyCountNonZero(const Arguments& a) {
   const std::vector<int64_t> axes = a.Axes(1, hits.rank());
   const nb::object counts = Own(PyArray_DescrFromType(NPY_INT64));
   OperatorCall call(hits.bytes());
-  Result result(call, reinterpret_cast<PyArray_Descr*>(counts.ptr()),
-                nb::none(), Result::kExact, {});
+  Result result(call, AsDtype(counts), nb::none(), Result::kExact, {});
   Check(call.Run([&] {
     return hits.Pass([&](const auto& x) {
       return internal::CountAlongTo(call.context(), x, axes, options, result);
@@ -180,12 +179,12 @@ nb::object PyCompressWhere(const Arguments& a) {
 }  // namespace
 
 Layout LayoutNamed(std::string_view name) {
-  if (name == "numpy" || name == "onnx") return Layout::kRankByCount;
-  if (name == "torch") return Layout::kCountByRank;
-  if (name == "flat") return Layout::kFlat;
-  Raise(PyExc_ValueError,
-        absl::StrCat("layout must be 'numpy', 'onnx', 'torch' or 'flat', not '",
-                     internal::Excerpt(name), "'"));
+  static constexpr std::pair<std::string_view, Layout> kChoices[] = {
+      {"numpy", Layout::kRankByCount},
+      {"onnx", Layout::kRankByCount},
+      {"torch", Layout::kCountByRank},
+      {"flat", Layout::kFlat}};
+  return Choose("layout", name, kChoices);
 }
 
 void BindMasks(nb::module_& m) {

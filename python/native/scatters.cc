@@ -1,7 +1,7 @@
 #include "absl/strings/str_cat.h"
-#include "pluck/base/excerpt.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/python/native/arrays.h"
+#include "pluck/python/native/choice.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/hits.h"
 #include "pluck/python/native/operators.h"
@@ -13,25 +13,21 @@ namespace {
 using internal::IndexedBy;
 
 Reduction ReductionNamed(std::string_view name) {
-  if (name == "none") return Reduction::kNone;
-  if (name == "add" || name == "sum") return Reduction::kAdd;
-  if (name == "mul") return Reduction::kMul;
-  if (name == "min") return Reduction::kMin;
-  if (name == "max") return Reduction::kMax;
-  Raise(PyExc_ValueError,
-        absl::StrCat(
-            "reduce must be 'none', 'add', 'sum', 'mul', 'min' or 'max', not '",
-            internal::Excerpt(name), "'"));
+  static constexpr std::pair<std::string_view, Reduction> kChoices[] = {
+      {"none", Reduction::kNone}, {"add", Reduction::kAdd},
+      {"sum", Reduction::kAdd},   {"mul", Reduction::kMul},
+      {"min", Reduction::kMin},   {"max", Reduction::kMax}};
+  return Choose("reduce", name, kChoices);
 }
 
 ScatterMode ModeNamed(std::string_view name) {
-  if (name == "error" || name == "raise") return ScatterMode::kError;
-  if (name == "clip") return ScatterMode::kClip;
-  if (name == "wrap") return ScatterMode::kWrap;
-  if (name == "drop") return ScatterMode::kDrop;
-  Raise(PyExc_ValueError,
-        absl::StrCat("mode must be 'error', 'clip', 'wrap' or 'drop', not '",
-                     internal::Excerpt(name), "'"));
+  static constexpr std::pair<std::string_view, ScatterMode> kChoices[] = {
+      {"error", ScatterMode::kError},
+      {"raise", ScatterMode::kError},
+      {"clip", ScatterMode::kClip},
+      {"wrap", ScatterMode::kWrap},
+      {"drop", ScatterMode::kDrop}};
+  return Choose("mode", name, kChoices);
 }
 
 // The data and `out`. If they are one object, it is converted once, to be

@@ -1,5 +1,4 @@
 #include <optional>
-#include <vector>
 
 #include "pluck/kernels/boolean_mask.h"
 #include "pluck/kernels/compress.h"
@@ -34,8 +33,10 @@ nb::object Give(const absl::StatusOr<TensorShape>& shape) {
 // The arguments of these are in the order of the signatures below.
 
 nb::object OfGather(const Arguments& a) {
+  const std::optional<int64_t> axis = a.IntegerOrNone(2);
+  const TensorShape data = axis ? Shape(a, 0) : TensorShape{Shape(a, 0).Size()};
   return Give(
-      InferGatherShape(Shape(a, 0), Shape(a, 1), a.Integer(2), {a.Integer(3)}));
+      InferGatherShape(data, Shape(a, 1), axis.value_or(0), {a.Integer(3)}));
 }
 
 nb::object OfGatherAsList(const Arguments& a) {

@@ -1,6 +1,7 @@
 // A program that uses the C names of 0.2. Later releases must pass it unedited.
 
 #include <stdio.h>
+#include <string.h>
 
 #include "pluck/interop/pluck.h"
 
@@ -23,6 +24,34 @@ static DLTensor Ints(int64_t* data, int32_t ndim, int64_t* shape) {
 
 static int Holds(int64_t a, int64_t b, int64_t c) {
   return result[0] == a && result[1] == b && result[2] == c;
+}
+
+// What compiled programs have built in.
+static void Layouts(void) {
+  EXPECT(PLUCK_MODE_DROP == 4 && PLUCK_BETWEEN == 6 && PLUCK_IS_NAN == 7);
+  EXPECT(PLUCK_REDUCE_NONE == 0 && PLUCK_REDUCE_ADD == 1 &&
+         PLUCK_REDUCE_MUL == 2 && PLUCK_REDUCE_MIN == 3 &&
+         PLUCK_REDUCE_MAX == 4);
+  EXPECT(PLUCK_BAG_SUM == 0 && PLUCK_BAG_MEAN == 1 && PLUCK_BAG_MIN == 2 &&
+         PLUCK_BAG_MAX == 3);
+  EXPECT(PLUCK_GGML_Q4_0 == 2 && PLUCK_GGML_Q8_0 == 8);
+  typedef pluck_scatter_options S;
+  typedef pluck_block_format F;
+  typedef pluck_gather_reduce_options R;
+  const size_t offsets[] = {offsetof(pluck_count_options, keep_dims),
+                            offsetof(pluck_gather_dequantize_options, mode),
+                            offsetof(S, reduction),
+                            offsetof(S, mode),
+                            offsetof(F, bits),
+                            offsetof(F, block_size),
+                            offsetof(F, is_signed),
+                            offsetof(F, width),
+                            offsetof(R, reduction),
+                            offsetof(R, weights),
+                            offsetof(R, has_padding_index),
+                            offsetof(R, padding_index)};
+  const size_t released[] = {8, 8, 8, 16, 8, 16, 24, 32, 8, 16, 24, 32};
+  EXPECT(memcmp(offsets, released, sizeof(released)) == 0);
 }
 
 static void Scatters(const pluck_context* context) {
@@ -276,6 +305,7 @@ int main(void) {
   MaskedScatters(context);
   Masks(context);
   Shapes();
+  Layouts();
   Bags(context);
   Tables(context);
   pluck_context_destroy(context);

@@ -1,5 +1,9 @@
 """A program that uses the Python names of 0.2. Later releases must pass it unedited."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 
 import pluck
@@ -10,6 +14,17 @@ def test_hosting():
     pluck.release_spare_memory()
     assert pluck.release_spare_memory() == 0
     assert pluck.gather([[7, 8], [9, 10]], [2], axis=None, mode="raise").tolist() == [9]
+
+
+def test_the_limit_on_spare_memory():
+    code = (
+        "import pluck as p; p.gather([[0.0] * 1000], [0] * 4000); print(p.release_spare_memory())"
+    )
+    for limit, keeps in (("0", False), ("64", True)):
+        environment = {**os.environ, "PLUCK_SPARE_MIB": limit}
+        assert (
+            int(subprocess.check_output([sys.executable, "-c", code], env=environment)) > 0
+        ) == keeps
 
 
 def test_scatters():
@@ -24,6 +39,7 @@ def test_scatters():
         [2, 22, 23],
     ]
     assert pluck.scatter_nd(d, [[1, -1], [0, 0]], [1, 2]).tolist() == [[2, 12, 13], [21, 22, 1]]
+    assert pluck.scatter(v, [0], [1], mode="raise").tolist() == [1, 8, 9]
     assert pluck.masked_scatter(v, [True, False, True], [1, 2]).tolist() == [1, 8, 2]
 
 
@@ -46,12 +62,16 @@ def test_masks():
     assert pluck.boolean_mask(data=v, mask=ends & small, out=None).tolist() == [7]
     assert pluck.compress(v, ~pluck.scan_where(v, "isnan")).tolist() == [7, 9]
     assert pluck.flatnonzero(small | pluck.scan_nonzero(x=[0, 1, 0])).tolist() == [0, 1]
+    assert pluck.find_where(v, "isnan", layout="flat").tolist() == [1]
+    assert pluck.count_where(v, "between", (7, 9)) == 2
+    assert pluck.compress_where(v, "between", (8, 9)).tolist() == [9]
     assert pluck.count_nonzero([[0, 4], [5, 6]], axis=1, keepdims=True).tolist() == [[1], [2]]
 
 
 def test_shapes():
     d = (-1, 4)
     assert pluck.infer_gather_shape(data=(2, 4), indices=(2, 5), axis=1, batch_dims=1) == (2, 5)
+    assert pluck.infer_gather_shape((2, 4), (5,), None) == (5,)
     assert pluck.infer_gather_elements_shape(data=d, indices=(2, 9), axis=1) == (2, 9)
     assert pluck.infer_gather_nd_shape(data=d, indices=(5, 1), batch_dims=0) == (5, 4)
     assert pluck.infer_gather_reduce_shape(data=d, indices=None, offsets=(3,)) == (2, 4)
@@ -120,3 +140,4 @@ def test_quantized_tables():
     block = np.array([[0, 0x40, *[0x79] * 16]], "u1")
     ggml = pluck.QuantizedTable.from_ggml(rows=block, type="Q4_0")
     assert pluck.gather_dequantize(ggml, 0).tolist() == [2] * 16 + [-2] * 16
+    assert pluck.QuantizedTable.from_ggml(np.zeros((1, 34), "u1"), "Q8_0").shape == (1, 32)

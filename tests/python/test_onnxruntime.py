@@ -110,9 +110,11 @@ def test_scatter_nd_loses_no_addition(index_type):
 )
 def test_a_bad_scatter_gives_plucks_message(attributes, index, message):
     feeds = {"a": X, "b": np.array([[index]]), "c": X[:1]}
-    model = model_of([helper.make_node("ScatterND", list(feeds), ["y"], **attributes)], feeds)
+    node = helper.make_node("ScatterND", list(feeds), ["y"], domain="pluck", **attributes)
+    model = model_of([node], feeds)
+    model.opset_import.append(helper.make_opsetid("pluck", 1))
     with pytest.raises(Exception, match=message):
-        session_of(move_nodes(model)).run(None, feeds)
+        session_of(model).run(None, feeds)
 
 
 @pytest.mark.parametrize(

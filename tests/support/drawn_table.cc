@@ -63,8 +63,7 @@ TensorView DrawnTable::Codes(const Dims& dims, const BlockFormat& format,
       TypeOf(format.is_signed && draw_.OneIn(2) ? E::kInt8 : E::kUInt8),
       is_flat ? Dims{(dims[0] * row_bits + 7) / 8}
               : Dims{dims[0], row_bits / 8});
-  const TensorView view =
-      is_packed ? Place(bytes, draw_.Contiguous()) : Place(bytes);
+  TensorView view = is_packed ? Place(bytes, draw_.Contiguous()) : Place(bytes);
   std::vector<int32_t> codes(Product(dims));
   const int range = 1 << bits;
   for (int64_t i = 0; i < Product(dims); ++i) {
