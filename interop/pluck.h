@@ -24,8 +24,13 @@ extern "C" {
 
 // Later versions add fields at the end, and know by the size which a caller
 // has.
+#ifdef __cplusplus
 #define PLUCK_OPTIONS(type) \
   { sizeof(type) }
+#else
+#define PLUCK_OPTIONS(type) \
+  { .struct_size = sizeof(type) }
+#endif
 
 typedef int32_t pluck_status;
 enum {

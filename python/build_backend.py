@@ -22,14 +22,14 @@ _TAG = f"{_PYTHON}-{_PYTHON}{sys.abiflags}-{sysconfig.get_platform().replace('-'
 # Each label, and where its file goes in the wheel.
 _BUILT = {
     "//python:pluck/_native.so": f"pluck/_native{sysconfig.get_config_var('EXT_SUFFIX')}",
-    "//tools:pluck": f"{_STEM}.data/scripts/pluck",
+    "//tools:pluck": "pluck/pluck",
     "//interop:libpluck_onnxruntime.so": "pluck/libpluck_onnxruntime.so",
 }
 
 # Besides these, an sdist has every folder with a BUILD file.
 _SOURCES = """.bazel* *.bazel .ci .clang* bazelw CMakeLists.txt docs LICENSE NOTICES pyproject.toml
     README.md WORKSPACE*"""
-_NOT_SOURCES = shutil.ignore_patterns("bazel-*", "__pycache__", ".*_cache", ".hypothesis", "*.lock")
+
 
 # The package of an editable install: its own folder has only what was built.
 _EDITABLE_INIT = """__path__.insert(0, {folder!r})
@@ -37,6 +37,20 @@ __file__ = __path__[0] + "/__init__.py"
 with open(__file__, "rb") as _source:
     exec(compile(_source.read(), __file__, "exec"))
 """
+
+
+def _not_sources(folder: str, names: list[str]) -> set[str]:
+    """What a copy of the checkout leaves out: outputs, hidden files and virtual environments."""
+    if Path(folder) == ROOT:
+        kept = {entry.name for pattern in _SOURCES.split() for entry in ROOT.glob(pattern)}
+        packages = {file.parent for file in ROOT.glob("*/BUILD.bazel")}
+        return set(names) - kept - {path.name for path in packages if not path.is_symlink()}
+    return {
+        name
+        for name in names
+        if (name.startswith((".", "bazel-", "__pycache__")) and not name.startswith(".bazel"))
+        or Path(folder, name, "pyvenv.cfg").exists()
+    }
 
 
 def get_requires_for_build_wheel(config_settings: object = None) -> list[str]:
@@ -51,6 +65,8 @@ def prepare_metadata_for_build_wheel(
     for notice in _PROJECT.license_files or []:
         shutil.copy(ROOT / notice, info / "licenses")
     (info / "METADATA").write_bytes(bytes(_PROJECT.as_rfc822()))
+    scripts = "".join(f"{name} = {target}\n" for name, target in _PROJECT.scripts.items())
+    (info / "entry_points.txt").write_text(f"[console_scripts]\n{scripts}")
     (info / "WHEEL").write_text(
         f"Wheel-Version: 1.0\nGenerator: pluck\nRoot-Is-Purelib: false\nTag: {_TAG}\n"
     )
@@ -89,7 +105,7 @@ def _build(wheel_directory: str, editable: bool) -> str:
                 _EDITABLE_INIT.format(folder=str(package)), encoding="utf-8"
             )
         else:
-            shutil.copytree(package, tree / "pluck", ignore=_NOT_SOURCES, dirs_exist_ok=True)
+            shutil.copytree(package, tree / "pluck", ignore=_not_sources, dirs_exist_ok=True)
         prepare_metadata_for_build_wheel(str(tree))
 
         module = [sys.executable, "-m"]
@@ -122,17 +138,9 @@ prepare_metadata_for_build_editable = prepare_metadata_for_build_wheel
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
-    entries = {entry for pattern in _SOURCES.split() for entry in ROOT.glob(pattern)}
-    entries |= {file.parent for file in ROOT.glob("*/BUILD.bazel") if not file.parent.is_symlink()}
     with tempfile.TemporaryDirectory() as directory:
         tree = Path(directory, _STEM)
-
-        def left_out(folder: str, names: list[str]) -> set[str]:
-            if Path(folder) == ROOT:
-                return set(names) - {entry.name for entry in entries}
-            return _NOT_SOURCES(folder, names)
-
-        shutil.copytree(ROOT, tree, ignore=left_out)
+        shutil.copytree(ROOT, tree, symlinks=True, ignore=_not_sources)
         (tree / "PKG-INFO").write_bytes(bytes(_PROJECT.as_rfc822()))
         Path(sdist_directory).mkdir(parents=True, exist_ok=True)
         with tarfile.open(Path(sdist_directory, f"{_STEM}.tar.gz"), "w:gz") as archive:

@@ -78,8 +78,8 @@ nb::object OfBooleanMask(const Arguments& a) {
 }
 
 nb::object OfNonZero(const Arguments& a) {
-  NonZeroOptions options = {LayoutNamed(a.String(1))};
-  options.capacity = a.IntegerOrNone(2);
+  NonZeroOptions options = {LayoutNamed(a.String(2))};
+  options.capacity = a.IntegerOrNone(1);
   return Give(InferNonZeroShape(Shape(a, 0), options));
 }
 
@@ -122,8 +122,8 @@ void BindShapes(nb::module_& m) {
   Define<OfBooleanMask>(m, "infer_boolean_mask_shape", 2, {data, {"mask"}},
                         kDoc);
   Define<OfNonZero>(
-      m, "infer_nonzero_shape", 1,
-      {{"x"}, {"layout", nb::str("numpy")}, {"capacity", nb::none()}}, kDoc);
+      m, "infer_nonzero_shape", 2,
+      {{"x"}, {"capacity", nb::none()}, {"layout", nb::str("numpy")}}, kDoc);
   Define<OfCountNonZero>(m, "infer_count_nonzero_along_shape", 2,
                          {{"x"}, no_axis, {"keepdims", nb::bool_(false)}},
                          kDoc);

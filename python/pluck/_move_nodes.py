@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import onnx
+from google.protobuf.message import DecodeError
 from onnx import external_data_helper
 
 OPERATORS = {
@@ -100,7 +101,13 @@ def _copy_weights(model: onnx.ModelProto, source: Path, target: Path) -> None:
 
 def main(source: Path, target: Path) -> None:
     left: Counter[tuple[str, str]] = Counter()
-    model = move_nodes(onnx.load(source, load_external_data=False), left)
+    try:
+        original = onnx.load(source, load_external_data=False)
+    except DecodeError as error:
+        raise ValueError(f"{source} is not an ONNX model: {error}") from None
+    if not original.HasField("graph"):
+        raise ValueError(f"{source} is not an ONNX model: it has no graph")
+    model = move_nodes(original, left)
     _copy_weights(model, source.parent, target.parent)
     onnx.save(model, target)
     print("moved:", *moved(model))

@@ -237,3 +237,10 @@ def test_the_manual_s_session_runs():
     (text,) = re.findall(r"```pycon\n(.*?)```", Path("docs/onnxruntime.md").read_text(), re.DOTALL)
     test = doctest.DocTestParser().get_doctest(text, {}, "session", None, 0)
     assert doctest.DocTestRunner().run(test).failed == 0
+
+
+@pytest.mark.parametrize("content", [b"", b"junk\n"])
+def test_the_mover_refuses_what_is_no_model(tmp_path, content):
+    (tmp_path / "in.onnx").write_bytes(content)
+    with pytest.raises(ValueError, match="is not an ONNX model"):
+        main(tmp_path / "in.onnx", tmp_path / "out.onnx")
