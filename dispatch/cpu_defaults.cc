@@ -43,14 +43,14 @@ constexpr CpuKind kKinds[] = {
      {0x6A, 0x6C, 0x8F, 0xCF},
      [](const Machine& machine, Tuning& tuning) {
        tuning.stream_min_bytes = 4 * machine.l2_bytes;
+       tuning.bag_near_bytes = 3072;
      }},
 
     // Zen 3 to 5, of which Zen 3 and 5 were measured. The last cache is so near
-    // that
-    // the core's own window of loads hides it, and prefetching from it only
-    // adds instructions. Streaming pays once the output would fill much of it.
-    // The string instructions that memcpy uses are no faster than vectors, and
-    // at some alignments far slower.
+    // that the core's own window of loads hides it, and prefetching from it
+    // only adds instructions. Streaming pays once the output would fill much of
+    // it. The string instructions that memcpy uses are no faster than vectors,
+    // and at some alignments far slower.
     {"AMD Zen 3 to 5",
      Vendor::kAmd,
      0x19,

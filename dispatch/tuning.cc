@@ -65,6 +65,7 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(scatter_filter_tasks, 1, 2),
       PLUCK_KEY(expand_word_bits, 0, 1024),
       PLUCK_KEY(bag_prefetch_bytes, 0, kAny),
+      PLUCK_KEY(bag_near_bytes, 0, kFarthest),
       PLUCK_KEY(bag_column_bytes, 1, kAny),
   };
 #undef PLUCK_KEY

@@ -49,9 +49,14 @@ void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
                         tuning.tile_bytes / std::min(row_bytes, kPanelBytes)));
   if (table.rows >= tuning.bag_prefetch_bytes / row_bytes &&
       plan.source != BagSource::kStaged) {
-    plan.order.prefetch_rows = std::min(
-        tuning.prefetch_rows, DivideUp(kFartherAhead * tuning.prefetch_bytes,
-                                       std::min(row_bytes, kStripBytes)));
+    const int64_t strip_bytes = std::min(row_bytes, kStripBytes);
+    plan.near_rows = plan.order.prefetch_rows =
+        std::min(tuning.prefetch_rows,
+                 DivideUp(kFartherAhead * tuning.prefetch_bytes, strip_bytes));
+    if (tuning.bag_near_bytes != 0 && !plan.reads_a_buffer()) {
+      plan.near_rows = std::min(plan.near_rows,
+                                DivideUp(tuning.bag_near_bytes, strip_bytes));
+    }
   }
 }
 
@@ -94,6 +99,8 @@ std::string ToString(const BagPlan& plan) {
   add(plan.order.fills, "skips padding");
   add(plan.order.prefetch_rows != 0, "prefetch ",
       Counted(plan.order.prefetch_rows, "row"));
+  add(plan.near_rows != plan.order.prefetch_rows, plan.near_rows,
+      " of them whole");
   add(plan.column_tasks > 1, "shared columns");
   add(true, Counted(plan.bag_tasks * plan.column_tasks, "task"));
   return text;

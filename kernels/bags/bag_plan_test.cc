@@ -24,6 +24,19 @@ TEST(BagPlans, TasksOwnBagsOrColumnsOfAFew) {
             "bags of plain rows, prefetch 32 rows, shared columns, 2 tasks");
 }
 
+TEST(BagPlans, TheNearStepOfAPrefetchNeverPassesTheFarOne) {
+  Tuning tuning;
+  tuning.bag_near_bytes = 3072;
+  const auto plan = [&](int64_t rows, int64_t columns) {
+    return ToString(PlanBags(Table({kFloats, {rows, columns}}), {4, 40},
+                             {tuning, /*threads=*/1}));
+  };
+  EXPECT_EQ(plan(100000, 128),
+            "bags of plain rows, prefetch 32 rows, 6 of them whole, 1 task");
+  EXPECT_EQ(plan(100000, 4), "bags of plain rows, prefetch 64 rows, 1 task");
+  EXPECT_EQ(plan(100, 128), "bags of plain rows, 1 task");
+}
+
 TEST(BagPlans, OnlyContiguousAndFusedRowsAreReadWhereTheyLie) {
   EXPECT_EQ(Plan(Table(TensorView(kFloats, {100, 64}, {4, 400})), {4, 40}),
             "bags of staged rows, 1 task");

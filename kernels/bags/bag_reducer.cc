@@ -145,9 +145,9 @@ void BagReducer::RunLoops(const PickedRows& picks,
              ? table.quantized->scales.data - table.data
              : 0,
          is_staged ? 0 : static_cast<size_t>(call_.plan.order.prefetch_rows),
-         picks, ends.data(), ends.size(), carried_ + at, carried_rows_,
-         out + at, out_stride, divides,
-         (is_staged ? 0 : panel_.first_column) + strips.first_column,
+         static_cast<size_t>(call_.plan.near_rows), picks, ends.data(),
+         ends.size(), carried_ + at, carried_rows_, out + at, out_stride,
+         divides, (is_staged ? 0 : panel_.first_column) + strips.first_column,
          strips.count});
   }
 }

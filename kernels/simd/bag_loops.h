@@ -48,6 +48,7 @@ struct BagWork {
   int64_t row_stride;
   int64_t scale_offset;  // Where in a fused row its scale is.
   size_t lookahead;      // So many more rows follow, to be prefetched.
+  size_t near_rows;      // Rows farther ahead get only their first line.
 
   PickedRows picks;
   // For each bag, the number of the pick after its last. An empty bag is zero.

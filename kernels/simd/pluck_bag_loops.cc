@@ -135,9 +135,13 @@ void ReduceBags(const BagWork& work) {
       }
       for (int64_t i = begin; i < end; ++i) {
         if (w.lookahead != 0) {
-          PrefetchStrip<Row, kColumns>(
-              Address(w.table) + w.picks.rows[i + w.lookahead] * w.row_stride,
-              w.scale_offset, column);
+          const auto row_ahead = [&](size_t rows) {
+            return Address(w.table) + w.picks.rows[i + rows] * w.row_stride;
+          };
+          if (w.near_rows != w.lookahead)
+            PrefetchAt(row_ahead(w.lookahead) + column * Row::kBits / 8);
+          PrefetchStrip<Row, kColumns>(row_ahead(w.near_rows), w.scale_offset,
+                                       column);
         }
         const Row row(w.table + w.picks.rows[i] * w.row_stride, w.scale_offset,
                       column);
