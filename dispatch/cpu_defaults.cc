@@ -34,8 +34,9 @@ constexpr CpuKind kKinds[] = {
     // Ice Lake, Sapphire Rapids and Emerald Rapids. The last cache is shared
     // among dozens of cores, and is little faster than memory. One core can
     // count on a few times its own cache, and writes more than that faster by
-    // streaming. Only Ice Lake was measured; the others have the same kind of
-    // last cache.
+    // streaming. Bags gain up to a quarter from prefetching in two steps, with
+    // the second anywhere from 2 to 4 KiB ahead. Only Ice Lake was measured;
+    // the others have the same kind of last cache.
     {"Intel Ice Lake to Emerald Rapids server",
      Vendor::kIntel,
      6,

@@ -213,10 +213,10 @@ struct Tuning {
   // The rows of a table of this size or more are prefetched.
   int64_t bag_prefetch_bytes = int64_t{1} << 20;
 
-  // Unless this is 0, a bag's rows are prefetched in two steps: the first line
-  // at the usual distance, so that the page's address is translated in time,
-  // and the rest only this many bytes ahead. That suits a core with few buffers
-  // for the lines that it waits for.
+  // Unless this is 0, a bag's rows are prefetched in two steps. The first line
+  // of a strip goes to L2 at the usual distance, which starts the translation
+  // of its address early. The whole strip goes to L1 about this many bytes
+  // ahead, so that it ties up L1's few buffers for less long.
   int64_t bag_near_bytes = 0;
 
   // With fewer bags than threads, tasks share the columns of each row if each

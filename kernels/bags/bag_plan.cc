@@ -54,8 +54,13 @@ void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
         std::min(tuning.prefetch_rows,
                  DivideUp(kFartherAhead * tuning.prefetch_bytes, strip_bytes));
     if (tuning.bag_near_bytes != 0 && !plan.reads_a_buffer()) {
-      plan.near_rows = std::min(plan.near_rows,
-                                DivideUp(tuning.bag_near_bytes, strip_bytes));
+      // Strips of narrow elements run out of columns before they do of bytes.
+      const int64_t strips =
+          std::max<int64_t>(1, table.columns >> (kStripSizes - 1));
+      const int64_t step_bytes =
+          std::min(strip_bytes, DivideUp(row_bytes, strips));
+      plan.near_rows =
+          std::min(plan.near_rows, DivideUp(tuning.bag_near_bytes, step_bytes));
     }
   }
 }

@@ -44,7 +44,7 @@ struct BagPlan {
 
   // How picks are visited. Its `fills` marks those that may be padding.
   CopyPlan order;
-  // Whole rows are prefetched this far ahead, which is at most as far as
+  // Whole strips are prefetched this far ahead, which is at most as far as
   // `order.prefetch_rows`. Beyond it, only the first line of each is.
   int64_t near_rows = 0;
   // The tasks are this many ranges of bags, times this many of columns.

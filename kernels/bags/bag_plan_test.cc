@@ -35,6 +35,14 @@ TEST(BagPlans, TheNearStepOfAPrefetchNeverPassesTheFarOne) {
             "bags of plain rows, prefetch 32 rows, 6 of them whole, 1 task");
   EXPECT_EQ(plan(100000, 4), "bags of plain rows, prefetch 64 rows, 1 task");
   EXPECT_EQ(plan(100, 128), "bags of plain rows, 1 task");
+  QuantizedRows codes = {100000, 1024, 1024};
+  codes.packing = Packing::k8Bits;
+  const BagPlan one_step = PlanBags(Table(codes), {4, 40}, {tuning, 1});
+  EXPECT_NE(one_step.near_rows, 0);
+  EXPECT_EQ(one_step.near_rows, one_step.order.prefetch_rows);
+  // A strip of these has 128 bytes.
+  codes.is_fused = true;
+  EXPECT_EQ(PlanBags(Table(codes), {4, 40}, {tuning, 1}).near_rows, 24);
 }
 
 TEST(BagPlans, OnlyContiguousAndFusedRowsAreReadWhereTheyLie) {

@@ -48,7 +48,9 @@ struct BagWork {
   int64_t row_stride;
   int64_t scale_offset;  // Where in a fused row its scale is.
   size_t lookahead;      // So many more rows follow, to be prefetched.
-  size_t near_rows;      // Rows farther ahead get only their first line.
+  // A strip's first line is prefetched at that distance, and all of it at this
+  // one, which is no greater. Unused if `lookahead` is 0.
+  size_t near_rows;
 
   PickedRows picks;
   // For each bag, the number of the pick after its last. An empty bag is zero.
