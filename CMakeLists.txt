@@ -38,6 +38,10 @@ function(pluck_library name type)
   add_library(pluck::${name} ALIAS pluck_${name})
   set_target_properties(pluck_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   target_compile_options(pluck_${name} PRIVATE $<$<CONFIG:>:-O2> -fno-semantic-interposition)
+  # These override the host's -ffast-math or -Ofast. NaNs and the order of sums must survive,
+  # targets with and without FMA must round alike, and no store may be invented.
+  target_compile_options(pluck_${name} PRIVATE -fno-fast-math -ffp-contract=off
+    $<$<CXX_COMPILER_ID:GNU>:-fno-allow-store-data-races>)
   target_include_directories(pluck_${name} PUBLIC
     "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>" $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   if(PLUCK_INSTALL)
@@ -48,11 +52,9 @@ endfunction()
 
 list(TRANSFORM packages APPEND "/*.cc" OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS ${patterns})
-list(FILTER sources EXCLUDE REGEX "(_test|/tbb_context)\\.cc$")
+list(FILTER sources EXCLUDE REGEX "(_test|/tbb/.*|/tbb_context)\\.cc$")
 pluck_library(core STATIC ${sources})
 target_compile_features(pluck_core PUBLIC cxx_std_17)
-# So that arithmetic rounds alike on targets with and without fused multiply-add.
-target_compile_options(pluck_core PRIVATE -ffp-contract=off)
 # Highway includes each file of loops again, by its path from here.
 target_compile_options(pluck_core PRIVATE "-iquote${PROJECT_SOURCE_DIR}")
 target_link_libraries(pluck_core
@@ -61,10 +63,11 @@ target_link_libraries(pluck_core
   PRIVATE $<IF:$<TARGET_EXISTS:hwy::hwy>,hwy::hwy,hwy>)
 
 if(TARGET TBB::tbb)
-  pluck_library(pluck STATIC dispatch/tbb_context.cc)
+  file(GLOB sources CONFIGURE_DEPENDS dispatch/tbb/*.cc)
+  pluck_library(pluck STATIC dispatch/tbb_context.cc ${sources})
   set_target_properties(pluck_pluck PROPERTIES OUTPUT_NAME pluck_tbb)
   target_compile_options(pluck_pluck PRIVATE -fexceptions -frtti)
-  target_link_libraries(pluck_pluck PUBLIC pluck_core PRIVATE TBB::tbb)
+  target_link_libraries(pluck_pluck PUBLIC pluck_core PRIVATE TBB::tbb -pthread ${CMAKE_DL_LIBS})
 else()
   message(STATUS "pluck: oneTBB was not found, so there is no pluck::pluck")
 endif()

@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cstdint>
@@ -11,16 +10,15 @@
 #include "pluck/base/once.h"
 #include "pluck/dispatch/environment.h"
 #include "pluck/dispatch/machine.h"
+#include "pluck/dispatch/pages.h"
 
 namespace pluck {
 namespace {
 
+using internal::kHugePage;
+using internal::kLeastHuge;
+
 constexpr size_t kCacheLine = 64;
-
-constexpr size_t kHugePage = size_t{2} << 20;
-
-// A block of this size holds a whole huge page, wherever it starts.
-constexpr size_t kLeastHuge = 2 * kHugePage;
 
 // malloc gives a block of 32 MiB back to the system at once, and its pages are
 // zeroed again when they are next touched. That costs more than most kernels,
@@ -60,14 +58,9 @@ struct Header {
 
   char* block() { return reinterpret_cast<char*>(this + 1); }
 
-  // Covers only the whole pages from byte `first` of the block on. So a huge
-  // page never reaches beyond the block, and neighbours are not affected.
+  // For the block from byte `first` on.
   void Advise(int advice, size_t first = 0) {
-    const auto page = static_cast<size_t>(getpagesize());
-    const auto address = reinterpret_cast<uintptr_t>(block());
-    first = RoundUp(address + first, page) - address;
-    if (first < length)
-      madvise(block() + first, (length - first) / page * page, advice);
+    internal::AdvisePages(block() + first, length - first, advice);
   }
 
   void* raw;

@@ -1,7 +1,8 @@
 // Contexts that run on oneTBB. In //:pluck, but not in //:core.
 //
-// They are safe inside the host's own tasks, cancelled ones too. In a forked
-// child, where oneTBB's workers are gone, they run serially.
+// They are safe inside the host's own tasks, cancelled ones too, and keep
+// within oneTBB's global_control. If the system refuses a thread, a call goes
+// on with the threads that it has. In a forked child they run serially.
 
 #ifndef PLUCK_DISPATCH_TBB_CONTEXT_H_
 #define PLUCK_DISPATCH_TBB_CONTEXT_H_
@@ -12,17 +13,18 @@
 
 namespace pluck {
 
-// Runs in the arena of whichever thread calls an operator. If that has oneTBB's
-// default size, a call keeps within the process's CPU quota.
+// Runs in the arena of whichever thread calls an operator, on no more threads
+// than the environment variable PLUCK_NUM_THREADS allows. If the arena has
+// oneTBB's default size, a call also keeps within the process's CPU quota.
 Context TbbContext();
 
 // Runs each call on at most `threads` threads, the caller's among them, and on
-// no more than the process's affinity mask has now. 0 means the environment
-// variable PLUCK_NUM_THREADS, or without it the process's CPU quota.
+// no more CPUs than the process may use now. 0 means PLUCK_NUM_THREADS, or
+// without it the process's CPU quota.
 //
-// It has an arena of its own, which serves one call at a time. Other calls do
-// not wait, but run on their own threads until it is free. Making an arena is
-// slow: keep the context.
+// The context has an arena and threads of its own, which serve one call at a
+// time. Other calls do not wait, but run on their callers' threads until the
+// arena is free. Starting the threads is slow, so keep the context.
 Context TbbContext(size_t threads);
 
 }  // namespace pluck

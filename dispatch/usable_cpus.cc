@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <thread>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -27,16 +28,33 @@ size_t QuotaOfGroup(const std::string& directory) {
   return quota > 0 && period > 0 ? (quota - 1) / period + 1 : kNoCpuLimit;
 }
 
+using SystemMask = cpu_set_t[CpuSet().size() / CPU_SETSIZE];
+
+// If the system will not say, every CPU that is online.
+CpuSet AffinityOf(pid_t thread) {
+  SystemMask mask;
+  const bool is_known = sched_getaffinity(thread, sizeof(mask), mask) == 0;
+  const size_t online =
+      is_known ? 0 : std::max(std::thread::hardware_concurrency(), 1U);
+  CpuSet cpus;
+  for (size_t cpu = 0; cpu < cpus.size(); ++cpu)
+    cpus[cpu] = is_known ? CPU_ISSET_S(cpu, sizeof(mask), mask) : cpu < online;
+  return cpus;
+}
+
 }  // namespace
 
-size_t CpusInAffinity() {
-  const auto count = [](pid_t thread) -> size_t {
-    cpu_set_t sets[8];  // Linux supports up to 8192 CPUs.
-    return sched_getaffinity(thread, sizeof(sets), sets) == 0
-               ? CPU_COUNT_S(sizeof(sets), sets)
-               : kNoCpuLimit;
-  };
-  return std::max(count(getpid()), count(0));
+CpuSet AffinityMask() {
+  const CpuSet main = AffinityOf(getpid()), own = AffinityOf(0);
+  return own.count() > main.count() ? own : main;
+}
+
+void SetAffinityMask(const CpuSet& cpus) {
+  SystemMask mask = {};
+  for (size_t cpu = 0; cpu < cpus.size(); ++cpu) {
+    if (cpus[cpu]) CPU_SET_S(cpu, sizeof(mask), mask);
+  }
+  sched_setaffinity(0, sizeof(mask), mask);
 }
 
 size_t CpuQuota(const std::string& root) {
@@ -62,6 +80,6 @@ size_t CpuQuota(const std::string& root) {
   return cpus;
 }
 
-size_t UsableCpus() { return std::min(CpusInAffinity(), CpuQuota()); }
+size_t UsableCpus() { return std::min(AffinityMask().count(), CpuQuota()); }
 
 }  // namespace pluck::internal

@@ -103,7 +103,7 @@ def test_cpp(profile):
         "prefetch_rows": "7",
         "threads": "1",
         "serial threads": "1",
-        "arena threads": str(CORES),
+        "arena threads": "1",
         "two threads": str(min(2, CORES)),
         "loaded target": WORST,
         "loaded prefetch_rows": "9",
