@@ -31,20 +31,32 @@
 
 namespace pluck::internal {
 
+// An error with no source location. From its release of May 2026, Abseil would
+// record the line that makes the error, which here is always in this file.
+inline absl::Status ErrorWithNoLocation(absl::StatusCode code,
+                                        absl::string_view message) {
+#ifdef ABSL_TYPES_SOURCE_LOCATION_H_
+  return absl::Status(code, message, /*loc=*/{});
+#else
+  return absl::Status(code, message);
+#endif
+}
+
 // An InvalidArgument error. Out of line, so that checks cost their callers
 // little more than a branch.
 template <typename... Pieces>
 ABSL_ATTRIBUTE_NOINLINE ABSL_ATTRIBUTE_COLD absl::Status Invalid(
     const Pieces&... pieces) {
-  return absl::InvalidArgumentError(absl::StrCat(pieces...));
+  return ErrorWithNoLocation(absl::StatusCode::kInvalidArgument,
+                             absl::StrCat(pieces...));
 }
 
 // `status` with "where: " before its message.
 inline absl::Status WithErrorPrefix(absl::string_view where,
                                     absl::Status status) {
   if (ABSL_PREDICT_TRUE(status.ok())) return status;
-  return absl::Status(status.code(),
-                      absl::StrCat(where, ": ", status.message()));
+  return ErrorWithNoLocation(status.code(),
+                             absl::StrCat(where, ": ", status.message()));
 }
 
 // The same for an absl::StatusOr.

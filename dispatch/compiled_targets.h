@@ -25,6 +25,11 @@
 #error "pluck needs vectors, but Highway has fallen back to HWY_SCALAR"
 #endif
 
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error \
+    "pluck needs IEEE floats: put -fno-fast-math after the flags that relax them"
+#endif
+
 #if !HWY_IS_LITTLE_ENDIAN || __SIZEOF_POINTER__ != 8
 #error "pluck needs a little-endian, 64-bit CPU"
 #endif

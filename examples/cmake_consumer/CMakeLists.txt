@@ -13,5 +13,8 @@ endif()
 add_executable(first ../first.cc)
 target_link_libraries(first PRIVATE pluck::pluck)
 
+add_executable(exact_floats ../exact_floats.cc)
+target_link_libraries(exact_floats PRIVATE pluck::core)
+
 add_executable(c_first ../c_first.c)
 target_link_libraries(c_first PRIVATE pluck::c)
