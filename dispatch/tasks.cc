@@ -16,9 +16,12 @@ int64_t StartOfPart(int64_t total, int64_t parts, int64_t i) {
 
 }  // namespace
 
-Resources ResourcesOf(const Context& context) {
-  return {TuningOf(context),
-          static_cast<int64_t>(std::min(context.Concurrency(), kMostThreads))};
+int64_t Resources::threads() const {
+  if (threads_ == 0) {
+    threads_ =
+        static_cast<int64_t>(std::min(context_->Concurrency(), kMostThreads));
+  }
+  return threads_;
 }
 
 int64_t CountTasks(const Resources& resources, double traffic, int64_t pieces) {
@@ -26,10 +29,10 @@ int64_t CountTasks(const Resources& resources, double traffic, int64_t pieces) {
   const bool repays_waking =
       resources.awake ||
       traffic >= static_cast<double>(tuning.parallel_min_bytes);
-  if (resources.threads == 1 || pieces < 2 || !repays_waking) return 1;
+  if (pieces < 2 || !repays_waking || resources.threads() == 1) return 1;
   const double tasks = std::min(
       {traffic / static_cast<double>(tuning.task_min_bytes),
-       static_cast<double>(resources.threads * tuning.tasks_per_thread),
+       static_cast<double>(resources.threads() * tuning.tasks_per_thread),
        static_cast<double>(pieces)});
   return std::max<int64_t>(1, static_cast<int64_t>(tasks));
 }

@@ -1,6 +1,6 @@
 // Cuts work into tasks, and runs them on a context's executor. Internal.
 //
-//   const int64_t tasks = CountTasks(ResourcesOf(context), traffic, rows);
+//   const int64_t tasks = CountTasks(Resources(context), traffic, rows);
 //   ForEachRange(context, tasks, rows, /*grain=*/1,
 //                [&](int64_t begin, int64_t end) { ... });
 
@@ -17,14 +17,27 @@
 namespace pluck::internal {
 
 // All that a planner may know of where a call runs.
-struct Resources {
+class Resources {
+ public:
+  Resources(const Tuning& given, int64_t threads = 1)  // NOLINT: implicit.
+      : tuning(given), threads_(threads) {}
+
+  // The context must outlive this.
+  explicit Resources(const Context& context)
+      : tuning(TuningOf(context)), context_(&context) {}
+
+  // An executor may take a lock to count its threads, so it is asked once, and
+  // only by a call that is large enough to split.
+  int64_t threads() const;
+
   const Tuning& tuning;
-  int64_t threads = 1;
   // An earlier pass has just used the threads, so they cost little to start.
   bool awake = false;
-};
 
-Resources ResourcesOf(const Context& context);
+ private:
+  const Context* context_ = nullptr;
+  mutable int64_t threads_ = 0;  // 0 until the executor has been asked.
+};
 
 inline int64_t DivideUp(int64_t a, int64_t b) {
   return a / b + (a % b != 0 ? 1 : 0);

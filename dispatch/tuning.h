@@ -204,8 +204,9 @@ struct Tuning {
   // with them.
   int64_t scatter_filter_tasks = 2;
 
-  // From this many hits in 64 on, MaskedScatter expands its values into whole
-  // vectors. That is for rows of 4 bytes, and in proportion for others.
+  // From this many hits in 64 on, MaskedScatter works through the mask's words,
+  // with no list of offsets. That is for rows of 4 bytes, and in proportion for
+  // others.
   int64_t expand_word_bits = 6;
 
   // Bags and quantised tables.

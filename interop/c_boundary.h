@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <optional>
 #include <string>
 
 #include "absl/functional/function_ref.h"
@@ -68,6 +69,12 @@ inline absl::StatusOr<IndexMode> IndexModeOf(int64_t mode) {
   if (mode < PLUCK_MODE_ERROR || mode > PLUCK_MODE_FILL)
     return Invalid("mode ", mode, " is not known to a gather");
   return static_cast<IndexMode>(mode);
+}
+
+template <typename Options>
+std::optional<int64_t> PaddingIndexOf(const Options& options) {
+  if (options.has_padding_index == 0) return std::nullopt;
+  return options.padding_index;
 }
 
 // The size that a struct of options had in its first release. Compiled programs

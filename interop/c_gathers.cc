@@ -13,7 +13,7 @@ using namespace pluck::internal;  // NOLINT(google-build-using-namespace)
 absl::StatusOr<GatherOptions> Convert(const pluck_gather_options* given) {
   PLUCK_ASSIGN_OR_RETURN(const auto c, ReadOptions(given));
   PLUCK_ASSIGN_OR_RETURN(const IndexMode mode, IndexModeOf(c.mode));
-  GatherOptions options = {c.batch_dims, mode};
+  GatherOptions options = {c.batch_dims, mode, std::nullopt, PaddingIndexOf(c)};
   if (c.fill != nullptr) {
     PLUCK_ASSIGN_OR_RETURN(options.fill, In("fill", c.fill));
   }

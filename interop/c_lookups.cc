@@ -68,7 +68,7 @@ absl::Status RunGatherReduce(const pluck_context* context, const Data& data,
   GatherReduceOptions options;
   options.reduction = static_cast<BagReduction>(c.reduction);
   PLUCK_ASSIGN_OR_RETURN(options.weights, InOrNone("weights", c.weights));
-  if (c.has_padding_index != 0) options.padding_index = c.padding_index;
+  options.padding_index = PaddingIndexOf(c);
   options.result_type = to.type();
   return GatherReduceInto(context->context, data, a, b, to, options);
 }
@@ -172,6 +172,6 @@ pluck_status pluck_gather_dequantize(
     PLUCK_ASSIGN_OR_RETURN(const TensorView view, In("indices", indices));
     PLUCK_ASSIGN_OR_RETURN(const MutableTensorView to, Out(out));
     return GatherDequantizeInto(context->context, table->table, view, to,
-                                {to.type(), mode});
+                                {to.type(), mode, PaddingIndexOf(c)});
   });
 }

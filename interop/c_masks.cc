@@ -22,6 +22,7 @@ absl::StatusOr<NonZeroOptions> Convert(const pluck_nonzero_options* given) {
     return Invalid("layout ", c.layout, " is not known");
   NonZeroOptions options = {static_cast<Layout>(c.layout)};
   if (c.has_capacity != 0) options.capacity = c.capacity;
+  static_assert(PLUCK_LOWEST_COORDINATE == kLowestCoordinate);
   options.fill = c.fill;
   return options;
 }

@@ -17,10 +17,11 @@ absl::StatusOr<ScatterOptions> Convert(const pluck_scatter_options* given) {
     return Invalid("reduction ", c.reduction, " is not known");
   const auto reduction = static_cast<Reduction>(c.reduction);
   if (c.mode == PLUCK_MODE_DROP)
-    return ScatterOptions{reduction, ScatterMode::kDrop};
+    return ScatterOptions{reduction, ScatterMode::kDrop, PaddingIndexOf(c)};
   if (c.mode < PLUCK_MODE_ERROR || c.mode > PLUCK_MODE_WRAP)
     return Invalid("mode ", c.mode, " is not one of a scatter's");
-  return ScatterOptions{reduction, static_cast<ScatterMode>(c.mode)};
+  return ScatterOptions{reduction, static_cast<ScatterMode>(c.mode),
+                        PaddingIndexOf(c)};
 }
 
 template <typename Into, typename... Axis>

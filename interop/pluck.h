@@ -103,7 +103,9 @@ typedef struct pluck_gather_options {
   size_t struct_size;
   int64_t batch_dims;
   int64_t mode;
-  const DLTensor* fill;  // One element, for PLUCK_MODE_FILL.
+  const DLTensor* fill;  // One element, for PLUCK_MODE_FILL and for padding.
+  int64_t has_padding_index;  // If not 0, `padding_index` gives the fill value.
+  int64_t padding_index;
 } pluck_gather_options;
 
 pluck_status pluck_infer_gather_shape(const DLTensor* data,
@@ -179,6 +181,10 @@ void pluck_scan_destroy(pluck_scan* scan);
 
 enum { PLUCK_RANK_BY_COUNT = 0, PLUCK_COUNT_BY_RANK = 1, PLUCK_FLAT = 2 };
 
+// As a `fill`, the lowest value of the output's type. It is outside every axis,
+// whereas a gather or a scatter would take 0 or -1 for a row.
+#define PLUCK_LOWEST_COORDINATE INT64_MIN
+
 typedef struct pluck_nonzero_options {
   size_t struct_size;
   int64_t layout;
@@ -244,6 +250,8 @@ typedef struct pluck_scatter_options {
   size_t struct_size;
   int64_t reduction;
   int64_t mode;
+  int64_t has_padding_index;  // If not 0, `padding_index` updates nothing.
+  int64_t padding_index;
 } pluck_scatter_options;
 
 // Each gives the data's shape, if the three shapes fit each other.
@@ -352,6 +360,8 @@ pluck_status pluck_gather_reduce_table(
 typedef struct pluck_gather_dequantize_options {
   size_t struct_size;
   int64_t mode;
+  int64_t has_padding_index;  // If not 0, `padding_index` gives zeros.
+  int64_t padding_index;
 } pluck_gather_dequantize_options;
 
 pluck_status pluck_infer_gather_dequantize_shape(const pluck_table* table,

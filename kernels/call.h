@@ -38,7 +38,7 @@ struct Call {
        const TensorView* first_input, const TensorView* second_input = nullptr,
        std::optional<int64_t> given_axis = std::nullopt)
       : context(given),
-        resources(ResourcesOf(given)),
+        resources(given),
         name(operator_name),
         data(first_input),
         selector(second_input),

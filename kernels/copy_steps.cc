@@ -16,7 +16,7 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
                        RowRange range, FirstBadIndex& first_bad) {
   const Addressing& rows = selection.rows;
   const IndexPicks picks(call.context, data, gathering.indices,
-                         selection.indices, gathering.mode);
+                         selection.indices, gathering.rule);
   const CopyBuffers buffers(data, gathering.out, gathering.fill);
   const bool is_large =
       rows.data_bytes >= call.resources.tuning.prefetch_min_bytes;

@@ -22,7 +22,7 @@ struct Gathering {
   const TensorView& indices;
   void* out;
   bool may_allocate;
-  IndexMode mode = IndexMode::kError;
+  IndexRule rule = {};
   const void* fill = nullptr;
 };
 

@@ -24,8 +24,10 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
   PLUCK_RETURN_IF_ERROR(CheckIndexMode(options.mode));
   if (const auto& fill = options.fill) {
     PLUCK_RETURN_IF_ERROR(CheckInput("fill", *fill));
-    if (options.mode != IndexMode::kFill) {
-      return Invalid("there is a fill value, but the mode is not fill");
+    if (options.mode != IndexMode::kFill && !options.padding_index) {
+      return Invalid(
+          "there is a fill value, but the mode is not fill and there is no "
+          "padding index");
     }
     if (fill->type() != data.type() || fill->size() != 1) {
       return Invalid("fill must be one ", DataType::ToString(data.type()),
@@ -42,13 +44,14 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
                          Check(data, indices, axis, options));
   PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
   const size_t dim = *ResolveAxis(data.shape(), axis);
+  const IndexRule rule = {options.mode, options.padding_index};
   if (data.size() == 0 || indices.size() == 0) {
     PLUCK_RETURN_IF_ERROR(
-        CheckEveryIndex(call.context, data, dim, 1, indices, options.mode));
+        CheckEveryIndex(call.context, data, dim, 1, indices, rule));
     if (shape.Size() == 0) return absl::OkStatus();
   }
   return CopyByIndices(call,
-                       {data, indices, out, output.may_allocate(), options.mode,
+                       {data, indices, out, output.may_allocate(), rule,
                         options.fill ? options.fill->data() : nullptr},
                        [&](const TensorView& from) {
                          return DescribeGather(from, indices, dim,

@@ -42,19 +42,18 @@ absl::Status Run(Call& call, const QuantizedTable& table,
       void* const out,
       ProvideApartFrom(output, type, shape, TableAccess::PlanesOf(table),
                        {&indices}));
+  const IndexRule rule = {options.mode, options.padding_index};
   if (shape.Size() == 0)
-    return CheckEveryIndex(call.context, numbers, 0, 1, indices, options.mode);
+    return CheckEveryIndex(call.context, numbers, 0, 1, indices, rule);
 
   const QuantizedRows& rows = TableAccess::RowsOf(table);
-  const DequantizePlan& plan = call.dequantize.emplace(
-      PlanDequantize(Table(rows), indices.size(), *format,
-                     options.mode == IndexMode::kFill, call.resources));
+  const DequantizePlan& plan = call.dequantize.emplace(PlanDequantize(
+      Table(rows), indices.size(), *format, rule.marks(), call.resources));
   const IndexLayout layout = {0, 1, StridedLayout(indices)};
   FirstBadIndex first_bad;
-  RunDequantize(
-      call.context, plan, rows,
-      IndexPicks(call.context, numbers, indices, layout, options.mode),
-      indices.size(), out, first_bad);
+  RunDequantize(call.context, plan, rows,
+                IndexPicks(call.context, numbers, indices, layout, rule),
+                indices.size(), out, first_bad);
   return IndexStatus(numbers, indices, layout, first_bad.get());
 }
 

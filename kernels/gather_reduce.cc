@@ -38,7 +38,7 @@ class BagCall {
         offsets_(offsets),
         weights_(OrNull(options.weights)),
         options_(options),
-        total_type_(TotalTypeOf(table.element)),
+        weight_type_(TotalTypeOf(table.element)),
         type_(type) {}
 
   // `planes` are the table's memory.
@@ -70,25 +70,27 @@ class BagCall {
     PLUCK_RETURN_IF_ERROR(
         bounds.Check(indices_ != nullptr ? "indices" : "rows",
                      offsets_ != nullptr && Strides(*offsets_)[0] == 0));
-    if (shape.Size() == 0 && (picks == 0 || !HasPadding())) {
+    if (shape.Size() == 0) {
       return indices_ == nullptr
                  ? absl::OkStatus()
                  : CheckEveryIndex(call_.context, RowNumbers(shape_), 0, 1,
-                                   *indices_);
+                                   *indices_, rule());
     }
     call_.bags =
-        PlanBags(table_, {bounds.bags(), picks, CombineOf(), HasPadding()},
+        PlanBags(table_, {bounds.bags(), picks, CombineOf(), rule().marks()},
                  call_.resources);
-    return indices_ != nullptr && picks != 0 ? ByIndices(bounds, out)
-                                             : ByRanges(bounds, out);
+    if (indices_ != nullptr && picks != 0) {
+      PLUCK_RETURN_IF_ERROR(ByIndices(bounds, out));
+    } else {
+      Reduce({bounds, EveryRow()}, out);
+    }
+    return overflow_.status();
   }
 
  private:
-  bool TotalsAreFloat32() const {
-    return total_type_ == DataType::GetType<float>();
-  }
+  IndexRule rule() const { return {IndexMode::kError, options_.padding_index}; }
 
-  // Also settles the result's type.
+  // Also settles the types of the result and of the totals.
   absl::Status CheckOptions() {
     const BagReduction reduction = options_.reduction;
     if (reduction < BagReduction::kSum || reduction > BagReduction::kMax)
@@ -103,19 +105,25 @@ class BagCall {
       return Invalid("weights go only with the reduction \"sum\"");
     if (options_.padding_index && indices_ == nullptr)
       return Invalid("there is a padding index, but there are no indices");
-    const MLDataType wanted = options_.result_type;
-    if (wanted == nullptr) return absl::OkStatus();
-    PLUCK_RETURN_IF_ERROR(CheckConverts("result", wanted));
-    type_ = wanted;
-    return absl::OkStatus();
+    if (options_.result_type != nullptr) type_ = options_.result_type;
+    if (table_.element != BagElement::kInt32)
+      return CheckConverts("result", type_);
+    const bool is_wide = type_ == DataType::GetType<int64_t>();
+    if (is_wide || reduction == BagReduction::kSum)
+      table_.element = BagElement::kWideInt32;
+    if (is_wide || type_ == DataType::GetType<int32_t>())
+      return absl::OkStatus();
+    return Invalid("the result must be int32 or int64 for this data, not ",
+                   DataType::ToString(type_));
   }
 
   absl::Status CheckConverts(const char* name, MLDataType type) const {
-    if (type == total_type_ || (TotalsAreFloat32() && FloatFormatOf(type)))
+    const bool any_float = weight_type_ == DataType::GetType<float>();
+    if (type == weight_type_ || (any_float && FloatFormatOf(type)))
       return absl::OkStatus();
     return Invalid("the ", name, " must be ",
-                   TotalsAreFloat32() ? "float32, float16 or bfloat16"
-                                      : DataType::ToString(total_type_),
+                   any_float ? "float32, float16 or bfloat16"
+                             : DataType::ToString(weight_type_),
                    " for this data, not ", DataType::ToString(type));
   }
 
@@ -130,13 +138,6 @@ class BagCall {
                    ", not ", weights_->shape());
   }
 
-  // A uint64 is never negative, though it may be read as if it were.
-  bool HasPadding() const {
-    return options_.padding_index &&
-           (*options_.padding_index >= 0 ||
-            indices_->type()->element_type() != ElementType::kUInt64);
-  }
-
   BagCombine CombineOf() const {
     if (options_.reduction == BagReduction::kMin) return BagCombine::kMin;
     if (options_.reduction == BagReduction::kMax) return BagCombine::kMax;
@@ -147,39 +148,32 @@ class BagCall {
     std::optional<NumberReader> weights;
     if (weights_ != nullptr) inputs.weights = &weights.emplace(*weights_);
     RunBags(call_.context, *call_.bags, table_, inputs,
-            {static_cast<uint8_t*>(out),
-             type_ == total_type_ ? std::nullopt : FloatFormatOf(type_),
-             options_.reduction == BagReduction::kMean},
+            {static_cast<uint8_t*>(out), UnitsPerElement(type_),
+             FloatFormatOf(type_), options_.reduction == BagReduction::kMean,
+             overflow_},
             first_bad_);
-  }
-
-  absl::Status ByRanges(const BagBounds& bounds, void* out) {
-    Reduce({bounds, EveryRow()}, out);
-    return absl::OkStatus();
   }
 
   absl::Status ByIndices(const BagBounds& bounds, void* out) {
     const TensorView numbers = RowNumbers(shape_);
     const IndexLayout layout = {0, 1, StridedLayout(*indices_)};
-    const IndexPicks picks(call_.context, numbers, *indices_, layout,
-                           HasPadding() ? IndexMode::kFill : IndexMode::kError);
-    const NumberReader values(*indices_);
     Reduce(
-        {bounds, picks, nullptr, &values, options_.padding_index.value_or(0)},
+        {bounds, IndexPicks(call_.context, numbers, *indices_, layout, rule())},
         out);
     return IndexStatus(numbers, *indices_, layout, first_bad_.get());
   }
 
   Call& call_;
-  const Table& table_;
+  Table table_;
   const TensorShape& shape_;
   const TensorView* const indices_;
   const TensorView* const offsets_;
   const TensorView* const weights_;
   const GatherReduceOptions& options_;
-  const MLDataType total_type_;
+  const MLDataType weight_type_;  // As the loops take them.
   MLDataType type_;
   FirstBadIndex first_bad_;
+  FirstOverflow overflow_;
 };
 
 absl::Status CheckData(const TensorView& data) {

@@ -14,9 +14,11 @@
 //
 // The data is float32, float16, bfloat16, float64, int32, int64 or a
 // QuantizedTable. Totals are made in the order of the indices: in float32 for
-// the first three and for a table, and otherwise in the data's type. Integers
-// wrap. The result is the same on every target and executor, but for the
-// payload of a NaN. No call takes scratch from the heap.
+// the first three and for a table, in float64 for float64, and in int64 for
+// integers. A total of int32 that the result cannot hold is an error. Sums of
+// int64 are modulo 2^64, as in NumPy. The result is the same on every target
+// and executor, but for the payload of a NaN. No call takes scratch from the
+// heap.
 
 #ifndef PLUCK_KERNELS_GATHER_REDUCE_H_
 #define PLUCK_KERNELS_GATHER_REDUCE_H_

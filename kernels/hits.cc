@@ -9,10 +9,17 @@
 namespace pluck::internal {
 namespace {
 
+int64_t FillOf(const NonZeroOptions& options) {
+  return options.fill == kLowestCoordinate &&
+                 options.coordinate_type == ElementType::kInt32
+             ? std::numeric_limits<int32_t>::min()
+             : options.fill;
+}
+
 absl::Status CheckFitsInt32(const TensorShape& x,
                             const NonZeroOptions& options) {
   constexpr int64_t kMost = std::numeric_limits<int32_t>::max();
-  if (options.fill > kMost || options.fill < -kMost - 1) {
+  if (FillOf(options) > kMost || FillOf(options) < -kMost - 1) {
     return Invalid("the fill value ", options.fill, " does not fit int32");
   }
   if (options.layout == Layout::kFlat && x.Size() > kMost) {
@@ -73,7 +80,8 @@ absl::Status WriteCoordinates(Call& call, const Bitmap& bitmap,
       (reinterpret_cast<uintptr_t>(out) & (type->Size() - 1)) == 0,
       CompressionOf(TargetOf(call.context))};
   call.coordinates = PlanCoordinates(x, options, traits, call.resources);
-  RunCoordinates(call.context, *call.coordinates, bitmap, x, options.fill, out);
+  RunCoordinates(call.context, *call.coordinates, bitmap, x, FillOf(options),
+                 out);
   return absl::OkStatus();
 }
 

@@ -5,8 +5,7 @@
 // so one element will do, but too few or too many rows are an error.
 //
 // scatter.h has the rules of all the scatters. Scratch is one bit for each
-// element of the mask. Rows next to a hit may be written again with their own
-// bytes.
+// element of the mask.
 
 #ifndef PLUCK_KERNELS_MASKED_SCATTER_H_
 #define PLUCK_KERNELS_MASKED_SCATTER_H_

@@ -65,10 +65,13 @@ absl::Status BooleanMaskTo(const Context& context, const TensorView& data,
 enum class IndexedBy { kAxis, kElements, kTuples };
 
 // For kTuples the axis is 0. If the output is the data itself, it is in place.
+// If `are_times`, the elements are int64, and reduce as NumPy's datetime64 and
+// timedelta64 do: the lowest value is NaT, which wins every reduction.
 absl::Status ScatterTo(const Context& context, IndexedBy by,
                        const TensorView& data, const TensorView& indices,
                        const TensorView& updates, int64_t axis,
-                       const ScatterOptions& options, Output& output);
+                       const ScatterOptions& options, Output& output,
+                       bool are_times = false);
 
 absl::Status MaskedScatterTo(const Context& context, const TensorView& data,
                              const TensorView& mask, const TensorView& values,

@@ -48,14 +48,16 @@ absl::StatusOr<TensorShape> InferShape(IndexedBy by, const TensorShape& data,
 
 absl::Status Run(Call& call, IndexedBy by, const TensorView& data,
                  const TensorView& indices, const TensorView& updates,
-                 int64_t axis, const ScatterOptions& options, Output& output) {
+                 int64_t axis, const ScatterOptions& options, Output& output,
+                 bool are_times) {
   PLUCK_RETURN_IF_ERROR(CheckDataAndIndices(data, indices));
   PLUCK_RETURN_IF_ERROR(CheckLikeData("updates", updates, data));
   if (options.mode < ScatterMode::kError || options.mode > ScatterMode::kDrop) {
     return Invalid("mode ", static_cast<int>(options.mode), " is not known");
   }
   const std::optional<Arithmetic> arithmetic =
-      ArithmeticOf(data.type(), options.reduction);
+      are_times ? ArithmeticOfTimes(options.reduction)
+                : ArithmeticOf(data.type(), options.reduction);
   if (!arithmetic) return NoSuchArithmetic(data.type(), options.reduction);
   PLUCK_ASSIGN_OR_RETURN(
       const TensorShape picked,
@@ -64,9 +66,12 @@ absl::Status Run(Call& call, IndexedBy by, const TensorView& data,
   PLUCK_ASSIGN_OR_RETURN(void* const out,
                          output.Provide(data.type(), data.shape()));
   output.ExpectWork(elements);
+  static_assert(static_cast<int>(ScatterMode::kDrop) ==
+                static_cast<int>(IndexMode::kFill));
   return ScatterByIndices(
       call, {data, updates, picked, *arithmetic, out, output.may_allocate()},
-      by, indices, *ResolveAxis(data.shape(), axis), options.mode);
+      by, indices, *ResolveAxis(data.shape(), axis),
+      {static_cast<IndexMode>(options.mode), options.padding_index});
 }
 
 }  // namespace
@@ -75,11 +80,11 @@ absl::Status internal::ScatterTo(const Context& context, IndexedBy by,
                                  const TensorView& data,
                                  const TensorView& indices,
                                  const TensorView& updates, int64_t axis,
-                                 const ScatterOptions& options,
-                                 Output& output) {
+                                 const ScatterOptions& options, Output& output,
+                                 bool are_times) {
   Call call(context, NameOf(by), &data, &indices, axis);
   return call.Finish(
-      Run(call, by, data, indices, updates, axis, options, output));
+      Run(call, by, data, indices, updates, axis, options, output, are_times));
 }
 
 absl::StatusOr<TensorShape> InferScatterShape(const TensorShape& data,

@@ -11,6 +11,9 @@
 //   runs out among strings, some may have been assigned. If another thread
 //   changes an input during the call, it gives some answer or an error, and
 //   stays inside its tensors.
+// - In place, no byte of an element that was not picked is written, even if the
+//   call fails. So threads may update different elements of one tensor, unless
+//   its packed elements share a byte.
 // - No input may overlap what is written. But `out` may be the data itself.
 // - With threads, a call may take up to 16 bytes of scratch for each stored
 //   index, and goes on without if that cannot be had. Serial and in place, it

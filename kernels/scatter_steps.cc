@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <optional>
+#include <tuple>
 
 #include "absl/container/inlined_vector.h"
 #include "pluck/base/status.h"
@@ -43,11 +44,11 @@ namespace {
 class IndexedScatter {
  public:
   IndexedScatter(Call& call, const Scattering& scattering, IndexedBy by,
-                 const TensorView& indices, size_t axis, IndexMode mode)
+                 const TensorView& indices, size_t axis, const IndexRule& rule)
       : call_(call),
         scattering_(scattering),
         indices_(indices),
-        mode_(mode),
+        rule_(rule),
         out_(scattering.data.type(), scattering.out, scattering.data.shape()),
         selection_(by == IndexedBy::kAxis ? DescribeScatter(out_, indices, axis)
                    : by == IndexedBy::kElements
@@ -57,9 +58,7 @@ class IndexedScatter {
                  selection_.rows.row.size()) {}
 
   absl::Status Run() {
-    const bool may_partition =
-        call_.resources.threads > 1 && HasAnIndexForEachPick();
-    Plan(may_partition);
+    Plan(/*may_partition=*/indices_.is_contiguous() || HasAnIndexForEachPick());
     if (plan().ownership == Ownership::kPartition) {
       if (std::optional<absl::Status> status = ByPartition())
         return *std::move(status);
@@ -75,7 +74,7 @@ class IndexedScatter {
       const IndexLayout& layout = selection_.indices;
       PLUCK_RETURN_IF_ERROR(CheckEveryIndex(call_.context, out_,
                                             layout.first_axis, layout.depth,
-                                            indices_, mode_));
+                                            indices_, rule_));
     }
     PLUCK_RETURN_IF_ERROR(CopyData(call_, scattering_));
     return ByTraversal();
@@ -85,9 +84,8 @@ class IndexedScatter {
   const ScatterPlan& plan() const { return *call_.scatter; }
 
   [[gnu::noinline]] bool HasAnIndexForEachPick() const {
-    return indices_.is_contiguous() ||
-           StridedLayout::InMemoryOrder(indices_).size() >=
-               selection_.rows.picks;
+    return StridedLayout::InMemoryOrder(indices_).size() >=
+           selection_.rows.picks;
   }
 
   int64_t DirectRun() const {
@@ -96,8 +94,8 @@ class IndexedScatter {
     const int64_t width = UnitsPerElement(indices_.type());
     const bool suits =
         (type == ElementType::kInt64 || type == ElementType::kInt32) &&
-        mode_ == IndexMode::kError && layout.depth == 1 &&
-        layout.values.IsLine(width) &&
+        rule_.mode == IndexMode::kError && !rule_.padding &&
+        layout.depth == 1 && layout.values.IsLine(width) &&
         Strides(out_)[layout.first_axis] == selection_.rows.row_units() &&
         (reinterpret_cast<uintptr_t>(indices_.data()) & (width - 1)) == 0;
     if (!suits) return 0;
@@ -106,11 +104,10 @@ class IndexedScatter {
   }
 
   void Plan(bool may_partition) {
-    call_.scatter =
-        PlanScatter(selection_.rows, updates_, scattering_.arithmetic,
-                    {mode_ == IndexMode::kFill, may_partition, /*mask_size=*/0,
-                     DirectRun()},
-                    call_.resources);
+    call_.scatter = PlanScatter(
+        selection_.rows, updates_, scattering_.arithmetic,
+        {rule_.marks(), may_partition, /*mask_size=*/0, DirectRun()},
+        call_.resources);
   }
 
   // Keeping a copy of a small destination on the stack is quicker than reading
@@ -128,13 +125,34 @@ class IndexedScatter {
     PLUCK_STACK_ARRAY(uint8_t, before, bytes);
     std::memcpy(before, scattering_.out, bytes);
     absl::Status status = ByTraversal();
-    if (!status.ok()) std::memcpy(scattering_.out, before, bytes);
+    if (!status.ok()) RestorePickedRows(before);
     return status;
+  }
+
+  // Other rows are left alone, because other threads may be updating them.
+  [[gnu::noinline]] void RestorePickedRows(const uint8_t* before) const {
+    const Addressing& rows = selection_.rows;
+    const IndexPicks picks(call_.context, out_, indices_, selection_.indices,
+                           {IndexMode::kFill, rule_.padding});
+    PLUCK_BLOCK(block, std::min(kMaxBlockRows, rows.picks));
+    for (int64_t first = 0; first < rows.picks; first += block.capacity) {
+      const int64_t count = std::min(block.capacity, rows.picks - first);
+      std::ignore =
+          picks.Resolve(first, count, block);  // It marks bad indices.
+      for (int64_t i = 0; i < count; ++i) {
+        if ((block.fills[i / 64] >> i % 64 & 1) != 0) continue;
+        for (int64_t slab = 0; slab < rows.slabs.size(); ++slab) {
+          const int64_t at = rows.slabs.Offset(slab) + block.offsets[i];
+          std::memcpy(static_cast<uint8_t*>(scattering_.out) + at, before + at,
+                      rows.row_units());
+        }
+      }
+    }
   }
 
   [[gnu::noinline]] absl::Status ByTraversal() {
     const IndexPicks picks(call_.context, out_, indices_, selection_.indices,
-                           mode_);
+                           rule_);
     if (plan().direct) {
       RunDirectScatter(call_.context, plan(), selection_.rows, picks, updates_,
                        scattering_.out, first_bad_);
@@ -162,7 +180,7 @@ class IndexedScatter {
 
   [[gnu::noinline]] absl::Status Sort(const Partition& partition) {
     partition.Sort(
-        IndexPicks(call_.context, out_, indices_, selection_.indices, mode_),
+        IndexPicks(call_.context, out_, indices_, selection_.indices, rule_),
         first_bad_);
     return IndexStatus(out_, indices_, selection_.indices, first_bad_.get());
   }
@@ -170,7 +188,7 @@ class IndexedScatter {
   Call& call_;
   const Scattering& scattering_;
   const TensorView& indices_;
-  const IndexMode mode_;
+  const IndexRule& rule_;
   const TensorView out_;
   const IndexedRows selection_;
   const UpdateLayout updates_;
@@ -231,37 +249,33 @@ struct Shortened {
                                           const Scattering& scattering,
                                           IndexedBy by,
                                           const TensorView& indices,
-                                          size_t axis, IndexMode mode) {
-  return IndexedScatter(call, scattering, by, indices, axis, mode).Run();
+                                          size_t axis, const IndexRule& rule) {
+  return IndexedScatter(call, scattering, by, indices, axis, rule).Run();
 }
 
 }  // namespace
 
 absl::Status ScatterByIndices(Call& call, const Scattering& scattering,
                               IndexedBy by, const TensorView& indices,
-                              size_t axis, ScatterMode scatter_mode) {
-  // What a gather would fill, a scatter drops.
-  static_assert(static_cast<int>(ScatterMode::kDrop) ==
-                static_cast<int>(IndexMode::kFill));
-  const auto mode = static_cast<IndexMode>(scatter_mode);
+                              size_t axis, const IndexRule& rule) {
   if (scattering.data.size() == 0 || scattering.picked.Size() == 0) {
     const size_t depth =
         by == IndexedBy::kTuples ? indices.shape().GetDims().back() : 1;
     PLUCK_RETURN_IF_ERROR(CheckEveryIndex(call.context, scattering.data, axis,
-                                          depth, indices, mode));
+                                          depth, indices, rule));
     return CopyData(call, scattering);
   }
   const Combine combine = scattering.arithmetic.combine;
   if (indices.is_contiguous() || combine == Combine::kAdd ||
       combine == Combine::kMul) {
-    return RunIndexed(call, scattering, by, indices, axis, mode);
+    return RunIndexed(call, scattering, by, indices, axis, rule);
   }
   const Shortened less = WithoutRepeats(scattering, by, indices, axis);
   return RunIndexed(
       call,
       {scattering.data, less.updates, less.picked, scattering.arithmetic,
        scattering.out, scattering.out_is_new},
-      by, less.indices, axis, mode);
+      by, less.indices, axis, rule);
 }
 
 absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
@@ -279,7 +293,7 @@ absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
   const ScatterPlan& plan = call.scatter.emplace(
       PlanScatter(rows, values, scattering.arithmetic, traits, call.resources));
   const bool expands = plan.ownership == Ownership::kWords;
-  // Expanding writes every row, so it can copy the data as it goes.
+  // Expanding into another tensor writes every row, so it copies the data too.
   const bool copies_too = expands && data.is_contiguous();
   if (!copies_too) PLUCK_RETURN_IF_ERROR(CopyData(call, scattering));
   auto* const out = static_cast<uint8_t*>(scattering.out);

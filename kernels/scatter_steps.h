@@ -1,4 +1,4 @@
-// The steps of the writing operators, as steps.h has those of the reading ones.
+// The steps that the scatters share.
 // Their arguments have been checked, but for the indices. Internal.
 
 #ifndef PLUCK_KERNELS_SCATTER_STEPS_H_
@@ -11,6 +11,7 @@
 #include "pluck/kernels/call.h"
 #include "pluck/kernels/masks/bitmap.h"
 #include "pluck/kernels/operators.h"
+#include "pluck/kernels/rows/picks.h"
 
 namespace pluck::internal {
 
@@ -32,7 +33,7 @@ struct Scattering {
 // `axis` is a dimension of the data.
 absl::Status ScatterByIndices(Call& call, const Scattering& scattering,
                               IndexedBy by, const TensorView& indices,
-                              size_t axis, ScatterMode mode);
+                              size_t axis, const IndexRule& rule);
 
 // The same for the hits of a bitmap, which covers the first `rank` dimensions.
 absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,

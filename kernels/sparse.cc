@@ -108,7 +108,7 @@ absl::StatusOr<Tensor> ToDense(Call& call, const SparseTensor& sparse) {
                        {flat, values, positions.shape(),
                         *ArithmeticOf(dense.type(), Reduction::kNone),
                         dense.data(), /*out_is_new=*/true},
-                       IndexedBy::kAxis, positions, 0, ScatterMode::kError));
+                       IndexedBy::kAxis, positions, 0, IndexRule()));
   return dense;
 }
 

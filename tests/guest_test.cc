@@ -100,7 +100,7 @@ TEST(Broadcast, AMaskWithNoHitIsNotScanned) {
   EXPECT_TRUE(Gives(NonZero(context, mask), Ints({2, 0}, {})));
   EXPECT_TRUE(Gives(
       NonZero(context, mask, {Layout::kCountByRank, ElementType::kInt64, 1}),
-      Ints({1, 2}, {-1, -1})));
+      Ints({1, 2}, {INT64_MIN, INT64_MIN})));
   EXPECT_TRUE(
       Gives(FindWhere(context, mask, {CompareOp::kGreater, 0}, {Layout::kFlat}),
             Ints({})));

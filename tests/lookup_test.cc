@@ -98,8 +98,7 @@ TEST_P(Lookups, Arithmetic) {
   EXPECT_TRUE(Gives(Total(halves, {R::kSum, kNone, kNone, d_.type}),
                     List<float>({2052})));
   EXPECT_TRUE(Gives(Total(List<float>({1e8, 1, -1e8})), List<float>({0})));
-  EXPECT_TRUE(
-      Gives(Total(List<int32_t>({INT32_MAX, 1})), List<int32_t>({INT32_MIN})));
+  EXPECT_TRUE(Gives(Total(Ints({INT64_MAX, 1})), Ints({INT64_MIN})));
   EXPECT_TRUE(Gives(Total(List<float>({-0.0F, 0, -0.0F}), {R::kMax}),
                     List<float>({0})));
   EXPECT_TRUE(Gives(Total(List<float>({0, -0.0F, 0}), {R::kMin}),
@@ -107,6 +106,26 @@ TEST_P(Lookups, Arithmetic) {
   for (const R reduction : {R::kMin, R::kMax})
     EXPECT_TRUE(std::isnan(
         (*Total(List<float>({1, NAN, 2}), {reduction})->As<float>())[0]));
+}
+
+TEST_P(Lookups, TotalsOfInt32AreMadeInInt64) {
+  const Array large = List<int32_t>({1 << 30, 1 << 30, 1 << 30});
+  EXPECT_TRUE(Fails(Total(large), kInvalid, {"3221225472", "bag 0", "int64"}));
+  EXPECT_TRUE(Gives(Total(List<int32_t>({INT32_MAX, INT32_MAX, INT32_MIN})),
+                    List<int32_t>({INT32_MAX - 1})));
+  GatherReduceOptions options;
+  options.result_type = TypeOf(E::kInt64);
+  EXPECT_TRUE(Gives(Total(large, options), Ints({3221225472})));
+  options.weights = large.view();
+  EXPECT_TRUE(Gives(Total(large, options), Ints({int64_t{3} << 60})));
+  // These products add up to 2^64, which would wrap to 0.
+  const Array lowest = List(std::vector<int32_t>(4, INT32_MIN));
+  options.weights = lowest.view();
+  EXPECT_TRUE(Fails(Total(lowest, options), kInvalid, {"overflows int64"}));
+  EXPECT_TRUE(Gives(Total(lowest, {R::kMax, kNone, kNone, TypeOf(E::kInt64)}),
+                    Ints({INT32_MIN})));
+  EXPECT_TRUE(Fails(Total(large, {R::kSum, kNone, kNone, TypeOf(E::kFloat)}),
+                    kInvalid, {"int32 or int64"}));
 }
 
 TEST_P(Lookups, BadBags) {

@@ -129,6 +129,38 @@ TEST_P(ScatterSemantics, Modes) {
   EXPECT_TRUE(Gives(put(ScatterMode::kDrop), Ints({7, 8, 1})));
 }
 
+TEST_P(ScatterSemantics, APaddingIndexIsLeftOut) {
+  for (const ScatterMode mode : {ScatterMode::kError, ScatterMode::kClip,
+                                 ScatterMode::kWrap, ScatterMode::kDrop}) {
+    const ScatterOptions options = {R::kNone, mode, -1};
+    EXPECT_TRUE(
+        Gives(Put(v_, Ints({0, -1}), one_two_, options), Ints({1, 8, 9})));
+    EXPECT_TRUE(Gives(ScatterElements(c_, v_.view(), Ints({-1, 1}).view(),
+                                      one_two_.view(), 0, options),
+                      Ints({7, 2, 9})));
+    EXPECT_TRUE(
+        Gives(ScatterND(c_, d_.view(), Ints({2, 2}, {9, -1, 1, 0}).view(),
+                        one_two_.view(), options),
+              Ints({2, 3}, {11, 12, 13, 2, 22, 23})));
+  }
+  const ScatterOptions beyond = {R::kNone, ScatterMode::kError, 99};
+  EXPECT_TRUE(
+      Gives(Put(v_, Ints({99, -1}), one_two_, beyond), Ints({7, 8, 2})));
+  EXPECT_TRUE(Fails(Put(v_, Ints({99, 3}), one_two_, beyond), kOutOfRange,
+                    {"index 3 at position [1]"}));
+}
+
+TEST_P(ScatterSemantics, ThePaddingOfNonZeroIsNoRow) {
+  const Array x = Ints({0, 1, 0, 0});
+  for (const E type : {E::kInt64, E::kInt32}) {
+    const Array hits =
+        Array::Read(*NonZero(c_, x.view(), {Layout::kFlat, type, 3}));
+    EXPECT_TRUE(Gives(Put(x, hits, Ints({1}), {R::kAdd, ScatterMode::kDrop}),
+                      Ints({0, 2, 0, 0})));
+    EXPECT_TRUE(Fails(Put(x, hits, Ints({1})), kOutOfRange, {"position [1]"}));
+  }
+}
+
 TEST_P(ScatterSemantics, NaNsAndZeros) {
   for (const R reduction : {R::kMin, R::kMax}) {
     const Tensor nans =

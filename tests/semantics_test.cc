@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "pluck/dispatch/profile.h"
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_elements.h"
@@ -164,6 +165,38 @@ TEST_P(Semantics, GatherOptions) {
                     kInvalid, {"mode 9"}));
 }
 
+TEST_P(Semantics, GatherFillsAPaddingIndex) {
+  const Array v = Ints({7, 8, 9}), five = Ints({}, {5});
+  GatherOptions options;
+  options.padding_index = -1;
+  for (const IndexMode mode : {IndexMode::kClip, IndexMode::kWrap,
+                               IndexMode::kFill, IndexMode::kError}) {
+    options.mode = mode;
+    EXPECT_TRUE(Gives(Gather(c_, v.view(), Ints({1, -1}).view(), 0, options),
+                      Ints({8, 0})));
+  }
+  options.fill = five.view();
+  EXPECT_TRUE(Gives(Gather(c_, v.view(), Ints({-2, -1}).view(), 0, options),
+                    Ints({8, 5})));
+  EXPECT_TRUE(Gives(Gather(c_, Ints({}).view(), Ints({-1}).view(), 0, options),
+                    Ints({5})));
+  EXPECT_TRUE(Fails(Gather(c_, v.view(), Ints({-1, 3}).view(), 0, options),
+                    kOutOfRange, {"index 3 at position [1]"}));
+}
+
+TEST_P(Semantics, AnErrorNamesNoHelperAsItsSource) {
+  const Array v = Ints({7, 8, 9});
+  for (const absl::Status& error : {Gather(c_, v.view(), v.view()).status(),
+                                    Gather(c_, v.view(), v.view(), 4).status(),
+                                    ParseProfile(c_, "version").status(),
+                                    Target::FromName("none").status()}) {
+    std::ostringstream printed;
+    printed << error;
+    EXPECT_FALSE(error.ok());
+    EXPECT_FALSE(absl::StrContains(printed.str(), "status.h")) << error;
+  }
+}
+
 TEST_P(Semantics, NonZeroShapes) {
   const Array x = Ints({2, 3}, {0, 4, 0, 5, 0, 6});
   const NonZeroOptions torch = {Layout::kCountByRank};
@@ -224,7 +257,8 @@ TEST_P(Semantics, AScanKeepsItsAnswer) {
 
 TEST_P(Semantics, NonZeroOptions) {
   const Array x = Ints({0, 1, 1, 1});
-  for (const Dims& expected : {Dims{1, 2}, Dims{1, 2, 3, -1, -1}}) {
+  for (const Dims& expected :
+       {Dims{1, 2}, Dims{1, 2, 3, INT64_MIN, INT64_MIN}}) {
     Dims out(expected.size());
     const auto capacity = static_cast<int64_t>(out.size());
     EXPECT_EQ(*NonZeroInto(c_, x.view(), {out.data(), {1, capacity}},

@@ -27,9 +27,14 @@ struct GatherOptions {
 
   IndexMode mode = IndexMode::kError;
 
-  // For kFill: one element of the data's type. Without it, all bits are zero
-  // and strings are empty.
+  // For kFill or a padding index: one element of the data's type. Without it,
+  // all bits are zero and strings are empty.
   std::optional<TensorView> fill = std::nullopt;
+
+  // An index with exactly this value gives a row of the fill value, in any
+  // mode. It may be outside the axis. A padding index of -1 is not the last
+  // row.
+  std::optional<int64_t> padding_index = std::nullopt;
 };
 
 // How a scatter combines an element with each of its updates. Integers wrap,
@@ -55,6 +60,11 @@ enum class ScatterMode {
 struct ScatterOptions {
   Reduction reduction = Reduction::kNone;
   ScatterMode mode = ScatterMode::kError;
+
+  // The update of an index with exactly this value is left out, in any mode. It
+  // may be outside the axis. A padding index of -1 is not the last row.
+  // ScatterND leaves out a tuple if any of its coordinates has this value.
+  std::optional<int64_t> padding_index = std::nullopt;
 };
 
 // There are none yet.
@@ -71,8 +81,9 @@ enum class BagReduction {
 struct GatherReduceOptions {
   BagReduction reduction = BagReduction::kSum;
 
-  // For kSum, a factor for each index, or with no indices for each row. They
-  // have the type of the totals, or where that is float32, float16 or bfloat16.
+  // For kSum, a factor for each index, or with no indices for each row. Weights
+  // for float64, int32 or int64 data have the data's type. For other data they
+  // are float32, float16 or bfloat16.
   std::optional<TensorView> weights = std::nullopt;
 
   // An index with just this value is skipped, and not counted. It may be
@@ -80,13 +91,17 @@ struct GatherReduceOptions {
   std::optional<int64_t> padding_index = std::nullopt;
 
   // Null means the data's type, or float32 for a quantised table. Totals in
-  // float32 can give float32, float16 or bfloat16, and are rounded once.
+  // float32 can give float32, float16 or bfloat16, and are rounded once. int32
+  // data can give int32 or int64.
   MLDataType result_type = nullptr;
 };
 
 struct GatherDequantizeOptions {
   MLDataType result_type = nullptr;    // Float32 if null, float16 or bfloat16.
   IndexMode mode = IndexMode::kError;  // kFill gives zeros.
+
+  // An index with exactly this value gives zeros, as in GatherOptions.
+  std::optional<int64_t> padding_index = std::nullopt;
 };
 
 struct CountOptions {
@@ -100,6 +115,11 @@ enum class Layout {
   kFlat,         // [N]: positions in the flattened input.
 };
 
+// As a NonZeroOptions::fill, the lowest value of the coordinate type. It is
+// outside every axis, so a gather or a scatter cannot take it for a row that is
+// counted from the end.
+inline constexpr int64_t kLowestCoordinate = INT64_MIN;
+
 struct NonZeroOptions {
   Layout layout = Layout::kRankByCount;
 
@@ -109,7 +129,7 @@ struct NonZeroOptions {
   // Fixes N, for static memory plans. Hits beyond it are left out, and places
   // beyond the hits get `fill`.
   std::optional<int64_t> capacity = std::nullopt;
-  int64_t fill = -1;
+  int64_t fill = kLowestCoordinate;
 };
 
 }  // namespace pluck

@@ -76,9 +76,10 @@ void ChooseTasks(const Table& table, const BagTraits& traits,
       row_cost;
   const int64_t wanted = CountTasks(resources, traffic, INT64_MAX);
   plan.bag_tasks = std::min(wanted, traits.bags);
-  if (plan.bag_tasks >= std::min(wanted, resources.threads)) return;
+  if (wanted == 1 || plan.bag_tasks >= std::min(wanted, resources.threads()))
+    return;
   plan.column_tasks = std::max<int64_t>(
-      1, std::min({DivideUp(std::min(wanted, resources.threads), traits.bags),
+      1, std::min({DivideUp(std::min(wanted, resources.threads()), traits.bags),
                    table.row_bytes() / resources.tuning.bag_column_bytes,
                    DivideUp(table.columns, kColumnGrain)}));
 }

@@ -57,7 +57,7 @@ TEST(BagPlans, OnlyContiguousAndFusedRowsAreReadWhereTheyLie) {
 }
 
 TEST(BagPlans, TheLastStripEndsAtTheLastColumn) {
-  const BagLoops::Reduce loop = [](const BagWork&) {};
+  const BagLoops::Reduce loop = [](const BagWork& work) { return work.bags; };
   // Strips of 1, 4 and 16 columns.
   const BagLoops::Reduce loops[kStripSizes] = {loop, nullptr, loop, nullptr,
                                                loop};

@@ -1,6 +1,7 @@
 #include "pluck/kernels/bags/bag_reducer.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace pluck::internal {
@@ -30,7 +31,7 @@ BagReducer::BagReducer(const Reducing& call, const Panel& panel)
       staged_row_bytes_(panel.columns * call.table.element_bytes) {
   PLUCK_PRECONDITION(panel_bytes_ <= kPanelBytes);
   if (panel.columns == 0) return;
-  if (call.out.narrowed)
+  if (call.out.element_bytes != total_bytes_)
     totals_rows_ = std::min(panel.bags, kPanelBytes / panel_bytes_);
   if (call.plan.reads_a_buffer()) {
     stage_rows_ = std::min({panel.picks, kStageBytes / staged_row_bytes_,
@@ -46,10 +47,11 @@ void BagReducer::UseScratch(uint8_t* scratch) {
 }
 
 PickedRows BagReducer::After(const PickedRows& picks, int64_t count) const {
-  return {
-      picks.rows + count,
-      picks.weights == nullptr ? nullptr : picks.weights + count * total_bytes_,
-      picks.first + count};
+  return {picks.rows + count,
+          picks.weights == nullptr
+              ? nullptr
+              : picks.weights + count * call_.table.weight_bytes(),
+          picks.first + count};
 }
 
 void BagReducer::Take(const PickedRows& picks, int64_t count,
@@ -109,25 +111,37 @@ void BagReducer::Finish(const PickedRows& picks,
                         absl::Span<const int64_t> ends) {
   const BagOutput& output = call_.out;
   const auto bags = static_cast<int64_t>(ends.size());
-  const int64_t width =
-      output.narrowed ? BytesOf(*output.narrowed) : total_bytes_;
+  const int64_t width = output.element_bytes;
   const int64_t stride = call_.table.columns * width;
   uint8_t* const out =
       output.data + next_bag_ * stride + panel_.first_column * width;
-  if (!output.narrowed) {
+  if (totals_rows_ == 0) {
     RunLoops(picks, ends, out, stride, output.divides);
   } else {
     RunLoops(picks, ends, totals_, panel_bytes_, output.divides);
     const int64_t together = panel_.columns == call_.table.columns ? bags : 1;
-    for (int64_t i = 0; i < bags; i += together) {
-      GetDequantizeLoops(call_.target)
-          .narrow[static_cast<int>(*output.narrowed)](
-              totals_ + i * panel_bytes_, together * panel_.columns,
-              out + i * stride);
-    }
+    for (int64_t i = 0; i < bags; i += together)
+      Narrow(i, together * panel_.columns, out + i * stride);
   }
   next_bag_ += bags;
   carried_rows_ = 0;
+}
+
+// Narrows `count` totals, from the start of row `bag` of `totals_`.
+void BagReducer::Narrow(int64_t bag, int64_t count, uint8_t* out) const {
+  const uint8_t* const totals = totals_ + bag * panel_bytes_;
+  if (const std::optional<FloatFormat> format = call_.out.format) {
+    return GetDequantizeLoops(call_.target)
+        .narrow[static_cast<int>(*format)](totals, count, out);
+  }
+  const auto done = static_cast<int64_t>(
+      GetBagLoops(call_.target).narrow_integers(totals, count, out));
+  if (done == count) return;
+  int64_t total = 0;
+  std::memcpy(&total, totals + done * sizeof(total), sizeof(total));
+  call_.out.overflow.OfResult(next_bag_ + bag + done / panel_.columns,
+                              panel_.first_column + done % panel_.columns,
+                              total);
 }
 
 void BagReducer::RunLoops(const PickedRows& picks,
@@ -138,7 +152,7 @@ void BagReducer::RunLoops(const PickedRows& picks,
   for (const Strips& strips : strips_) {
     if (strips.count == 0) continue;
     const int64_t at = strips.first_column * total_bytes_;
-    strips.loop(
+    const size_t overflowed = strips.loop(
         {is_staged ? stage_ : table.data,
          is_staged ? staged_row_bytes_ : table.row_stride,
          call_.plan.source == BagSource::kFused
@@ -149,6 +163,8 @@ void BagReducer::RunLoops(const PickedRows& picks,
          ends.size(), carried_ + at, carried_rows_, out + at, out_stride,
          divides, (is_staged ? 0 : panel_.first_column) + strips.first_column,
          strips.count});
+    if (overflowed < ends.size())
+      call_.out.overflow.OfSum(next_bag_ + static_cast<int64_t>(overflowed));
   }
 }
 

@@ -9,6 +9,7 @@
 
 #include "absl/types/span.h"
 #include "pluck/kernels/bags/bag_plan.h"
+#include "pluck/kernels/bags/first_overflow.h"
 #include "pluck/kernels/bags/table.h"
 #include "pluck/kernels/layout/strided_reader.h"
 #include "pluck/kernels/simd/dequantize_loops.h"
@@ -18,9 +19,11 @@ namespace pluck::internal {
 // A row of the table's columns for each bag.
 struct BagOutput {
   uint8_t* data;
-  // Unless it has the totals' own type.
-  std::optional<FloatFormat> narrowed;
+  int64_t element_bytes;  // Fewer than a total's, if totals are narrowed.
+  // What totals of float32 are narrowed to. Those of int64 become int32.
+  std::optional<FloatFormat> format;
   bool divides;
+  FirstOverflow& overflow;
 };
 
 // What a call's reducers share.
@@ -62,6 +65,7 @@ class BagReducer {
   void Stage(const int64_t* rows, int64_t count) const;
   void Reduce(PickedRows picks, int64_t count, absl::Span<const int64_t> ends);
   void Finish(const PickedRows& picks, absl::Span<const int64_t> ends);
+  void Narrow(int64_t bag, int64_t count, uint8_t* out) const;
   void RunLoops(const PickedRows& picks, absl::Span<const int64_t> ends,
                 uint8_t* out, int64_t out_stride, bool divides) const;
 

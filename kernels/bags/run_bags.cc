@@ -58,13 +58,12 @@ class EndQueue {
 class BagSink final : public Sink {
  public:
   BagSink(const Reducing& call, const BagInputs& inputs, EndQueue& ends,
-          BagReducer& reducer, std::optional<BadIndex>& bad)
+          BagReducer& reducer)
       : call_(call),
         inputs_(inputs),
-        weight_bytes_(call.table.total_bytes()),
+        weight_bytes_(call.table.weight_bytes()),
         ends_(ends),
-        reducer_(reducer),
-        bad_(bad) {}
+        reducer_(reducer) {}
 
   void TakeRows(const RowBatch& batch) const override {
     PickedRows picks = {batch.offsets, nullptr, batch.out_element};
@@ -76,7 +75,7 @@ class BagSink final : public Sink {
   }
 
  private:
-  // In the totals' type. `room` has 8 bytes for each.
+  // In the type that the loop takes. `room` has 8 bytes for each.
   const uint8_t* ReadWeights(const RowBatch& batch, uint8_t* room) const {
     const NumberReader& reader = *inputs_.weights;
     if (UnitsPerElement(reader.type()) == weight_bytes_)
@@ -93,25 +92,15 @@ class BagSink final : public Sink {
   [[gnu::noinline]] void WithoutPadding(const RowBatch& batch,
                                         const PickedRows& picks,
                                         uint8_t* kept_weights) const {
-    if (bad_) return;
     const int64_t count = batch.count;
     const int64_t lookahead = call_.plan.order.prefetch_rows;
-    // It first holds the indices, each of which is read before it is replaced.
     PLUCK_STACK_ARRAY(int64_t, rows, count + lookahead);
     PLUCK_STACK_ARRAY(uint16_t, kept_before, count + 1);
-    inputs_.indices->ReadIntegers(picks.first, count, rows);
-    const int64_t padding = inputs_.padding_index;
     int64_t kept = 0;
     for (int64_t i = 0; i < count; ++i) {
-      const int64_t index = rows[i];
-      const uint64_t is_kept = index != padding ? 1 : 0;
-      if ((batch.fills[i / 64] >> i % 64 & is_kept) != 0) {
-        bad_ = {picks.first + i, inputs_.indices->ValueOf(index)};
-        return;
-      }
       kept_before[i] = kept;
       rows[kept] = picks.rows[i];
-      kept += static_cast<int64_t>(is_kept);
+      kept += static_cast<int64_t>(~batch.fills[i / 64] >> i % 64 & 1);
     }
     kept_before[count] = kept;
     std::copy_n(picks.rows + count, lookahead, rows + kept);
@@ -147,7 +136,6 @@ class BagSink final : public Sink {
   const int64_t weight_bytes_;
   EndQueue& ends_;
   BagReducer& reducer_;
-  std::optional<BadIndex>& bad_;
 };
 
 [[gnu::noinline]] std::optional<BadIndex> ReducePanel(const Reducing& call,
@@ -160,16 +148,14 @@ class BagSink final : public Sink {
   reducer.UseScratch(scratch);
   PLUCK_STACK_ARRAY(int64_t, room, std::min(EndQueue::kMostEnds, panel.bags));
   EndQueue ends(inputs.bounds, panel, first_pick, room);
-  std::optional<BadIndex> bad;
-  const BagSink sink(call, inputs, ends, reducer, bad);
+  const BagSink sink(call, inputs, ends, reducer);
   if (panel.picks == 0) {
     sink.TakeRows({0, nullptr, 0, first_pick});
     return std::nullopt;
   }
-  const std::optional<BadIndex> outside =
-      Traverser(call.target, call.plan.order, rows, inputs.picks, sink, nullptr)
-          .Visit({0, 1, first_pick, first_pick + panel.picks});
-  return outside ? outside : bad;
+  return Traverser(call.target, call.plan.order, rows, inputs.picks, sink,
+                   nullptr)
+      .Visit({0, 1, first_pick, first_pick + panel.picks});
 }
 
 void RunTasks(const Context& context, const Reducing& call,

@@ -17,13 +17,9 @@ namespace pluck::internal {
 
 struct BagInputs {
   const BagBounds& bounds;
-  // They give the numbers of rows. Where there is padding they are in fill
-  // mode, since a padding index may be outside the table.
+  // They give the numbers of rows, and mark the padding.
   const Picks& picks;
   const NumberReader* weights = nullptr;
-  // Where there is padding.
-  const NumberReader* indices = nullptr;
-  int64_t padding_index = 0;
 };
 
 // Picks every row in turn.

@@ -32,7 +32,8 @@ std::optional<FloatFormat> FloatFormatOf(MLDataType type) {
 MLDataType TotalTypeOf(BagElement element) {
   if (element == BagElement::kFloat64) return DataType::GetType<double>();
   if (element == BagElement::kInt32) return DataType::GetType<int32_t>();
-  if (element == BagElement::kInt64) return DataType::GetType<int64_t>();
+  if (element == BagElement::kWideInt32 || element == BagElement::kInt64)
+    return DataType::GetType<int64_t>();
   return DataType::GetType<float>();
 }
 

@@ -33,7 +33,10 @@ struct Table {
   // What reading a row costs.
   int64_t row_bytes() const;
 
-  int64_t total_bytes() const { return element_bytes == 8 ? 8 : 4; }
+  int64_t weight_bytes() const { return element_bytes == 8 ? 8 : 4; }
+  int64_t total_bytes() const {
+    return element == BagElement::kWideInt32 ? 8 : weight_bytes();
+  }
 
   int64_t rows;
   int64_t columns;

@@ -17,7 +17,7 @@ void WriteChunks(const Context& context, const Bitmap& out,
                  absl::FunctionRef<int64_t(int64_t, int64_t)> write) {
   constexpr double kTrafficPerWord = 3 * sizeof(uint64_t);
   const int64_t tasks = CountTasks(
-      ResourcesOf(context),
+      Resources(context),
       kTrafficPerWord * static_cast<double>(out.word_count()), out.chunks);
   int64_t* const counts = out.hits_before;
   ForEachRange(context, tasks, out.chunks, 1, [&](int64_t begin, int64_t end) {

@@ -128,8 +128,9 @@ TEST(CoordinatePlan, StreamsOnlyToAnAlignedOutput) {
 
 TEST(CoordinatePlan, UsesThreadsSoonerIfTheyAreAwake) {
   const auto tasks = [](bool awake) {
-    return PlanCoordinates({1 << 20}, {}, {1 << 20, 9000}, {kTuning, 2, awake})
-        .tasks;
+    Resources resources = {kTuning, 2};
+    resources.awake = awake;
+    return PlanCoordinates({1 << 20}, {}, {1 << 20, 9000}, resources).tasks;
   };
   EXPECT_EQ(tasks(false), 1);
   EXPECT_GT(tasks(true), 1);

@@ -37,7 +37,7 @@ class CopyPlans : public ::testing::Test {
   std::string Plan(const IndexedRows& selection, const TensorView& data,
                    const TensorView& indices,
                    IndexMode mode = IndexMode::kError) {
-    const IndexPicks picks(Context(), data, indices, selection.indices, mode);
+    const IndexPicks picks(Context(), data, indices, selection.indices, {mode});
     return ToString(
         PlanCopy(selection.rows, picks.Traits(), alignment_, {tuning_, 2}));
   }

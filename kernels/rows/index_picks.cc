@@ -23,7 +23,8 @@ namespace {
 constexpr int64_t kCopiedValues = 512;
 static_assert(kCopiedValues % 64 == 0 && kCopiedValues >= kMaxRank);
 
-Outside RuleOf(IndexMode mode) {
+// A padding index may be outside the axis, so it must not stop the loop.
+Outside LoopFor(IndexMode mode, bool has_padding) {
   switch (mode) {
     case IndexMode::kClip:
       return Outside::kClip;
@@ -34,21 +35,23 @@ Outside RuleOf(IndexMode mode) {
     case IndexMode::kError:
       break;
   }
-  return Outside::kStop;
+  return has_padding ? Outside::kMark : Outside::kStop;
 }
 
 }  // namespace
 
 IndexPicks::IndexPicks(const Context& context, const TensorView& data,
                        const TensorView& indices, const IndexLayout& layout,
-                       IndexMode mode)
+                       const IndexRule& rule)
     : loops_(GetIndexLoops(TargetOf(context))),
       data_(data),
       indices_(indices),
       layout_(layout),
       depth_(static_cast<int64_t>(layout.depth)),
       width_(UnitsPerElement(indices.type())),
-      mode_(mode) {
+      mode_(rule.mode),
+      marks_(rule.marks()),
+      padding_(rule.padding) {
   if (!layout.values.IsLine(width_) ||
       (reinterpret_cast<uintptr_t>(indices.data()) & (width_ - 1)) != 0) {
     reader_.emplace(TargetOf(context),
@@ -87,6 +90,8 @@ template <typename T>
 void IndexPicks::ChooseLoops() {
   constexpr int64_t kNarrow = std::numeric_limits<int32_t>::max();
   is_signed_ = std::is_signed_v<T>;
+  if (padding_ && absl::int128(static_cast<T>(*padding_)) != *padding_)
+    padding_.reset();
   const Strides strides(data_);
   bool narrow = true;
   for (int64_t k = 0; k < depth_; ++k) {
@@ -98,9 +103,10 @@ void IndexPicks::ChooseLoops() {
   }
   scalar_loop_ = &IndexPicks::ResolveEach<T>;
   if (narrow && depth_ == 1) {
-    vector_loop_ = loops_.singles[static_cast<int>(RuleOf(mode_))][is_signed_]
+    const Outside outside = LoopFor(mode_, padding_.has_value());
+    vector_loop_ = loops_.singles[static_cast<int>(outside)][is_signed_]
                                  [absl::countr_zero(sizeof(T))];
-  } else if (narrow && depth_ <= 4) {
+  } else if (narrow && depth_ <= 4 && !padding_) {
     vector_loop_ =
         loops_.tuples[is_signed_][absl::countr_zero(sizeof(T))][depth_ - 2];
   }
@@ -110,8 +116,7 @@ std::optional<BadIndex> IndexPicks::Resolve(int64_t first, int64_t count,
                                             Block& block) const {
   PLUCK_PRECONDITION(count <= block.capacity &&
                      (first + count) * depth_ <= layout_.values.size());
-  if (mode_ == IndexMode::kFill)
-    std::memset(block.fills, 0, sizeof(block.fills));
+  if (marks_) std::memset(block.fills, 0, sizeof(block.fills));
   const std::optional<BadIndex> bad =
       reader_ ? ResolveCopies(first, count, block)
               : ResolveValues(values() + first * depth_ * width_, first, count,
@@ -147,10 +152,23 @@ std::optional<BadIndex> IndexPicks::ResolveValues(const uint8_t* values,
   if (vector_loop_ != nullptr) {
     done = static_cast<int64_t>(vector_loop_(
         values, count, axes_, block.offsets + at, block.fills + at / 64));
+    if (padding_ && !MarkPadding(values, done, block.fills + at / 64)) done = 0;
   }
   if (done == count) return std::nullopt;
   return (this->*scalar_loop_)(values + done * depth_ * width_, first + done,
                                count - done, at + done, block);
+}
+
+bool IndexPicks::MarkPadding(const uint8_t* values, int64_t count,
+                             uint64_t* marks) const {
+  uint64_t padded[Block::kMostPicks / 64];
+  loops_.find[Log2(width_)](values, count, *padding_, padded);
+  uint64_t outside = 0;
+  for (int64_t i = 0; i < DivideUp(count, 64); ++i) {
+    outside |= marks[i] & ~padded[i];
+    marks[i] |= padded[i];
+  }
+  return outside == 0 || mode_ == IndexMode::kFill;
 }
 
 // The slow path: what does not fill a vector, blocks with a bad index or one
@@ -162,7 +180,18 @@ std::optional<BadIndex> IndexPicks::ResolveEach(const uint8_t* values,
                                                 Block& block) const {
   // Volatile, so that the value that is checked is the value that is used.
   const auto* next = reinterpret_cast<const volatile T*>(values);
+  const auto mark = [&](int64_t i) {
+    block.fills[(at + i) / 64] |= uint64_t{1} << (at + i) % 64;
+  };
   for (int64_t i = 0; i < count; ++i) {
+    if (padding_ && std::any_of(next, next + depth_, [&](T value) {
+          return value == static_cast<T>(*padding_);
+        })) {
+      mark(i);
+      block.offsets[at + i] = 0;
+      next += depth_;
+      continue;
+    }
     int64_t offset = 0;
     for (int64_t k = 0; k < depth_; ++k) {
       const IndexedAxis& axis = axes_[k];
@@ -172,7 +201,7 @@ std::optional<BadIndex> IndexPicks::ResolveEach(const uint8_t* values,
       index += axis.wrap & (index >> 63);
       if (index < 0 || index >= axis.size) {
         if (mode_ == IndexMode::kFill) {
-          block.fills[(at + i) / 64] |= uint64_t{1} << (at + i) % 64;
+          mark(i);
           index = 0;
         } else if (mode_ != IndexMode::kError && axis.size > 0) {
           index = RepairIndex(value, axis.size, mode_);
@@ -196,7 +225,7 @@ PrefetchRange IndexPicks::MemoryOf(int64_t first, int64_t count) const {
 
 PickTraits IndexPicks::Traits(bool sample) const {
   PickTraits traits;
-  traits.mode = mode_;
+  traits.mode = marks_ ? IndexMode::kFill : mode_;
   const auto [size, stride] = layout_.bases.line();
   const int64_t run = !bases_ ? layout_.values.size() : stride == 0 ? size : 0;
   if (depth_ == 1 && (!reader_ || HasAlignedRuns(run))) {
@@ -272,10 +301,10 @@ absl::Status IndexError(const TensorView& data, const TensorView& indices,
 
 absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                              size_t first_axis, size_t depth,
-                             const TensorView& indices, IndexMode mode) {
+                             const TensorView& indices, const IndexRule& rule) {
   const bool takes_any_index =
-      mode == IndexMode::kFill ||
-      (mode != IndexMode::kError &&
+      rule.mode == IndexMode::kFill ||
+      (rule.mode != IndexMode::kError &&
        data.shape().SizeHelper(first_axis, first_axis + depth) != 0);
   if (indices.size() == 0 || takes_any_index) return absl::OkStatus();
   // The first of a broadcast dimension stands for all. A bad index is then
@@ -291,12 +320,12 @@ absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                             TensorShape(kept, dims.size()),
                             indices.byte_strides());
   const IndexLayout layout = {first_axis, depth, StridedLayout(distinct)};
-  const IndexPicks picks(context, data, distinct, layout, mode);
+  const IndexPicks picks(context, data, distinct, layout, rule);
   const int64_t total = distinct.size() / static_cast<int64_t>(depth);
   const auto traffic =
       static_cast<double>(distinct.size() * picks.index_bytes());
   FirstBadIndex first_bad;
-  ForEachRange(context, CountTasks(ResourcesOf(context), traffic, total), total,
+  ForEachRange(context, CountTasks(Resources(context), traffic, total), total,
                1, [&](int64_t begin, int64_t end) {
                  PLUCK_BLOCK(block, std::min(kMaxBlockRows, end - begin));
                  // From the last part to the first, which the cache then still

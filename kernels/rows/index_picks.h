@@ -22,7 +22,7 @@ class IndexPicks final : public Picks {
   // The views and the layout must outlive this.
   IndexPicks(const Context& context, const TensorView& data,
              const TensorView& indices, const IndexLayout& layout,
-             IndexMode mode = IndexMode::kError);
+             const IndexRule& rule = {});
 
   std::optional<BadIndex> Resolve(int64_t first, int64_t count,
                                   Block& block) const override;
@@ -58,6 +58,9 @@ class IndexPicks final : public Picks {
 
   std::optional<BadIndex> ResolveCopies(int64_t first, int64_t count,
                                         Block& block) const;
+  // Adds the padding among `count` indices to the `marks` that the vector loop
+  // left. Returns false if the loop marked an index that is an error.
+  bool MarkPadding(const uint8_t* values, int64_t count, uint64_t* marks) const;
   template <typename T>
   void ChooseLoops();
   bool HasAlignedRuns(int64_t run) const;
@@ -70,6 +73,8 @@ class IndexPicks final : public Picks {
   const int64_t depth_;
   const int64_t width_;
   const IndexMode mode_;
+  const bool marks_;
+  std::optional<int64_t> padding_;  // Unless the indices' type cannot hold it.
   bool is_signed_ = false;
   IndexLoops::Resolve vector_loop_ = nullptr;  // Null if none suits.
   decltype(&IndexPicks::ResolveValues) scalar_loop_ = nullptr;
@@ -96,7 +101,7 @@ absl::Status IndexStatus(const TensorView& data, const TensorView& indices,
 absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                              size_t first_axis, size_t depth,
                              const TensorView& indices,
-                             IndexMode mode = IndexMode::kError);
+                             const IndexRule& rule = {});
 
 }  // namespace pluck::internal
 

@@ -31,8 +31,8 @@ struct Block {
   int64_t* const offsets;  // Loops may spill past them.
   const int64_t capacity;
 
-  // In fill mode, a bit for each pick that takes the fill value. The offsets of
-  // those are harmless.
+  // If the IndexRule marks picks, a bit for each that takes the fill value or
+  // is left out. The offsets of those are inside the data.
   uint64_t fills[kMostPicks / 64];
 };
 
@@ -40,6 +40,17 @@ struct Block {
 #define PLUCK_BLOCK(name, picks)                     \
   PLUCK_STACK_ARRAY(int64_t, name##_offsets, picks); \
   Block name(name##_offsets, picks)
+
+// What becomes of indices that pick no row.
+struct IndexRule {
+  // Whether some picks may be marked in Block::fills.
+  bool marks() const { return mode == IndexMode::kFill || padding; }
+
+  // For an index outside its axis. What a gather fills, a scatter drops.
+  IndexMode mode = IndexMode::kError;
+  // An index with this value is marked, whatever the mode.
+  std::optional<int64_t> padding = std::nullopt;
+};
 
 // An index that is outside its axis.
 struct BadIndex {
@@ -66,6 +77,7 @@ class Picks {
 
 // What the planner knows of the picks, besides their number.
 struct PickTraits {
+  // kFill wherever picks may be marked.
   IndexMode mode = IndexMode::kError;
 
   // Where the picks are simply an aligned array of indices: the bytes in an

@@ -45,7 +45,7 @@ struct TinyGather {
        indices.type() != DataType::GetType<int32_t>()) ||
       !indices.is_contiguous() ||
       dims.size() - 1 + indices.shape().NumDimensions() > kMaxRank ||
-      options.batch_dims != 0 || options.fill ||
+      options.batch_dims != 0 || options.fill || options.padding_index ||
       options.mode < IndexMode::kError || options.mode > IndexMode::kWrap) {
     return std::nullopt;
   }

@@ -14,20 +14,21 @@
 
 namespace pluck::internal {
 
-// What the rows hold. Totals are float32, but for the three with their own.
+// What the rows hold. Totals are float32, unless a comment says otherwise.
 enum class BagElement : uint8_t {
   kFloat32,
   kFloat16,
   kBFloat16,
-  kFloat64,
-  kInt32,
-  kInt64,
+  kFloat64,    // Totals are float64.
+  kInt32,      // Totals are int32, so it has no sums.
+  kWideInt32,  // int32 with totals of int64.
+  kInt64,      // Totals are int64.
   // Fused rows: see QuantizedRows. They are only summed.
   kFused8Bits,
   kFused4Bits,
   kFused2Bits,
 };
-inline constexpr int kBagElements = 9;
+inline constexpr int kBagElements = 10;
 
 enum class BagCombine : uint8_t { kSum, kWeightedSum, kMin, kMax };
 inline constexpr int kBagCombines = 4;
@@ -37,8 +38,10 @@ inline constexpr int kStripSizes = 8;
 
 // Consecutive picks, the first of which has the number `first`.
 struct PickedRows {
-  const int64_t* rows;     // The number of the row that each picks.
-  const uint8_t* weights;  // Of the totals' type. Only for kWeightedSum.
+  const int64_t* rows;  // The number of the row that each picks.
+  // Only for kWeightedSum. They have the totals' type, or for kWideInt32,
+  // int32.
+  const uint8_t* weights;
   int64_t first;
 };
 
@@ -72,11 +75,17 @@ struct BagWork {
 };
 
 struct BagLoops {
-  using Reduce = void (*)(const BagWork& work);
+  // Returns the first bag in which a sum of kWideInt32 overflowed, or if there
+  // is none, the number of bags.
+  using Reduce = size_t (*)(const BagWork& work);
 
   // By [BagElement][BagCombine][log2 of a strip's columns]. Some sizes are
   // null, as the target's registers decide, but never the first.
   Reduce reduce[kBagElements][kBagCombines][kStripSizes];
+
+  // Converts totals from int64 to int32. Returns the position of the first that
+  // does not fit, or `count` if they all do.
+  size_t (*narrow_integers)(const uint8_t* totals, size_t count, uint8_t* out);
 };
 
 const BagLoops& GetBagLoops(int64_t target);

@@ -40,6 +40,11 @@ struct IndexLoops {
   // stop.
   Resolve tuples[2][4][3];
 
+  // Gives each of `count` aligned indices a bit of `words`, which is set if the
+  // index has the low bits of `value`. By [log2 of the bytes].
+  void (*find[4])(const void* indices, size_t count, int64_t value,
+                  uint64_t* words);
+
   // offsets[i] += base + more[i].
   void (*add)(int64_t base, const int64_t* more, size_t count,
               int64_t* offsets);

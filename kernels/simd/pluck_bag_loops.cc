@@ -24,6 +24,7 @@ namespace {
 template <typename T>
 struct PlainRow {
   using Total = std::conditional_t<kIsShortFloat<T>, float, T>;
+  using Weight = Total;
   static constexpr size_t kBits = 8 * sizeof(LaneOf<T>);
   static constexpr bool kHasScale = false;
 
@@ -38,6 +39,32 @@ struct PlainRow {
 
   const uint8_t* const strip;
 };
+
+// A row of int32 whose totals are int64.
+struct WideRow : PlainRow<int32_t> {
+  using Total = int64_t;
+
+  HWY_INLINE WideRow(const uint8_t* row, int64_t scale_offset, size_t column)
+      : PlainRow(row, scale_offset, column) {}
+
+  template <size_t kLanes, class D>
+  HWY_INLINE hn::Vec<D> Load(D d, size_t first) const {
+    return hn::PromoteTo(d, LoadBytes(hn::Rebind<int32_t, D>(),
+                                      strip + first * sizeof(int32_t)));
+  }
+};
+
+// total + next * weight, where the factors fit in int32. Sets the sign bit of
+// `overflow` if the sum does not fit in int64.
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE V AddWideProduct(D /*d*/, V total, V next, int32_t weight,
+                            V& overflow) {
+  const hn::Repartition<int32_t, D> d32;
+  const V product = hn::MulEven(hn::BitCast(d32, next), hn::Set(d32, weight));
+  const V sum = hn::Add(total, product);
+  overflow = hn::OrAnd(overflow, hn::Xor(total, sum), hn::Xor(product, sum));
+  return sum;
+}
 
 // The total of no rows, which any row then replaces or adds to.
 template <BagCombine kCombine, typename T>
@@ -111,13 +138,16 @@ HWY_INLINE void PrefetchStrip(uintptr_t row, int64_t scale_offset,
 }
 
 template <class Row, BagCombine kCombine, size_t kColumns>
-void ReduceBags(const BagWork& work) {
+size_t ReduceBags(const BagWork& work) {
   using T = typename Row::Total;
+  using Weight = typename Row::Weight;
+  constexpr bool kIsWide = std::is_same_v<Row, WideRow>;
   constexpr size_t kLanes = HWY_MIN(kColumns, kVectorBytes / sizeof(T));
   constexpr size_t kVectors = kColumns / kLanes;
   constexpr size_t kBytes = kLanes * sizeof(T);
   const hn::CappedTag<T, kLanes> d;
   const BagWork w = work;  // No store below can alias this.
+  size_t overflowed = w.bags;
   int64_t begin = 0;
   int64_t earlier = w.carried_rows;
   for (size_t bag = 0; bag < w.bags; ++bag) {
@@ -130,8 +160,15 @@ void ReduceBags(const BagWork& work) {
       [[maybe_unused]] auto total1 = total0, total2 = total0, total3 = total0,
                             total4 = total0, total5 = total0, total6 = total0,
                             total7 = total0;
+      [[maybe_unused]] auto overflow = hn::Zero(d);
       if (HWY_UNLIKELY(earlier != 0)) {
         PLUCK_FOR_EACH_TOTAL(total = LoadBytes(d, w.carried + at + k * kBytes))
+        // One block of int32 cannot take a plain sum from 2^62 to 2^63.
+        if constexpr (kIsWide && kCombine == BagCombine::kSum) {
+          PLUCK_FOR_EACH_TOTAL(
+              overflow =
+                  hn::Or(overflow, hn::Xor(total, hn::ShiftLeft<1>(total))))
+        }
       }
       for (int64_t i = begin; i < end; ++i) {
         if (w.lookahead != 0) {
@@ -145,12 +182,24 @@ void ReduceBags(const BagWork& work) {
         }
         const Row row(w.table + w.picks.rows[i] * w.row_stride, w.scale_offset,
                       column);
-        const T weight = kCombine == BagCombine::kWeightedSum
-                             ? LoadScalar<T>(w.picks.weights + i * sizeof(T))
-                             : T{1};
-        PLUCK_FOR_EACH_TOTAL(
-            total = Combined<kCombine>(
-                d, total, row.template Load<kLanes>(d, k * kLanes), weight))
+        const Weight weight =
+            kCombine == BagCombine::kWeightedSum
+                ? LoadScalar<Weight>(w.picks.weights + i * sizeof(Weight))
+                : Weight{1};
+        if constexpr (kIsWide && kCombine == BagCombine::kWeightedSum) {
+          PLUCK_FOR_EACH_TOTAL(
+              total = AddWideProduct(d, total,
+                                     row.template Load<kLanes>(d, k * kLanes),
+                                     weight, overflow))
+        } else {
+          PLUCK_FOR_EACH_TOTAL(
+              total = Combined<kCombine>(
+                  d, total, row.template Load<kLanes>(d, k * kLanes), weight))
+        }
+      }
+      if constexpr (kIsWide) {
+        if (!hn::AllFalse(d, hn::IsNegative(overflow)))
+          overflowed = std::min(overflowed, bag);
       }
       if constexpr (kCombine == BagCombine::kSum &&
                     std::is_floating_point_v<T>) {
@@ -165,10 +214,30 @@ void ReduceBags(const BagWork& work) {
     begin = end;
     earlier = 0;
   }
+  return overflowed;
 }
 
 #undef PLUCK_FOR_EACH_TOTAL
 #undef PLUCK_FOR_TOTAL
+
+size_t NarrowIntegers(const uint8_t* totals, size_t count, uint8_t* out) {
+  size_t i = 0;
+  const auto narrow = [&](auto d) HWY_ATTR {
+    const hn::Rebind<int32_t, decltype(d)> d32;
+    for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+      const auto wide = LoadBytes(d, totals + i * sizeof(int64_t));
+      const auto cut = hn::BitCast(
+          d32, hn::TruncateTo(
+                   hn::RebindToUnsigned<decltype(d32)>(),
+                   hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), wide)));
+      if (!hn::AllTrue(d, hn::Eq(hn::PromoteTo(d, cut), wide))) return;
+      StoreBytes(cut, d32, out + i * sizeof(int32_t));
+    }
+  };
+  narrow(LineTag<int64_t>());
+  narrow(hn::CappedTag<int64_t, 1>());
+  return i;
+}
 
 // Sums get every size from 16 bytes to eight vectors. The others need registers
 // of their own, and get every other size up to four, which saves build time.
@@ -180,7 +249,9 @@ constexpr BagLoops::Reduce LoopOrNull() {
   constexpr bool kIsWanted = kSums ? kBytes >= 16 && kBytes <= 8 * kVectorBytes
                                    : kBytes == 16 || kBytes == kVectorBytes ||
                                          kBytes == 4 * kVectorBytes;
-  if constexpr ((kLog2 == 0 || kIsWanted) && (kSums || !Row::kHasScale)) {
+  constexpr bool kExists =
+      kSums ? !std::is_same_v<typename Row::Total, int32_t> : !Row::kHasScale;
+  if constexpr (kExists && (kLog2 == 0 || kIsWanted)) {
     return ReduceBags<Row, kCombine, size_t{1} << kLog2>;
   } else {
     return nullptr;
@@ -199,13 +270,14 @@ constexpr void AddLoops(BagLoops& table, BagElement element,
 }
 
 constexpr BagLoops MakeLoops() {
-  BagLoops table = {};
+  BagLoops table = {{}, NarrowIntegers};
   const std::make_index_sequence<size_t{kBagCombines} * kStripSizes> all;
   AddLoops<PlainRow<float>>(table, BagElement::kFloat32, all);
   AddLoops<PlainRow<Half>>(table, BagElement::kFloat16, all);
   AddLoops<PlainRow<Brain>>(table, BagElement::kBFloat16, all);
   AddLoops<PlainRow<double>>(table, BagElement::kFloat64, all);
   AddLoops<PlainRow<int32_t>>(table, BagElement::kInt32, all);
+  AddLoops<WideRow>(table, BagElement::kWideInt32, all);
   AddLoops<PlainRow<int64_t>>(table, BagElement::kInt64, all);
   AddLoops<FusedRow<8>>(table, BagElement::kFused8Bits, all);
   AddLoops<FusedRow<4>>(table, BagElement::kFused4Bits, all);

@@ -121,6 +121,24 @@ size_t Resolve(const void* indices, size_t count, const IndexedAxis* given,
   }
 }
 
+template <typename T>
+void Find(const void* indices, size_t count, int64_t value, uint64_t* words) {
+  const LineTag<T> d;
+  const auto* const from = static_cast<const T*>(indices);
+  const auto wanted = static_cast<T>(value);
+  for (size_t first = 0; first < count; first += 64) {
+    const size_t end = std::min(count, first + 64);
+    uint64_t word = 0;
+    size_t i = first;
+    for (; i + hn::Lanes(d) <= end; i += hn::Lanes(d)) {
+      word |= MaskBits(d, hn::Eq(hn::LoadU(d, from + i), hn::Set(d, wanted)))
+              << (i - first);
+    }
+    for (; i < end; ++i) word |= uint64_t{from[i] == wanted} << (i - first);
+    words[first / 64] = word;
+  }
+}
+
 void Add(int64_t base, const int64_t* more, size_t count, int64_t* offsets) {
   const D64 d;
   const size_t lanes = hn::Lanes(d);
@@ -164,6 +182,7 @@ constexpr IndexLoops kLoops = {
       PLUCK_TUPLES(uint64_t)},
      {PLUCK_TUPLES(int8_t), PLUCK_TUPLES(int16_t), PLUCK_TUPLES(int32_t),
       PLUCK_TUPLES(int64_t)}},
+    {Find<uint8_t>, Find<uint16_t>, Find<uint32_t>, Find<uint64_t>},
     Add,
     AddAllPairs,
 };

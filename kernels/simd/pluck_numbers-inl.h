@@ -88,6 +88,7 @@ HWY_INLINE hn::Vec<D> LoadCodes(D d, const uint8_t* from, int shift = 0) {
 template <size_t kCodeBits>
 struct FusedRow {
   using Total = float;
+  using Weight = float;
   using Scale = std::conditional_t<kCodeBits == 8, float, Half>;
   static constexpr size_t kBits = kCodeBits;
   static constexpr bool kHasScale = true;

@@ -6,7 +6,6 @@
 #include <cstring>
 #include <type_traits>
 
-#include "pluck/kernels/simd/set_bits.h"
 #include "pluck/kernels/simd/update_loops.h"
 
 // clang-format off
@@ -90,8 +89,29 @@ struct Operation {
   }
 };
 
-// By the plain formula. This package is compiled so that no multiplication is
-// fused with an addition.
+// NumPy's datetime64 and timedelta64.
+template <Combine kCombine>
+struct TimeOperation {
+  using Lane = int64_t;
+  static constexpr size_t kBytes = sizeof(Lane);
+  static constexpr size_t kWorkBytes = kBytes;
+
+  template <class D>
+  static HWY_INLINE hn::Vec<D> OnVectors(D d, const uint8_t* to,
+                                         const uint8_t* from) {
+    const auto nat = hn::Set(d, INT64_MIN);
+    const auto least = hn::Min(LoadBytes(d, to), LoadBytes(d, from));
+    return hn::IfThenElse(hn::Eq(least, nat), nat,
+                          Operation<kCombine, Lane>::OnVectors(d, to, from));
+  }
+
+  static HWY_INLINE void OnElement(uint8_t* to, const uint8_t* from) {
+    const hn::CappedTag<Lane, 1> d;
+    StoreBytes(OnVectors(d, to, from), d, to);
+  }
+};
+
+// By the plain formula, with no FMA.
 template <typename Part>
 struct ComplexProduct {
   static constexpr size_t kBytes = 2 * sizeof(Part);
@@ -280,88 +300,6 @@ void OwnersOf(const int64_t* offsets, size_t count, int shift, size_t owners,
   }
 }
 
-template <typename T>
-constexpr bool kExpandsNatively = HWY_ARCH_X86&& HWY_TARGET <=
-                                  (sizeof(T) >= 4 ? HWY_AVX3 : HWY_AVX3_DL);
-
-// MaskOfBits, by a shorter way for few lanes.
-template <class D>
-HWY_INLINE hn::Mask<D> MaskOf(D d, uint64_t bits) {
-  using T = hn::TFromD<D>;
-  if constexpr (hn::MaxLanes(D()) <= 8 && !kExpandsNatively<T>) {
-    alignas(kLine) static constexpr T kBits[8] = {1, 2, 4, 8, 16, 32, 64, 128};
-    return hn::TestBit(hn::Set(d, static_cast<T>(bits)), hn::Load(d, kBits));
-  } else {
-    return MaskOfBits(d, bits);
-  }
-}
-
-// Moves the first lanes to those whose bits are set. Where Highway emulates
-// this, GCC copies its table to the stack each time.
-template <class D>
-HWY_INLINE hn::Vec<D> Spread(D d, hn::Vec<D> v, uint64_t bits) {
-  using T = hn::TFromD<D>;
-  if constexpr (kExpandsNatively<T>) {
-    return hn::Expand(v, MaskOf(d, bits));
-  } else {
-    const auto sources =
-        hn::LoadU(hn::Rebind<uint8_t, D>(), kSetBits.before[bits]);
-    if constexpr (sizeof(T) == 1) {
-      return hn::TableLookupBytes(v, sources);
-    } else if constexpr (sizeof(T) == 2) {
-      return hn::TableLookupBytes(
-          v, hn::MulAdd(hn::PromoteTo(d, sources), hn::Set(d, 0x0202),
-                        hn::Set(d, 0x0100)));
-    } else {
-      return hn::TableLookupLanes(
-          v, hn::IndicesFromVec(d, hn::PromoteTo(d, sources)));
-    }
-  }
-}
-
-template <typename T, bool kRepeats>
-const uint8_t* Expand(const uint8_t* data, const uint64_t* words, size_t count,
-                      const uint8_t* values, uint8_t* out) {
-  const hwy::If<kRepeats || kExpandsNatively<T>, LineTag<T>,
-                hn::CappedTag<T, 8>>
-      d;
-  const size_t lanes = hn::Lanes(d);
-  T value = 0;
-  if (kRepeats) std::memcpy(&value, values, sizeof(T));
-  for (size_t w = 0; w < count;
-       ++w, data += 64 * sizeof(T), out += 64 * sizeof(T)) {
-    const uint64_t word = words[w];
-    if (word == 0) {
-      if (out != data) std::memcpy(out, data, 64 * sizeof(T));
-      continue;
-    }
-    // The hardware stops at the end of each page.
-    constexpr size_t kLookahead = 2048;
-    for (size_t i = 0; i < 64 * sizeof(T); i += kLine) {
-      PrefetchAt(Address(data) + kLookahead + i);
-      if (!kRepeats) PrefetchAt(Address(values) + kLookahead + i);
-    }
-    if (!kRepeats && word == ~uint64_t{0}) {
-      std::memcpy(out, values, 64 * sizeof(T));
-      values += 64 * sizeof(T);
-      continue;
-    }
-    HWY_UNROLL(8)
-    for (size_t i = 0; i < 64; i += lanes) {
-      const uint64_t bits = LowBits(word >> i, lanes);
-      auto spread = hn::Set(d, value);
-      if constexpr (!kRepeats) {
-        spread = Spread(d, LoadBytes(d, values), bits);
-        values += hwy::PopCount(bits) * sizeof(T);
-      }
-      StoreBytes(hn::IfThenElse(MaskOf(d, bits), spread,
-                                LoadBytes(d, data + i * sizeof(T))),
-                 d, out + i * sizeof(T));
-    }
-  }
-  return values;
-}
-
 using Loops = UpdateLoops::Update[kUpdateLoops];
 
 template <class Op>
@@ -371,9 +309,8 @@ constexpr void AddDirect(UpdateLoops& table, Combine combine, Lane lane) {
   loops[1] = UpdateDirectly<Op, int64_t>;
 }
 
-template <Combine kCombine, typename T>
+template <Combine kCombine, typename T, class Op = Operation<kCombine, T>>
 constexpr void AddLoops(UpdateLoops& table, Lane lane) {
-  using Op = Operation<kCombine, T>;
   Loops& loops =
       table.update[static_cast<int>(kCombine)][static_cast<int>(lane)];
   loops[0] = UpdateRows<Op, UpdateLoop::kOneElement>;
@@ -400,6 +337,11 @@ constexpr void AddType(UpdateLoops& table, Lane lane) {
   AddLoops<Combine::kMax, T>(table, lane);
 }
 
+template <Combine kCombine>
+constexpr void AddTime(UpdateLoops& table) {
+  AddLoops<kCombine, int64_t, TimeOperation<kCombine>>(table, Lane::kTime);
+}
+
 template <typename Part>
 constexpr void AddComplex(UpdateLoops& table, Lane lane) {
   Loops& loops =
@@ -410,14 +352,7 @@ constexpr void AddComplex(UpdateLoops& table, Lane lane) {
 }
 
 constexpr UpdateLoops MakeLoops() {
-  UpdateLoops table = {{},
-                       {},
-                       KeepHalf,
-                       OwnersOf,
-                       {{Expand<uint8_t, false>, Expand<uint8_t, true>},
-                        {Expand<uint16_t, false>, Expand<uint16_t, true>},
-                        {Expand<uint32_t, false>, Expand<uint32_t, true>},
-                        {Expand<uint64_t, false>, Expand<uint64_t, true>}}};
+  UpdateLoops table = {{}, {}, KeepHalf, OwnersOf};
   AddType<uint8_t>(table, Lane::kUInt8);
   AddType<uint16_t>(table, Lane::kUInt16);
   AddType<uint32_t>(table, Lane::kUInt32);
@@ -431,6 +366,9 @@ constexpr UpdateLoops MakeLoops() {
   AddType<Brain>(table, Lane::kBFloat16);
   AddType<float>(table, Lane::kFloat32);
   AddType<double>(table, Lane::kFloat64);
+  AddTime<Combine::kAdd>(table);
+  AddTime<Combine::kMul>(table);
+  AddTime<Combine::kMax>(table);
   AddComplex<float>(table, Lane::kComplex64);
   AddComplex<double>(table, Lane::kComplex128);
   return table;

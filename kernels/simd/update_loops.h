@@ -34,11 +34,13 @@ enum class Lane : uint8_t {
   kBFloat16,
   kFloat32,
   kFloat64,
+  // int64, whose lowest value is NaT and wins. Only for kAdd, kMul and kMax.
+  kTime,
   // Only for kMul. Complex numbers are added as pairs of floats.
   kComplex64,
   kComplex128,
 };
-inline constexpr int kLaneKinds = 15;
+inline constexpr int kLaneKinds = 16;
 
 // Named by the size of a row.
 enum class UpdateLoop : uint8_t {
@@ -111,15 +113,6 @@ struct UpdateLoops {
   // kSpill bytes past the arrays.
   void (*owners_of)(const int64_t* offsets, size_t count, int shift,
                     size_t owners, uint8_t* out);
-
-  // Of 64 elements for each word, `out` gets the next of `values` where a bit
-  // is set, and that of `data` elsewhere. `out` may be `data`. Returns the end
-  // of the values, and may read kSpill bytes past it. By [log2 of an element's
-  // bytes][one value serves every bit].
-  using Expand = const uint8_t* (*)(const uint8_t* data, const uint64_t* words,
-                                    size_t count, const uint8_t* values,
-                                    uint8_t* out);
-  Expand expand[4][2];
 };
 
 const UpdateLoops& GetUpdateLoops(int64_t target);

@@ -57,6 +57,17 @@ std::optional<Arithmetic> ArithmeticOf(MLDataType type, Reduction reduction) {
   }
 }
 
+std::optional<Arithmetic> ArithmeticOfTimes(Reduction reduction) {
+  std::optional<Arithmetic> arithmetic =
+      ArithmeticOf(DataType::GetType<int64_t>(), reduction);
+  // NaT wins a minimum of plain integers too.
+  if (arithmetic && reduction != Reduction::kNone &&
+      reduction != Reduction::kMin) {
+    arithmetic->lane = Lane::kTime;
+  }
+  return arithmetic;
+}
+
 absl::Status NoSuchArithmetic(MLDataType type, Reduction reduction) {
   constexpr const char* kNames[] = {"none", "add", "mul", "min", "max"};
   const auto number = static_cast<int>(reduction);

@@ -23,7 +23,10 @@ struct Arithmetic {
 // assigned.
 std::optional<Arithmetic> ArithmeticOf(MLDataType type, Reduction reduction);
 
-// The error for that.
+// For int64 elements whose lowest value is NaT.
+std::optional<Arithmetic> ArithmeticOfTimes(Reduction reduction);
+
+// The error where there is no arithmetic.
 absl::Status NoSuchArithmetic(MLDataType type, Reduction reduction);
 
 // To assign pieces of this size, by the widest lanes that divide them.

@@ -7,6 +7,7 @@
 #include "pluck/kernels/layout/stack_array.h"
 #include "pluck/kernels/layout/strided_reader.h"
 #include "pluck/kernels/simd/decode_loops.h"
+#include "pluck/kernels/simd/expand_loops.h"
 
 namespace pluck::internal {
 
@@ -16,7 +17,8 @@ void ExpandValues(const Context& context, const ScatterPlan& plan,
                   uint8_t* out) {
   const int64_t target = TargetOf(context);
   const bool repeats = values.rows.IsLine(0);
-  const auto expand = GetUpdateLoops(target).expand[Log2(width)][repeats];
+  const auto blend = GetExpandLoops(target).blend[Log2(width)][repeats];
+  const auto in_place = GetExpandLoops(target).in_place[Log2(width)][repeats];
   std::optional<StridedReader> reader;
   if (!repeats && !values.rows.IsLine(width)) {
     reader.emplace(target, PlanRead(values.rows, width, TuningOf(context)),
@@ -29,7 +31,6 @@ void ExpandValues(const Context& context, const ScatterPlan& plan,
       context, plan.order.tasks, bitmap.chunks, 1,
       [&](int64_t begin, int64_t end) {
         PLUCK_STACK_ARRAY(uint8_t, stage, step * 64 * width);
-        PLUCK_STACK_ARRAY(uint8_t, last_word, 64 * width);
         int64_t hit = bitmap.hits_before[begin];
         for (int64_t word = bitmap.FirstWord(begin), count = 0;
              word < bitmap.FirstWord(end); word += count) {
@@ -52,15 +53,13 @@ void ExpandValues(const Context& context, const ScatterPlan& plan,
             from += hit * width;
           }
           const int64_t at = word * 64 * width;
-          if (word < whole_words) {
-            hit += (expand(data + at, words, count, from, out + at) - from) >>
-                   Log2(width);
-          } else {
-            const int64_t bytes = bitmap.size % 64 * width;
-            std::memcpy(last_word, data + at, bytes);
-            expand(last_word, words, 1, from, last_word);
-            std::memcpy(out + at, last_word, bytes);
-          }
+          const bool blends = data != out && word < whole_words;
+          if (data != out && !blends)
+            std::memcpy(out + at, data + at, bitmap.size % 64 * width);
+          const uint8_t* const next =
+              blends ? blend(data + at, words, count, from, out + at)
+                     : in_place(words, count, from, out + at);
+          hit += (next - from) >> Log2(width);
         }
       });
 }

@@ -99,7 +99,7 @@ class Planner {
     const int64_t wanted =
         CountTasks(resources_, Traffic(), rows_.out_elements());
     if (wanted == 1) return;
-    const int64_t threads = std::min(wanted, resources_.threads);
+    const int64_t threads = std::min(wanted, resources_.threads());
 
     const int64_t grain = traits_.mask_size != 0 ? 1 : rows_.picks_per_table;
     const int64_t ranges = rows_.out_rows() / grain;

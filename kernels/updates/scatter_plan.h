@@ -26,7 +26,7 @@ enum class Ownership : uint8_t {
   kColumns,    // A part of every row.
   kHalves,     // Half of the stripes. Both tasks read every index, and filter.
   kPartition,  // Some stripes. The updates are first sorted by owner.
-  kWords,  // Words of a mask, by which the values are expanded into vectors.
+  kWords,      // Words of a mask, whose bits say where the values go.
 };
 
 inline constexpr const char* kOwnershipNames[] = {

@@ -7,6 +7,7 @@
 #include "pluck/dispatch/access.h"
 #include "pluck/tests/support/arithmetic.h"
 #include "pluck/tests/support/hosts.h"
+#include "pluck/tests/support/reference.h"
 
 namespace pluck::testing {
 
@@ -29,6 +30,21 @@ Placed CaseBase::Place(Array& array) {
   story_ << "\n"
          << array << " strides " << TensorShape(placement.strides) << "\n";
   return Placed(array, placement);
+}
+
+int64_t CaseBase::Padding(Array& indices) {
+  const int64_t size = indices.size();
+  if (size == 0 || draw_.OneIn(6)) return draw_.Between(-1, 1);
+  const int64_t chosen = draw_.Below(size), step = draw_.Between(1, 9);
+  if (draw_.OneIn(3))
+    std::fill_n(indices.at(chosen), indices.width,
+                draw_.OneOf<uint8_t>({0xFF, 0x7F}));
+  for (int64_t i = draw_.Below(size); i < size; i += step)
+    std::memmove(indices.at(i), indices.at(chosen), indices.width);
+  const auto padding =
+      static_cast<int64_t>(*reference::ToInteger(indices, chosen));
+  story_ << " padding " << padding;
+  return padding;
 }
 
 int64_t CaseBase::Spell(int64_t axis, int64_t rank) {

@@ -35,6 +35,10 @@ class CaseBase {
   // May change `array`, as Draw::Any does.
   Placed Place(Array& array);
 
+  // A padding index. It is often one of the indices, which this may change, and
+  // may be outside the axis.
+  int64_t Padding(Array& indices);
+
   // The axis, or its negative form.
   int64_t Spell(int64_t axis, int64_t rank);
 

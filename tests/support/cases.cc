@@ -55,17 +55,20 @@ class Case : public CaseBase {
     }
     Array indices = draw_.Indices(dims, {data.dims[axis]},
                                   options.mode != IndexMode::kError);
+    if (draw_.OneIn(6)) options.padding_index = Padding(indices);
     const Placed d = Place(data), i = Place(indices);
     const Array fill = draw_.Data(type, {});
     const Placed f(fill);
-    if (options.mode == IndexMode::kFill && draw_.OneIn(2))
+    if ((options.mode == IndexMode::kFill || options.padding_index) &&
+        draw_.OneIn(2))
       options.fill = f.view();
     const int64_t given = Spell(axis, rank);
     story_ << "batch_dims " << options.batch_dims << " mode "
            << static_cast<int>(options.mode);
     Check(
         reference::Gather(data, indices, axis, options.batch_dims, options.mode,
-                          options.fill ? &fill : nullptr),
+                          options.fill ? &fill : nullptr,
+                          options.padding_index),
         InferGatherShape(data.dims, dims, given, options),
         [&](const Context& c) {
           return pluck::Gather(c, d.view(), i.view(), given, options);
@@ -272,7 +275,7 @@ class Case : public CaseBase {
     NonZeroOptions options = {static_cast<Layout>(draw_.Below(3))};
     if (draw_.OneIn(4)) options.coordinate_type = ElementType::kInt32;
     if (draw_.OneIn(4)) options.capacity = draw_.Below(2 * hits + 5);
-    options.fill = draw_.Between(-2, 2);
+    if (draw_.OneIn(2)) options.fill = draw_.Between(-2, 2);
     story_ << " layout " << static_cast<int>(options.layout) << " capacity "
            << options.capacity.value_or(-1);
     return options;

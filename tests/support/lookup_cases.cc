@@ -7,6 +7,7 @@
 
 #include "pluck/kernels/gather_dequantize.h"
 #include "pluck/kernels/gather_reduce.h"
+#include "pluck/tests/support/arithmetic.h"
 #include "pluck/tests/support/case_base.h"
 #include "pluck/tests/support/drawn_table.h"
 #include "pluck/tests/support/hosts.h"
@@ -53,6 +54,7 @@ class LookupCase : public CaseBase {
         TypeOf(draw_.OneOf({E::kFloat, E::kFloat, E::kFloat16, E::kBFloat16,
                             E::kDouble, E::kInt32, E::kInt64})),
         dims);
+    Shrink(data);
     const Placed placed = Place(data);
     Reduce(placed.view(), data);
   }
@@ -62,17 +64,18 @@ class LookupCase : public CaseBase {
     ExpectStatus(drawn.table().status(), absl::OkStatus());
     if (failed_) return;
     const QuantizedTable& table = *drawn.table();
-    const GatherDequantizeOptions options = {
+    GatherDequantizeOptions options = {
         AFloat(), draw_.OneIn(2) ? static_cast<IndexMode>(draw_.Below(4))
                                  : IndexMode::kError};
     story_ << "mode " << static_cast<int>(options.mode);
     Array indices = draw_.Indices(draw_.Shape(draw_.Below(4), 3 + budget_),
                                   {rows_}, options.mode != IndexMode::kError);
+    if (draw_.OneIn(4)) options.padding_index = Padding(indices);
     const Placed i = Place(indices);
     Check(
         reference::Gather(
             reference::Narrowed(drawn.floats(), options.result_type), indices,
-            0, 0, options.mode),
+            0, 0, options.mode, nullptr, options.padding_index),
         InferGatherDequantizeShape(table.shape(), indices.dims),
         [&](const Context& c) {
           return pluck::GatherDequantize(c, table, i.view(), options);
@@ -85,6 +88,15 @@ class LookupCase : public CaseBase {
  private:
   MLDataType AFloat() {
     return TypeOf(draw_.OneOf({E::kFloat, E::kFloat16, E::kBFloat16}));
+  }
+
+  // Most sums of arbitrary int32 overflow, so most cases get smaller numbers.
+  void Shrink(Array& numbers) {
+    if (numbers.type != TypeOf(E::kInt32)) return;
+    const int shift = draw_.OneOf({22, 22, 22, 8, 0});
+    for (int64_t i = 0; i < numbers.size(); ++i)
+      reference::Store(reference::Load<int32_t>(numbers.at(i)) >> shift,
+                       numbers.at(i));
   }
 
   // Some bags are empty, and sometimes most.
@@ -107,19 +119,6 @@ class LookupCase : public CaseBase {
     return array;
   }
 
-  // Often one of the indices, which may be outside the table.
-  int64_t Padding(Array& indices) {
-    const int64_t size = indices.size();
-    if (size == 0 || draw_.OneIn(6)) return draw_.Between(-1, 1);
-    const int64_t chosen = draw_.Below(size), step = draw_.Between(1, 9);
-    if (draw_.OneIn(3))
-      std::fill_n(indices.at(chosen), indices.width,
-                  draw_.OneOf<uint8_t>({0xFF, 0x7F}));
-    for (int64_t i = draw_.Below(size); i < size; i += step)
-      std::memmove(indices.at(i), indices.at(chosen), indices.width);
-    return static_cast<int64_t>(*reference::ToInteger(indices, chosen));
-  }
-
   reference::Bags DrawBags(const Array& data, bool totals_float32) {
     reference::Bags bags;
     bags.reduction =
@@ -139,6 +138,7 @@ class LookupCase : public CaseBase {
     if (bags.reduction == BagReduction::kSum && draw_.OneIn(3))
       bags.weights =
           draw_.Numbers(totals_float32 ? AFloat() : data.type, picks);
+    if (bags.weights) Shrink(*bags.weights);
     story_ << "reduction " << static_cast<int>(bags.reduction);
     if (bags.padding_index) story_ << " padding " << *bags.padding_index;
     return bags;
@@ -154,6 +154,8 @@ class LookupCase : public CaseBase {
     GatherReduceOptions options = {bags.reduction, std::nullopt,
                                    bags.padding_index};
     if (totals_float32 && draw_.OneIn(3)) options.result_type = AFloat();
+    if (type == E::kInt32 && draw_.OneIn(2))
+      options.result_type = TypeOf(E::kInt64);
     if (bags.indices) indices = Keep(*bags.indices, draw_.Any(*bags.indices));
     if (bags.weights)
       options.weights = Keep(*bags.weights, draw_.Any(*bags.weights));

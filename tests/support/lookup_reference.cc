@@ -3,6 +3,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "pluck/tests/support/arithmetic.h"
 #include "pluck/tests/support/reference.h"
 
@@ -38,16 +39,7 @@ absl::StatusOr<Dims> RowsOf(int64_t rows, const Bags& bags) {
   Dims picks(bags.indices ? bags.indices->size() : rows);
   for (size_t i = 0; i < picks.size(); ++i) picks[i] = static_cast<int64_t>(i);
   if (!bags.indices) return picks;
-  picks = *Resolve(*bags.indices, {rows}, IndexMode::kFill);
-  for (int64_t i = 0; i < bags.indices->size(); ++i) {
-    if (bags.padding_index &&
-        *ToInteger(*bags.indices, i) == *bags.padding_index) {
-      picks[i] = kPadding;
-    } else if (picks[i] < 0) {
-      return BadIndex(*bags.indices, i);
-    }
-  }
-  return picks;
+  return Resolve(*bags.indices, {rows}, IndexMode::kError, bags.padding_index);
 }
 
 // Bag b is the picks from starts[b] up to starts[b + 1].
@@ -81,6 +73,45 @@ Array Totals(const Array& data, const Bags& bags, const Dims& picks,
   return Array::Of(dims, totals);
 }
 
+// Whether a running sum of this bag leaves int64 in some column.
+bool Overflows(const Array& data, const Bags& bags, const Dims& picks,
+               int64_t begin, int64_t end) {
+  const int64_t columns = Product(data.dims, 1);
+  for (int64_t j = 0; j < columns && bags.weights; ++j) {
+    absl::int128 sum = 0;
+    for (int64_t i = begin; i < end; ++i) {
+      if (picks[i] == kPadding) continue;
+      sum += *ToInteger(data, picks[i] * columns + j) *
+             *ToInteger(*bags.weights, i);
+      if (sum != static_cast<int64_t>(sum)) return true;
+    }
+  }
+  return false;
+}
+
+absl::StatusOr<Array> TotalsOfInt32(const Array& data, const Bags& bags,
+                                    const Dims& picks, const Dims& starts,
+                                    const Dims& dims, MLDataType result) {
+  const Array totals = Totals<int64_t>(data, bags, picks, starts, dims);
+  const int64_t columns = Product(data.dims, 1);
+  Array out(result, dims);
+  for (size_t bag = 0; bag + 1 < starts.size(); ++bag) {
+    if (Overflows(data, bags, picks, starts[bag], starts[bag + 1]))
+      return absl::InvalidArgumentError(
+          absl::StrCat("bag ", bag, " overflows"));
+    for (int64_t j = 0; j < columns; ++j) {
+      const int64_t i = static_cast<int64_t>(bag) * columns + j;
+      std::memcpy(out.at(i), totals.at(i), out.width);
+      if (ToInteger(out, i) != ToInteger(totals, i)) {
+        return absl::InvalidArgumentError(
+            absl::StrCat("total ", *ToInteger(totals, i), " of bag ", bag,
+                         " in column ", j));
+      }
+    }
+  }
+  return out;
+}
+
 }  // namespace
 
 absl::StatusOr<Array> GatherReduce(const Array& data, const Bags& bags,
@@ -102,7 +133,7 @@ absl::StatusOr<Array> GatherReduce(const Array& data, const Bags& bags,
     case E::kDouble:
       return Totals<double>(data, bags, *picks, starts, dims);
     case E::kInt32:
-      return Totals<int32_t>(data, bags, *picks, starts, dims);
+      return TotalsOfInt32(data, bags, *picks, starts, dims, result);
     case E::kInt64:
       return Totals<int64_t>(data, bags, *picks, starts, dims);
     default:

@@ -119,18 +119,21 @@ absl::Status BadIndex(const Array& indices, int64_t i) {
 }
 
 absl::StatusOr<Dims> Resolve(const Array& indices, const Dims& sizes,
-                             IndexMode mode) {
+                             IndexMode mode, std::optional<int64_t> padding) {
   Dims resolved(indices.size());
   for (size_t i = 0, k = 0; i < resolved.size();
        ++i, k = k + 1 == sizes.size() ? 0 : k + 1) {
     const int64_t size = sizes[k];
+    bool is_padding = false;
+    for (size_t j = i - k; padding && j < i - k + sizes.size(); ++j)
+      is_padding |= *ToInteger(indices, static_cast<int64_t>(j)) == *padding;
     absl::int128 index = *ToInteger(indices, static_cast<int64_t>(i));
     if (mode == IndexMode::kClip && size > 0)
       index = std::clamp<absl::int128>(index, 0, size - 1);
     if (mode == IndexMode::kWrap && size > 0) index %= size;
-    if (-size <= index && index < size) {
+    if (!is_padding && -size <= index && index < size) {
       resolved[i] = static_cast<int64_t>(index < 0 ? index + size : index);
-    } else if (mode == IndexMode::kFill) {
+    } else if (is_padding || mode == IndexMode::kFill) {
       resolved[i] = -1;
     } else {
       return BadIndex(indices, static_cast<int64_t>(i));
@@ -171,8 +174,10 @@ double ToDouble(const Array& x, int64_t i) {
 
 absl::StatusOr<Array> Gather(const Array& data, const Array& indices,
                              size_t axis, size_t batch_dims, IndexMode mode,
-                             const Array* fill) {
-  const absl::StatusOr<Dims> picks = Resolve(indices, {data.dims[axis]}, mode);
+                             const Array* fill,
+                             std::optional<int64_t> padding) {
+  const absl::StatusOr<Dims> picks =
+      Resolve(indices, {data.dims[axis]}, mode, padding);
   if (!picks.ok()) return picks.status();
   Array out(data.type, Part(data.dims, 0, axis) +
                            Part(indices.dims, batch_dims) +
@@ -299,8 +304,11 @@ Array NonZero(const Array& x, const NonZeroOptions& options) {
     }
     for (size_t k = rank; k-- > 0 && ++at[k] == dims[k];) at[k] = 0;
   });
+  const bool is_narrow = options.coordinate_type == E::kInt32;
+  const int64_t fill =
+      is_narrow && options.fill == kLowestCoordinate ? INT32_MIN : options.fill;
   for (; n < count; ++n) {
-    for (int64_t k = 0; k < rank; ++k) put(n, k, options.fill);
+    for (int64_t k = 0; k < rank; ++k) put(n, k, fill);
   }
   return out;
 }

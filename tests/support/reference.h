@@ -23,14 +23,16 @@ std::optional<absl::int128> ToInteger(const Array& x, int64_t i);
 absl::Status BadIndex(const Array& indices, int64_t i);
 
 // Each index in [0, size), or -1 for the fill value. Index i is on the axis of
-// size sizes[i % sizes.size()].
+// size sizes[i % sizes.size()]. A tuple that has the padding is all -1.
 absl::StatusOr<Dims> Resolve(const Array& indices, const Dims& sizes,
-                             IndexMode mode = IndexMode::kError);
+                             IndexMode mode = IndexMode::kError,
+                             std::optional<int64_t> padding = std::nullopt);
 
 absl::StatusOr<Array> Gather(const Array& data, const Array& indices,
                              size_t axis, size_t batch_dims = 0,
                              IndexMode mode = IndexMode::kError,
-                             const Array* fill = nullptr);
+                             const Array* fill = nullptr,
+                             std::optional<int64_t> padding = std::nullopt);
 
 absl::StatusOr<Array> GatherElements(const Array& data, const Array& indices,
                                      size_t axis);

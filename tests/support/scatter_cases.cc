@@ -207,7 +207,10 @@ class ScatterCase : public CaseBase {
       const int64_t few = draw_.Between(1, 5);
       for (int64_t& size : sizes) size = std::min(size, few);
     }
-    return draw_.Indices(dims, sizes, options_.mode != ScatterMode::kError);
+    Array indices =
+        draw_.Indices(dims, sizes, options_.mode != ScatterMode::kError);
+    if (draw_.OneIn(6)) options_.padding_index = Padding(indices);
+    return indices;
   }
 
   // Of a shape that can be broadcast to `dims`.

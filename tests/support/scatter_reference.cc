@@ -114,7 +114,8 @@ absl::StatusOr<Dims> Picks(const Array& data, const Array& indices,
     return absl::InvalidArgumentError("reduction");
   constexpr IndexMode kModes[] = {IndexMode::kError, IndexMode::kClip,
                                   IndexMode::kWrap, IndexMode::kFill};
-  return Resolve(indices, sizes, kModes[static_cast<int>(options.mode)]);
+  return Resolve(indices, sizes, kModes[static_cast<int>(options.mode)],
+                 options.padding_index);
 }
 
 Dims Hits(const Array& mask) {

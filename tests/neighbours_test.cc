@@ -1,0 +1,143 @@
+// In place, a scatter writes no byte that it did not pick. So threads may
+// update neighbouring elements of one tensor.
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <random>
+#include <thread>
+#include <vector>
+
+#include "pluck/kernels/masked_scatter.h"
+#include "pluck/kernels/scatter.h"
+#include "pluck/tests/support/expect.h"
+#include "pluck/tests/support/placed.h"
+
+namespace pluck::testing {
+namespace {
+
+constexpr uint8_t kNew = 0xAB;
+
+TensorView MaskOf(const std::vector<uint8_t>& bytes) {
+  return {bytes.data(), {static_cast<int64_t>(bytes.size())}};
+}
+
+// Rows of zeros, of which those from `boundary` on lie in one page and those
+// before it in another. One of the two pages is read-only.
+class HalfWritable {
+ public:
+  static constexpr int64_t kRows = 150;
+
+  HalfWritable(int64_t width, int64_t boundary, bool first_is_writable)
+      : width_(width),
+        boundary_(boundary),
+        first_is_writable_(first_is_writable) {
+    mprotect(pages_.begin() + (first_is_writable ? page_ : 0), page_,
+             PROT_READ);
+  }
+
+  bool IsWritable(int64_t row) const {
+    return (row < boundary_) == first_is_writable_;
+  }
+  uint8_t* Row(int64_t row) const {
+    return pages_.begin() + page_ + (row - boundary_) * width_;
+  }
+  MutableTensorView view() const {
+    return {*DataType::GetBytesType(width_), Row(0), {kRows}};
+  }
+
+ private:
+  const int64_t page_ = getpagesize();
+  const Pages pages_{2 * static_cast<size_t>(page_)};
+  const int64_t width_;
+  const int64_t boundary_;
+  const bool first_is_writable_;
+};
+
+void CheckMaskedScatter(const Context& context, int64_t width, int64_t boundary,
+                        int percent, bool repeats) {
+  std::minstd_rand random(boundary);
+  const HalfWritable data(width, boundary, random() % 2 == 0);
+  std::vector<uint8_t> mask(HalfWritable::kRows);
+  for (int64_t i = 0; i < HalfWritable::kRows; ++i)
+    mask[i] = data.IsWritable(i) && static_cast<int>(random() % 100) < percent;
+  const int64_t hits = std::count(mask.begin(), mask.end(), 1);
+  const std::vector<uint8_t> values((hits + 1) * width, kNew);
+  ASSERT_TRUE(MaskedScatterInPlace(
+                  context, data.view(), MaskOf(mask),
+                  {data.view().type(), values.data(), {repeats ? 1 : hits}})
+                  .ok());
+  for (int64_t i = 0; i < HalfWritable::kRows; ++i) {
+    ASSERT_EQ(std::count(data.Row(i), data.Row(i + 1), mask[i] != 0 ? kNew : 0),
+              width)
+        << context.target().name() << ", width " << width << ", row " << i;
+  }
+}
+
+TEST(Neighbours, AMaskedScatterWritesNothingOnAReadOnlyPage) {
+  for (const Target target : Target::Supported()) {
+    for (const int64_t width : {1, 2, 3, 4, 8, 16, 24}) {
+      for (int64_t boundary = 1; boundary < HalfWritable::kRows;
+           boundary += 5) {
+        for (const int percent : {10, 50, 97, 100}) {
+          CheckMaskedScatter(Context().WithTarget(target), width, boundary,
+                             percent, false);
+          CheckMaskedScatter(Context().WithTarget(target), width, boundary,
+                             percent, true);
+        }
+      }
+    }
+  }
+}
+
+// With so many indices into so little data, it writes before it has checked
+// all.
+TEST(Neighbours, AFailedScatterRestoresOnlyWhatItPicked) {
+  const HalfWritable data(/*width=*/4, /*boundary=*/70,
+                          /*first_is_writable=*/true);
+  Dims indices(5000);
+  for (int64_t i = 0; i < 5000; ++i) indices[i] = i % 70;
+  indices[4000] = HalfWritable::kRows;
+  const std::vector<uint8_t> updates(indices.size() * 4, kNew);
+  EXPECT_TRUE(
+      Fails(ScatterInPlace(Context(), data.view(), Ints(indices).view(),
+                           {data.view().type(), updates.data(), {5000}}),
+            kOutOfRange, {"position [4000]"}));
+  EXPECT_EQ(std::count(data.Row(0), data.Row(70), 0), 70 * 4);
+}
+
+template <typename T>
+void FillEvenAndOddPlaces(const Context& context) {
+  constexpr int64_t kSize = 1 << 17;
+  std::vector<uint8_t> masks[2];
+  for (int64_t i = 0; i < kSize; ++i) {
+    masks[0].push_back(i % 2 == 0);
+    masks[1].push_back(i % 2 == 1);
+  }
+  std::vector<T> data(kSize);
+  for (int i = 1; i <= 10; ++i) {
+    const auto round = static_cast<T>(i);
+    const auto fill = [&](int parity) {
+      EXPECT_TRUE(MaskedScatterInPlace(context, {data.data(), {kSize}},
+                                       MaskOf(masks[parity]), {&round, {}})
+                      .ok());
+    };
+    std::thread other(fill, 1);
+    fill(0);
+    other.join();
+    ASSERT_EQ(std::count(data.begin(), data.end(), round), kSize);
+  }
+}
+
+TEST(Neighbours, TwoThreadsFillTheEvenAndTheOddPlaces) {
+  for (const Target target : Target::Supported()) {
+    FillEvenAndOddPlaces<uint8_t>(Context().WithTarget(target));
+    FillEvenAndOddPlaces<uint16_t>(Context().WithTarget(target));
+    FillEvenAndOddPlaces<float>(Context().WithTarget(target));
+    FillEvenAndOddPlaces<int64_t>(Context().WithTarget(target));
+  }
+}
+
+}  // namespace
+}  // namespace pluck::testing
