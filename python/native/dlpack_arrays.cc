@@ -1,6 +1,8 @@
 #include "pluck/python/native/dlpack_arrays.h"
 
+#include "pluck/dispatch/pages.h"
 #include "pluck/interop/dlpack.h"
+#include "pluck/python/native/arrays.h"
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/into_python.h"
@@ -60,11 +62,6 @@ const DLPackExchangeAPI* OwnExchangeApi(PyTypeObject* type) {
   return api->header.version.major == DLPACK_MAJOR_VERSION ? api : nullptr;
 }
 
-// Such a tensor must not be written behind PyTorch's back.
-bool NeedsGradient(nb::handle object) {
-  return !nb::getattr(object, "requires_grad", Py_False).is(Py_False);
-}
-
 // PyTorch leaves a pending negation out of what it exports.
 bool IsNegated(nb::handle object) {
   static PyObject* const name = PyUnicode_InternFromString("is_neg");
@@ -75,17 +72,24 @@ bool IsNegated(nb::handle object) {
 }
 
 nb::object PyFromExchangeApi(const Arguments& arguments) {
-  const nb::object array = FromExchangeApi(arguments[0]);
+  const nb::object array = FromExchangeApi(arguments[0], arguments.Flag(1));
   return array.is_valid() ? array : nb::none();
+}
+
+// Faulting in a fresh result by small pages takes longer than filling it. NumPy
+// gives this advice for its own large arrays, but PyTorch does not.
+nb::object AdviseHugePages(const Arguments& arguments) {
+  const Input result = Input::Data(arguments[0]);
+  internal::AdviseHugePages(const_cast<void*>(result.view.data()),
+                            result.bytes());
+  return nb::none();
 }
 
 }  // namespace
 
 nb::object FromExchangeApi(nb::handle object, bool to_write) {
   const DLPackExchangeAPI* const api = OwnExchangeApi(Py_TYPE(object.ptr()));
-  if (api == nullptr || IsNegated(object) ||
-      (to_write && NeedsGradient(object)))
-    return {};
+  if (api == nullptr || IsNegated(object)) return {};
   DLManagedTensorVersioned* managed = nullptr;
   if (api->managed_tensor_from_py_object_no_sync(object.ptr(), &managed) != 0) {
     PyErr_Clear();  // __dlpack__ will say why.
@@ -104,10 +108,12 @@ nb::object FromExchangeApi(nb::handle object, bool to_write) {
 }
 
 void BindDLPack(nb::module_& m) {
+  Define<AdviseHugePages>(m, "_advise_huge_pages", 1, {{"array"}},
+                          "Asks for huge pages inside a new, dense array.");
   Define<FromCapsule>(m, "_from_capsule", 1, {{"capsule"}},
                       "An array over what __dlpack__ returned.");
   Define<PyFromExchangeApi>(
-      m, "_from_exchange_api", 1, {{"tensor"}},
+      m, "_from_exchange_api", 2, {{"tensor"}, {"to_write", nb::bool_(false)}},
       "An array over the tensor, or None if it needs __dlpack__.");
 }
 

@@ -99,6 +99,12 @@ void Arguments::BindKeywords(PyObject* const* given, size_t positional,
   }
 }
 
+nb::tuple Arguments::AsTuple() const {
+  nb::list all;
+  for (size_t i = 0; i < signature_.count_; ++i) all.append((*this)[i]);
+  return nb::tuple(all);
+}
+
 int64_t Arguments::ConvertInteger(size_t i) const {
   int64_t value = 0;
   if (PyLong_CheckExact(values_[i])) {

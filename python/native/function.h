@@ -62,6 +62,7 @@ class Arguments {
             size_t positional, PyObject* keywords);
 
   nb::handle operator[](size_t i) const { return values_[i]; }
+  nb::tuple AsTuple() const;
   int64_t Integer(size_t i) const {
     return IsFallback(i) ? signature_.integers_[i] : ConvertInteger(i);
   }

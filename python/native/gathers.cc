@@ -23,11 +23,12 @@ Input Flattened(const Input& data) {
 nb::object PyGather(const Arguments& arguments) {
   const bool flattens = arguments[2].is_none();
   const int64_t axis = flattens ? 0 : arguments.Integer(2);
-  const nb::handle out = arguments[3];
+  const Out out(arguments, 3);
   const nb::handle fill = arguments[6];
   GatherOptions options;
   options.batch_dims = arguments.Integer(4);
   options.mode = IndexModeNamed(arguments.String(5));
+  options.padding_index = arguments.IntegerOrNone(7);
   const Input data = flattens ? Flattened(Input::Data(arguments[0]))
                               : Input::Data(arguments[0]);
   nb::object fill_array;
@@ -51,7 +52,7 @@ nb::object PyGather(const Arguments& arguments) {
 template <auto kOperator>
 nb::object PyGatherWith(const Arguments& arguments) {
   const int64_t attribute = arguments.Integer(2);
-  const nb::handle out = arguments[3];
+  const Out out(arguments, 3);
   const Input data = Input::Data(arguments[0]);
   const Input indices = Input::Indices(arguments[1]);
   OperatorCall call(indices.bytes());
@@ -87,13 +88,15 @@ void BindGathers(nb::module_& m) {
        out,
        {"batch_dims", zero},
        {"mode", nb::str("error")},
-       {"fill", nb::none()}},
+       {"fill", nb::none()},
+       {"padding_index", nb::none()}},
       R"(The slices of `data` at `indices` along an axis, as numpy.take.
 
 With `axis=None` the data is flattened. An index out of range raises IndexError,
-unless `mode` is "clip", "wrap" or "fill" (with `fill`, or zero). With
-`batch_dims`, that many leading dimensions are shared and each batch has its own
-indices. `out` must be C-contiguous, with the result's dtype and shape.)");
+unless `mode` is "clip", "wrap" or "fill" (with `fill`, or zero). An index equal
+to `padding_index` gives `fill` in any mode. With `batch_dims`, that many leading
+dimensions are shared and each batch has its own indices. `out` must be
+C-contiguous, with the result's dtype and shape.)");
   Define<PyGatherWith<internal::GatherElementsTo>>(
       m, "gather_elements", 3, {{"data"}, {"indices"}, {"axis", zero}, out},
       "One element of `data` for each index, as torch.gather.");

@@ -133,8 +133,9 @@ nb::object Reduce(const Arguments& a, const Data& data, MLDataType type) {
   if (!a[2].is_none()) offsets = Input::Indices(a[2], "offsets");
   if (!a[4].is_none())
     options.weights = weights.emplace(WeightsFor(type, a[4])).view;
+  const Out out(a, 7);
   OperatorCall call(0);
-  Result result(call, AsDtype(dtype), a[7], Result::kExact, {});
+  Result result(call, AsDtype(dtype), out, Result::kExact, {});
   Check(call.Run([&] {
     return internal::GatherReduceTo(call.context(), data, ViewOrNull(indices),
                                     ViewOrNull(offsets), options, result);
@@ -167,10 +168,12 @@ nb::object PyGatherDequantize(const Arguments& a) {
   const QuantizedTable& table = TableIn(capsule);
   const nb::object dtype = ResultDtype(a[2], DataType::GetType<float>());
   const GatherDequantizeOptions options = {StorageOf(AsDtype(dtype)),
-                                           IndexModeNamed(a.String(3))};
+                                           IndexModeNamed(a.String(3)),
+                                           a.IntegerOrNone(5)};
   const Input indices = Input::Indices(a[1]);
+  const Out out(a, 4);
   OperatorCall call(indices.bytes());
-  Result result(call, AsDtype(dtype), a[4], Result::kExact, {});
+  Result result(call, AsDtype(dtype), out, Result::kExact, {});
   Check(call.Run([&] {
     return internal::GatherDequantizeTo(call.context(), table, indices.view,
                                         options, result);
@@ -200,14 +203,20 @@ With `indices=None`, bags are ranges of the data's own rows. `reduce` is "sum"
 (or "add"), "mean", "min" or "max", and an empty bag gives zeros. `weights` has a
 factor for each index of a sum. Indices equal to `padding_index` are skipped.
 `data` may be a QuantizedTable. Floats of up to 32 bits are totalled in float32,
-and rounded once to `dtype`.)");
+and rounded once to `dtype`. int32 is totalled in int64, and a total that int32
+cannot hold raises ValueError unless `dtype` is int64.)");
   Define<PyGatherDequantize>(
       m, "gather_dequantize", 2,
-      {{"table"}, {"indices"}, dtype, {"mode", nb::str("error")}, out},
+      {{"table"},
+       {"indices"},
+       dtype,
+       {"mode", nb::str("error")},
+       out,
+       {"padding_index", nb::none()}},
       R"(The rows of a QuantizedTable at `indices`, as floats.
 
 `dtype` is float32 (the default), float16 or bfloat16. `mode` is as in gather,
-and "fill" gives zeros.)");
+and "fill" gives zeros. So does an index equal to `padding_index`.)");
   Define<FromBlocks>(m, "_table_from_blocks", 7,
                      {{"codes"},
                       {"scales"},

@@ -30,16 +30,16 @@ ElementType CoordinateType(nb::handle dtype) {
 }
 
 // How coordinates are wanted. It is read before the input, whose conversion may
-// take long.
+// take long. `out` is the argument after `dtype`.
 struct Wanted {
-  Wanted(std::string_view layout, nb::handle dtype, nb::handle given_out)
-      : options{LayoutNamed(layout), CoordinateType(dtype)},
+  Wanted(std::string_view layout, const Arguments& a, size_t dtype)
+      : options{LayoutNamed(layout), CoordinateType(a[dtype])},
         as_tuple(layout == "numpy"),
-        out(given_out) {}
+        out(a, dtype + 1) {}
 
   NonZeroOptions options;
   bool as_tuple;
-  nb::handle out;
+  Out out;
 };
 
 int64_t Count(const Hits& hits) {
@@ -83,16 +83,16 @@ nb::object Find(const Hits& hits, const Wanted& wanted) {
 }
 
 nb::object Padded(const Arguments& a) {
-  Wanted wanted(a.String(3), a[4], a[5]);
+  Wanted wanted(a.String(3), a, 4);
   wanted.options.capacity = a.Integer(1);
-  wanted.options.fill = a.Integer(2);
+  wanted.options.fill = a.IntegerOrNone(2).value_or(kLowestCoordinate);
   int64_t count = 0;
   const nb::object coordinates = FindAndCount(Hits(a[0]), wanted, count);
   return nb::make_tuple(coordinates, count);
 }
 
 nb::object Keep(const Input& data, const Hits& hits,
-                std::optional<int64_t> axis, nb::handle out) {
+                std::optional<int64_t> axis, const Out& out) {
   OperatorCall call(hits.bytes());
   Result result(call, data.dtype(), out, Result::kBuffer,
                 {hits.view(), &data.view});
@@ -111,17 +111,17 @@ nb::object Keep(const Input& data, const Hits& hits,
 Hits WhereOf(const Arguments& a) { return HitsWhere(a[0], a.String(1), a[2]); }
 
 nb::object PyNonZero(const Arguments& a) {
-  const Wanted wanted(a.String(1), a[2], a[3]);
+  const Wanted wanted(a.String(1), a, 2);
   return Find(Hits(a[0]), wanted);
 }
 
 nb::object PyArgWhere(const Arguments& a) {
-  const Wanted wanted("torch", a[1], a[2]);
+  const Wanted wanted("torch", a, 1);
   return Find(Hits(a[0]), wanted);
 }
 
 nb::object PyFlatNonZero(const Arguments& a) {
-  const Wanted wanted("flat", a[1], a[2]);
+  const Wanted wanted("flat", a, 1);
   return Find(Hits(a[0]), wanted);
 }
 
@@ -132,7 +132,7 @@ nb::object PyCountNonZero(const Arguments& a) {
   const std::vector<int64_t> axes = a.Axes(1, hits.rank());
   const nb::object counts = Own(PyArray_DescrFromType(NPY_INT64));
   OperatorCall call(hits.bytes());
-  Result result(call, AsDtype(counts), nb::none(), Result::kExact, {});
+  Result result(call, AsDtype(counts), Out(), Result::kExact, {});
   Check(call.Run([&] {
     return hits.Pass([&](const auto& x) {
       return internal::CountAlongTo(call.context(), x, axes, options, result);
@@ -145,7 +145,7 @@ nb::object PyBooleanMask(const Arguments& a) {
   const Input data = Input::Data(a[0]);
   const Hits mask(a[1]);
   OperatorCall call(mask.bytes());
-  Result result(call, data.dtype(), a[2], Result::kBuffer,
+  Result result(call, data.dtype(), Out(a, 2), Result::kBuffer,
                 {mask.view(), &data.view});
   Check(call.RunScan([&] {
     return mask.Pass([&](const auto& source) {
@@ -158,11 +158,11 @@ nb::object PyBooleanMask(const Arguments& a) {
 nb::object PyCompress(const Arguments& a) {
   const std::optional<int64_t> axis = a.IntegerOrNone(2);
   const Input data = Input::Data(a[0]);
-  return Keep(data, Hits(a[1]), axis, a[3]);
+  return Keep(data, Hits(a[1]), axis, Out(a, 3));
 }
 
 nb::object PyFindWhere(const Arguments& a) {
-  const Wanted wanted(a.String(3), a[4], a[5]);
+  const Wanted wanted(a.String(3), a, 4);
   return Find(WhereOf(a), wanted);
 }
 
@@ -173,7 +173,7 @@ nb::object PyCountWhere(const Arguments& a) {
 nb::object PyCompressWhere(const Arguments& a) {
   const Hits hits = WhereOf(a);
   return Keep(hits.values.is_valid() ? Input::Of(hits.values) : *hits.x, hits,
-              std::nullopt, a[3]);
+              std::nullopt, Out(a, 3));
 }
 
 }  // namespace
@@ -215,10 +215,14 @@ void BindMasks(nb::module_& m) {
 
 Any element that is not zero keeps its row. `out` is a flat buffer with enough
 room, and the result views its start.)");
-  Define<Padded>(m, "nonzero_padded", 2,
-                 {x, {"capacity"}, {"fill", nb::int_(-1)}, layout, dtype, out},
-                 "nonzero cut or padded with `fill` to `capacity` hits, and "
-                 "the true count.");
+  Define<Padded>(
+      m, "nonzero_padded", 2,
+      {x, {"capacity"}, {"fill", nb::none()}, layout, dtype, out},
+      R"(nonzero cut or padded to `capacity` hits, and the true count.
+
+The padding is `fill`, or by default the lowest value of `dtype`. That is outside
+every axis, so a gather with mode="fill" fills it and a scatter with mode="drop"
+drops it.)");
   Define<PyCompress>(
       m, "compress", 3, {{"data"}, {"condition"}, {"axis", nb::none()}, out},
       R"(The slices of `data` along an axis, or its elements, where `condition` holds.

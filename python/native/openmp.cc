@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <memory>
 
+#include "pluck/dispatch/access.h"
 #include "pluck/dispatch/shares.h"
+#include "pluck/dispatch/tbb/threads.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/into_python.h"
+#include "pluck/python/native/settings.h"
 
 namespace pluck::python {
 
@@ -25,17 +28,36 @@ struct Runtime {
 Runtime runtime = {};
 thread_local bool is_borrowing = false;
 
+// OpenMP ends the process if the system refuses it a thread. So each calling
+// thread makes a trial before its team grows, and never grows it after a
+// refusal.
+bool MayStartTeam(size_t threads) {
+  thread_local size_t largest = 1;
+  thread_local bool was_refused = false;
+  if (threads > largest && !was_refused) {
+    was_refused = !internal::HasRoomForThreads(threads - largest);
+    if (!was_refused) largest = threads;
+  }
+  return threads <= largest;
+}
+
 class OpenMpExecutor final : public Executor {
  public:
-  explicit OpenMpExecutor(size_t most) : most_(most) {}
+  // `fallback` is for when OpenMP has no room. It may be null, for serial.
+  OpenMpExecutor(size_t most, Executor* fallback)
+      : most_(most), fallback_(fallback) {}
 
   size_t Concurrency() const override {
     return std::min<size_t>(most_, runtime.thread_count());
   }
 
   void ParallelFor(size_t count, internal::Shares::Task task) override {
+    const bool has_team = MayStartTeam(runtime.thread_count());
+    if (!has_team && fallback_ != nullptr)
+      return fallback_->ParallelFor(count, task);
     const size_t runners = std::min(count, Concurrency());
     internal::Shares shares(count, runners);
+    if (!has_team) return shares.Run(0, task);
     auto run = [&] {
       const auto runner = static_cast<size_t>(runtime.thread_number());
       if (runner < runners) shares.Run(runner, task);
@@ -47,6 +69,7 @@ class OpenMpExecutor final : public Executor {
 
  private:
   const size_t most_;
+  Executor* const fallback_;
 };
 
 template <typename Pointer>
@@ -92,10 +115,10 @@ nb::object OnOpenMp(const Arguments& a) {
 }  // namespace
 
 Context WithBorrowedThreads(const Context& context) {
-  const size_t most = context.Concurrency();
-  return is_borrowing && most > 1
-             ? context.WithExecutor(std::make_shared<OpenMpExecutor>(most))
-             : context;
+  if (!is_borrowing || internal::InForkedChild()) return context;
+  return context.WithExecutor(std::make_shared<OpenMpExecutor>(
+      ChosenThreads() != 0 ? ChosenThreads() : SIZE_MAX,
+      internal::Access::ExecutorOf(context)));
 }
 
 void BindOpenMp(nb::module_& m) {

@@ -12,8 +12,9 @@ namespace pluck::python {
 inline int borrowing_calls = 0;
 inline bool AnyThreadBorrows() { return borrowing_calls != 0; }
 
-// `context` on those threads, if this thread is in such a call. They are no
-// more than the context's own, so a forked child stays serial.
+// `context` on those threads, if this thread is in such a call. It uses as many
+// as PyTorch does, unless the user chose fewer for pluck. A forked child stays
+// serial.
 Context WithBorrowedThreads(const Context& context);
 
 void BindOpenMp(nb::module_& m);

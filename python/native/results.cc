@@ -38,18 +38,27 @@ MutableTensorView ViewOf(nb::handle out, MLDataType type) {
 
 }  // namespace
 
-nb::object ArrayToWrite(nb::handle out) {
+void Out::Accept(const Arguments& arguments, nb::handle given) {
+  static PythonFunction check_out("pluck._tensors", "check_out");
   static PythonFunction as_out("pluck._inputs", "as_out");
-  static PythonFunction mark_written("pluck._tensors", "mark_written");
-  if (PyArray_CheckExact(out.ptr())) return nb::borrow(out);
-  nb::object array = FromExchangeApi(out, /*to_write=*/true);
-  if (!array.is_valid()) array = as_out(out);
-  mark_written(out);
-  return array;
+  if (PyArray_CheckExact(given.ptr())) {
+    array = nb::borrow(given);
+    return;
+  }
+  tensor = given;
+  const nb::object plain = check_out(given, arguments.AsTuple());
+  array = FromExchangeApi(plain, /*to_write=*/true);
+  if (!array.is_valid()) array = as_out(plain);
 }
 
-void Result::AcceptOut(nb::handle out) {
-  out_ = ArrayToWrite(out);
+void Result::MarkWritten() {
+  static PythonFunction mark_written("pluck._tensors", "mark_written");
+  mark_written(std::exchange(tensor_, nb::handle()));
+}
+
+void Result::AcceptOut(const Out& out) {
+  out_ = out.array;
+  tensor_ = out.tensor;
   PyArrayObject* const raw = AsArray(out_);
   if (PyArray_EquivTypes(PyArray_DESCR(raw), dtype_) == 0) {
     Raise(PyExc_TypeError, absl::StrCat("out must have dtype ", NameOf(dtype_),
@@ -79,6 +88,8 @@ absl::StatusOr<void*> Result::Provide(MLDataType type,
     array_ = NewArray(dtype_, type, shape, size);
   } else {
     PLUCK_RETURN_IF_ERROR(UseOut(type, shape));
+    // Only a scatter leaves `out` as it was if it fails from here on.
+    if (tensor_.is_valid() && kind_ != kUpdated) MarkWritten();
   }
   void* const data = PyArray_DATA(AsArray(array_));
   const bool is_in_place = kind_ == kUpdated && inputs_[0] == nullptr;

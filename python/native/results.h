@@ -7,9 +7,29 @@
 
 #include "pluck/kernels/output.h"
 #include "pluck/python/native/binding.h"
+#include "pluck/python/native/function.h"
 #include "pluck/python/native/operator_call.h"
 
 namespace pluck::python {
+
+// The `out` argument of a call.
+struct Out {
+  // There is none.
+  Out() = default;
+  // Argument `i`, which may be None. Raises if its library forbids this call to
+  // write to it.
+  Out(const Arguments& arguments, size_t i) {
+    if (!arguments[i].is_none()) Accept(arguments, arguments[i]);
+  }
+
+  // An ndarray over its memory, which may be read-only. Invalid for None.
+  nb::object array;
+  // What the caller gave, if that is another library's tensor.
+  nb::handle tensor;
+
+ private:
+  void Accept(const Arguments& arguments, nb::handle given);
+};
 
 // Provides a new array, or the caller's `out`. If that raises an exception,
 // it gives the operator an error, and leaves the exception set.
@@ -24,12 +44,12 @@ class Result final : public internal::Output {
     kUpdated,
   };
 
-  // `out` may be None, and inputs null. All must outlive this. An `out` that
-  // could suit no result raises at once.
-  Result(OperatorCall& call, PyArray_Descr* dtype, nb::handle out, OutIs kind,
+  // Inputs may be null. All must outlive this. An `out` that could suit no
+  // result raises at once.
+  Result(OperatorCall& call, PyArray_Descr* dtype, const Out& out, OutIs kind,
          const std::array<const TensorView*, 3>& inputs)
       : call_(call), dtype_(dtype), kind_(kind), inputs_(inputs) {
-    if (!out.is_none()) AcceptOut(out);
+    if (out.array.is_valid()) AcceptOut(out);
   }
 
   absl::StatusOr<void*> Provide(MLDataType type,
@@ -39,10 +59,14 @@ class Result final : public internal::Output {
   bool may_allocate() const override { return !out_.is_valid(); }
 
   // Once the operator has succeeded.
-  nb::object Take() { return std::move(array_); }
+  nb::object Take() {
+    if (tensor_.is_valid()) MarkWritten();
+    return std::move(array_);
+  }
 
  private:
-  void AcceptOut(nb::handle out);
+  void AcceptOut(const Out& out);
+  void MarkWritten();
   absl::Status UseOut(MLDataType type, const TensorShape& shape);
 
   OperatorCall& call_;
@@ -51,10 +75,8 @@ class Result final : public internal::Output {
   std::array<const TensorView*, 3> inputs_;
   nb::object out_;  // As an ndarray, if there is one.
   nb::object array_;
+  nb::handle tensor_;  // Until its library has been told that it is written.
 };
-
-// An ndarray over the memory of `out`, which may be read-only.
-nb::object ArrayToWrite(nb::handle out);
 
 // The rows of a contiguous matrix, as a tuple of views.
 nb::object RowsOf(const nb::object& matrix);

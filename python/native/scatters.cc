@@ -1,9 +1,12 @@
+#include <optional>
+
 #include "absl/strings/str_cat.h"
 #include "pluck/kernels/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/choice.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/hits.h"
+#include "pluck/python/native/into_python.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/results.h"
 
@@ -33,45 +36,62 @@ ScatterMode ModeNamed(std::string_view name) {
 // The data and `out`. If they are one object, it is converted once, to be
 // written.
 struct Destination {
-  Destination(nb::handle given_data, nb::handle given_out)
-      : data(given_out.is(given_data) ? Input::Of(ArrayToWrite(given_out))
-                                      : Input::Data(given_data)),
-        out(given_out.is(given_data) ? nb::handle(data.array) : given_out) {}
+  // The data is the first argument, and `out` is argument `i`.
+  Destination(const Arguments& a, size_t i)
+      : out(a, i),
+        data(a[i].is(a[0]) && out.array.is_valid() ? Input::Of(out.array)
+                                                   : Input::Data(a[0])) {}
 
+  const Out out;
   const Input data;
-  const nb::handle out;
 };
 
-// `reduce`, `mode` and `out` are the last three arguments.
+// What a reduction of NumPy's times combines them with: as in numpy.ufunc.at.
+Input TimeUpdates(nb::handle given, const Input& data, Reduction reduction) {
+  static PythonFunction operand("pluck._reductions", "operand_of_times");
+  const char* const name = reduction == Reduction::kAdd   ? "add"
+                           : reduction == Reduction::kMul ? "multiply"
+                                                          : "maximum";
+  const Input like = Input::Of(operand(data.array, nb::str(name)));
+  return {Input::Like(given, like, "updates").array, data.view.type()};
+}
+
+// `reduce`, `mode`, `out` and `padding_index` are the last four arguments.
 template <IndexedBy kBy>
 nb::object PyScatter(const Arguments& a) {
   constexpr size_t kReduce = kBy == IndexedBy::kTuples ? 3 : 4;
   const int64_t axis = kBy == IndexedBy::kTuples ? 0 : a.Integer(3);
   const ScatterOptions options = {ReductionNamed(a.String(kReduce)),
-                                  ModeNamed(a.String(kReduce + 1))};
-  const Destination to(a[0], a[kReduce + 2]);
-  const Input& data = to.data;
-  if (options.reduction != Reduction::kNone &&
-      TestedType(data.array) == nullptr) {
+                                  ModeNamed(a.String(kReduce + 1)),
+                                  a.IntegerOrNone(kReduce + 3)};
+  const Destination to(a, kReduce + 2);
+  const bool reduces = options.reduction != Reduction::kNone;
+  const bool are_times = reduces && PyDataType_ISDATETIME(to.data.dtype()) &&
+                         PyArray_ISNOTSWAPPED(AsArray(to.data.array));
+  std::optional<Input> ticks;
+  if (are_times) ticks.emplace(to.data.array, DataType::GetType<int64_t>());
+  const Input& data = are_times ? *ticks : to.data;
+  if (reduces && !are_times && TestedType(data.array) == nullptr) {
     Raise(PyExc_TypeError,
-          absl::StrCat("a reduction needs bools or numbers of up to 64 bits, "
-                       "in this machine's byte order, not ",
+          absl::StrCat("a reduction needs bools, times or numbers of up to 64 "
+                       "bits, in this machine's byte order, not ",
                        NameOf(data.dtype())));
   }
   const Input indices = Input::Indices(a[1]);
-  const Input updates = Input::Like(a[2], data, "updates");
+  const Input updates = are_times ? TimeUpdates(a[2], data, options.reduction)
+                                  : Input::Like(a[2], data, "updates");
   OperatorCall call(0);
   Result result(call, data.dtype(), to.out, Result::kUpdated,
                 {&data.view, &indices.view, &updates.view});
   Check(call.Run([&] {
     return internal::ScatterTo(call.context(), kBy, data.view, indices.view,
-                               updates.view, axis, options, result);
+                               updates.view, axis, options, result, are_times);
   }));
   return result.Take();
 }
 
 nb::object PyMaskedScatter(const Arguments& a) {
-  const Destination to(a[0], a[3]);
+  const Destination to(a, 3);
   const Input& data = to.data;
   const Hits mask(a[1]);
   const Input values = Input::Like(a[2], data, "values");
@@ -95,22 +115,24 @@ void BindScatters(nb::module_& m) {
   const Parameter reduce = {"reduce", nb::str("none")};
   const Parameter mode = {"mode", nb::str("error")};
   const Parameter out = {"out", nb::none()};
+  const Parameter padding = {"padding_index", nb::none()};
   Define<PyScatter<IndexedBy::kAxis>>(
-      m, "scatter", 4, {data, indices, updates, axis, reduce, mode, out},
+      m, "scatter", 4,
+      {data, indices, updates, axis, reduce, mode, out, padding},
       R"(A copy of `data` with data[indices] = updates along an axis; in place if `out` is `data`.
 
 The result is that of a serial loop, and a call that fails changes nothing. With
 `reduce` as "add" (or "sum"), "mul", "min" or "max", each update is combined with
 what is there, as by numpy.add.at. An index out of range raises IndexError,
-unless `mode` is "clip", "wrap" or "drop". The updates are broadcast, and cast to
-the data's dtype.)");
+unless `mode` is "clip", "wrap" or "drop". An index equal to `padding_index` is
+dropped in any mode. The updates are broadcast, and cast to the data's dtype.)");
   Define<PyScatter<IndexedBy::kElements>>(
       m, "scatter_elements", 4,
-      {data, indices, updates, axis, reduce, mode, out},
+      {data, indices, updates, axis, reduce, mode, out, padding},
       "scatter of one element for each index, as torch.scatter and ONNX's "
       "ScatterElements.");
   Define<PyScatter<IndexedBy::kTuples>>(
-      m, "scatter_nd", 3, {data, indices, updates, reduce, mode, out},
+      m, "scatter_nd", 3, {data, indices, updates, reduce, mode, out, padding},
       "scatter to the coordinates in the last dimension of `indices`, as "
       "ONNX's ScatterND.");
   Define<PyMaskedScatter>(

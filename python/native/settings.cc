@@ -17,6 +17,8 @@
 namespace pluck::python {
 namespace {
 
+size_t threads_that_were_set = 0;
+
 Settings Holding(const Context& context) {
   const auto* const held = new Context(context);
   return {nb::capsule(
@@ -69,6 +71,7 @@ nb::object SetThreads(const Arguments& a) {
   if (n < 1)
     Raise(PyExc_ValueError,
           absl::StrCat("the number of threads must be at least 1, not ", n));
+  threads_that_were_set = n;
   const Context& context = CurrentContext();
   Current() = Holding(
       internal::Access::WithTuning(TbbContext(n).WithTarget(context.target()),
@@ -100,6 +103,11 @@ nb::object ReleaseSpares(const Arguments& /*none*/) {
 
 const Settings& CurrentSettings() { return Current(); }
 
+size_t ChosenThreads() {
+  return threads_that_were_set != 0 ? threads_that_were_set
+                                    : internal::ThisEnvironment().threads;
+}
+
 void BindSettings(nb::module_& m) {
   Define<Targets>(
       m, "targets", 0, {},
@@ -114,7 +122,7 @@ void BindSettings(nb::module_& m) {
       "The most threads that a call uses. In a forked child it is 1.");
   Define<SetThreads>(m, "set_num_threads", 1, {{"n"}},
                      "Runs later calls on at most n threads, and on no more "
-                     "than the process's affinity mask has now.");
+                     "CPUs than the process may use now.");
   Define<Load>(
       m, "load_profile", 1, {{"path"}},
       "Takes thresholds and a target from a profile that `pluck tune` "

@@ -19,6 +19,10 @@ struct Settings {
 // Only while holding the GIL.
 const Settings& CurrentSettings();
 
+// The count that set_num_threads or PLUCK_NUM_THREADS chose, or 0. Only while
+// holding the GIL.
+size_t ChosenThreads();
+
 void BindSettings(nb::module_& m);
 
 }  // namespace pluck::python

@@ -1,6 +1,7 @@
 """Moves a model's selection nodes into pluck's domain. It needs no other part of pluck."""
 
 import filecmp
+import math
 import shutil
 import sys
 from collections import Counter
@@ -28,8 +29,32 @@ def _is_selection(node: onnx.NodeProto) -> bool:
     return node.domain in ("", "ai.onnx") and node.op_type in OPERATORS
 
 
+def _dims(tensor: onnx.TypeProto) -> list[int | None]:
+    """None stands for a dimension that is not fixed."""
+    return [d.dim_value if d.HasField("dim_value") else None for d in tensor.tensor_type.shape.dim]
+
+
+def _difference(node: onnx.NodeProto, shapes: list[list[int | None]]) -> str | None:
+    """How onnxruntime departs from ONNX on inputs of these shapes, if it does."""
+    numbers = {attribute.name: attribute.i for attribute in node.attribute}
+    data, picks = shapes[0], shapes[min(1, len(shapes) - 1)]
+    if node.op_type == "NonZero" and not data:
+        return "its input is a scalar"
+    if node.op_type in ("GatherND", "ScatterND") and not (picks and picks[-1]):
+        return "its index tuples may be empty"
+    if node.op_type == "GatherND":
+        batches = list(zip(data, picks, strict=False))[: numbers.get("batch_dims", 0)]
+        if any(None not in pair and pair[0] != pair[1] for pair in batches):
+            return "its inputs have unequal batches"
+    if node.op_type == "Compress" and len(picks) == 1 and picks[0] is not None:
+        sizes = data[numbers["axis"] :][:1] if "axis" in numbers else data
+        if None not in sizes and picks[0] > math.prod(size or 0 for size in sizes):
+            return "its condition is longer than its data"
+    return None
+
+
 def _obstacle(node: onnx.NodeProto, types: Mapping[str, onnx.TypeProto]) -> str | None:
-    """Why a custom operator could not run the node, if it could not."""
+    """Why a custom operator could not run the node as onnxruntime does, if it could not."""
     if not all(name in types and types[name].tensor_type.HasField("shape") for name in node.input):
         return "the rank of an input is unknown"
     element = types[node.input[0]].tensor_type.elem_type
@@ -38,7 +63,7 @@ def _obstacle(node: onnx.NodeProto, types: Mapping[str, onnx.TypeProto]) -> str 
     for attribute in node.attribute:
         if attribute.name == "reduction" and attribute.s not in _REDUCTIONS:
             return f"its reduction is {attribute.s.decode(errors='replace')}"
-    return None
+    return _difference(node, [_dims(types[name]) for name in node.input])
 
 
 def _inner_nodes(nodes: Iterable[onnx.NodeProto]) -> Iterator[onnx.NodeProto]:

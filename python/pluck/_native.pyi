@@ -40,6 +40,7 @@ def gather(
     batch_dims: int = 0,
     mode: _Mode = "error",
     fill: object = None,
+    padding_index: int | None = None,
 ) -> _Array: ...
 def gather_elements(
     data: _Input, indices: _Input, axis: int = 0, *, out: _Out = None
@@ -65,6 +66,7 @@ def gather_dequantize(
     dtype: _Dtype = None,
     mode: _Mode = "error",
     out: _Out = None,
+    padding_index: int | None = None,
 ) -> _Array: ...
 def compress(
     data: _Input, condition: _Input, axis: int | None = None, *, out: _Out = None
@@ -94,7 +96,7 @@ def nonzero_padded(
     x: _Input,
     capacity: int,
     *,
-    fill: int = -1,
+    fill: int | None = None,
     layout: Literal["numpy"] = "numpy",
     dtype: _Dtype = None,
     out: _Out = None,
@@ -104,7 +106,7 @@ def nonzero_padded(
     x: _Input,
     capacity: int,
     *,
-    fill: int = -1,
+    fill: int | None = None,
     layout: _Layout,
     dtype: _Dtype = None,
     out: _Out = None,
@@ -140,6 +142,7 @@ def scatter(
     reduce: _Reduce = "none",
     mode: _ScatterMode = "error",
     out: _Out = None,
+    padding_index: int | None = None,
 ) -> _Array: ...
 def scatter_elements(
     data: _Input,
@@ -150,6 +153,7 @@ def scatter_elements(
     reduce: _Reduce = "none",
     mode: _ScatterMode = "error",
     out: _Out = None,
+    padding_index: int | None = None,
 ) -> _Array: ...
 def scatter_nd(
     data: _Input,
@@ -159,6 +163,7 @@ def scatter_nd(
     reduce: _Reduce = "none",
     mode: _ScatterMode = "error",
     out: _Out = None,
+    padding_index: int | None = None,
 ) -> _Array: ...
 def masked_scatter(data: _Input, mask: _Input, values: _Input, *, out: _Out = None) -> _Array: ...
 def infer_gather_shape(
@@ -221,7 +226,8 @@ def _scan_not(a: object) -> Scan: ...
 def _scan_arrow_stream(stream: object) -> Scan: ...
 def _find_openmp(library: str) -> bool: ...
 def _on_openmp(function: _Function) -> _Function: ...
+def _advise_huge_pages(array: _Array) -> None: ...
 def _has_kernels(array: _Array) -> bool: ...
 def _from_capsule(capsule: object) -> _Array: ...
-def _from_exchange_api(tensor: object) -> _Array | None: ...
+def _from_exchange_api(tensor: object, to_write: bool = False) -> _Array | None: ...
 def load_profile(path: str | PathLike[str]) -> None: ...

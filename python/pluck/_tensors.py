@@ -84,6 +84,31 @@ def _numpy_may_only_read(x: Any) -> bool:
         return False
 
 
+def _has_tangent(torch: Any, x: Any) -> bool:
+    return torch.autograd.forward_ad.unpack_dual(x).tangent is not None
+
+
+def check_out(out: Any, arguments: tuple[Any, ...]) -> Any:
+    """Applies PyTorch's rules for `out=`, and returns an alias of `out` with no gradient.
+
+    `arguments` are all those of the call, `out` among them.
+    """
+    torch = sys.modules.get("torch")
+    if torch is None or not isinstance(out, torch.Tensor):
+        return out
+    for x in arguments:
+        if isinstance(x, torch.Tensor) and (
+            (x.requires_grad and torch.is_grad_enabled()) or _has_tangent(torch, x)
+        ):
+            raise TypeError(
+                f"{'out' if x is out else 'an input'} needs a gradient, which writing to out would"
+                " not record; detach it, or make the call under torch.no_grad()"
+            )
+    if out.is_inference() and not torch.is_inference_mode_enabled():
+        raise ValueError("out is an inference tensor, which is read-only outside inference mode")
+    return out.detach() if out.requires_grad or type(out) is torch.nn.Parameter else out
+
+
 def mark_written(x: Any) -> None:
     """PyTorch then refuses a gradient that would use the tensor's old values."""
     torch = sys.modules.get("torch")

@@ -23,10 +23,12 @@ from torch.nn.functional import embedding as _embedding
 from torch.nn.functional import embedding_bag as _embedding_bag
 
 from pluck import _torch_calls as _calls
+from pluck._native import infer_gather_shape as _gather_shape
 from pluck._torch_calls import REFUSALS as _REFUSALS
 from pluck._torch_calls import arrays as _arrays
 from pluck._torch_calls import has_negatives as _has_negatives
-from pluck._torch_calls import tensor as _tensor
+from pluck._torch_calls import is_recorded as _is_recorded
+from pluck._torch_calls import to_fill as _to_fill
 
 __all__ = [
     "embedding",
@@ -48,9 +50,10 @@ _FEW = 256
 
 
 def _are_few(x: Any) -> bool:
-    return type(x) is Tensor and x.numel() < _FEW
+    return type(x) is Tensor and not _is_recorded() and x.numel() < _FEW
 
 
+@_calls.with_numpy_names
 def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """torch.index_select."""
     if out is not None:
@@ -59,12 +62,15 @@ def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None =
         data, picks = _arrays(input, index)
         is_plain = type(dim) is int and picks.ndim == 1 and index.dtype in _INDICES
         if is_plain and not _has_negatives(picks):
-            return _tensor(_calls.gather(data, picks, dim))
+            result = input.new_empty(_gather_shape(data.shape, picks.shape, dim))
+            _calls.gather(data, picks, dim, out=_to_fill(result))
+            return result
     except _REFUSALS:
         pass
     return _index_select(input, dim, index)
 
 
+@_calls.with_numpy_names
 def gather(
     input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
 ) -> Tensor:
@@ -77,12 +83,15 @@ def gather(
         data, picks = _arrays(input, index)
         is_plain = type(dim) is int and type(sparse_grad) is bool and index.dtype is torch.int64
         if is_plain and not _has_negatives(picks):
-            return _tensor(_calls.gather_elements(data, picks, dim))
+            result = input.new_empty(picks.shape)
+            _calls.gather_elements(data, picks, dim, out=_to_fill(result))
+            return result
     except _REFUSALS:
         pass
     return _gather(input, dim, index, sparse_grad=sparse_grad)
 
 
+@_calls.with_numpy_names
 def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """torch.take. Here alone PyTorch counts a negative index from the end."""
     if out is not None:
@@ -93,27 +102,35 @@ def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
         data, picks = _arrays(input, index)
         # Other strides would be flattened by a copy.
         if index.dtype is torch.int64 and (data.ndim == 1 or data.flags.c_contiguous):
-            return _tensor(_calls.gather(data, picks, None))
+            result = input.new_empty(picks.shape)
+            _calls.gather(data, picks, None, out=_to_fill(result))
+            return result
     except _REFUSALS:
         pass
     return _take(input, index)
 
 
+@_calls.with_numpy_names
 def nonzero(input: Tensor, *, out: Tensor | None = None, as_tuple: bool = False) -> Any:
     """torch.nonzero."""
     if out is not None:
         return _nonzero(input, out=out, as_tuple=as_tuple)
     try:
         (data,) = _arrays(input)
-        if as_tuple is False:
-            return _tensor(_calls.nonzero(data, layout="onnx").T)  # With PyTorch's strides.
-        if as_tuple is True and data.ndim:
-            return tuple(map(_tensor, _calls.nonzero(data)))
+        if type(as_tuple) is bool and data.ndim:
+            scan = _calls.scan_nonzero(data)
+            # As in PyTorch, the coordinates of each dimension are contiguous.
+            result = torch.empty_strided(
+                (scan.count, data.ndim), (1, scan.count), dtype=torch.int64, device="cpu"
+            )
+            _calls.nonzero(scan, layout="onnx", out=_to_fill(result).T.reshape(-1))
+            return result.unbind(1) if as_tuple else result
     except _REFUSALS:
         pass
     return _nonzero(input, as_tuple=as_tuple)
 
 
+@_calls.with_numpy_names
 def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
     """torch.masked_select."""
     if out is not None:
@@ -123,7 +140,10 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> 
         if mask.dtype is torch.bool:
             if data.shape != hits.shape:
                 data, hits = _arrays(*torch.broadcast_tensors(input, mask))
-            return _tensor(_calls.compress(data, hits))
+            scan = _calls.scan_nonzero(hits)
+            result = input.new_empty(scan.count)
+            _calls.compress(data, scan, out=_to_fill(result))
+            return result
     except _REFUSALS:
         pass
     return _masked_select(input, mask)
@@ -151,7 +171,9 @@ def embedding(
         is_plain = max_norm is None and input.dtype in _INDICES and _is_table(table, padding_idx)
         are_flags = type(scale_grad_by_freq) is type(sparse) is bool
         if is_plain and are_flags and not _has_negatives(picks):
-            return _tensor(_calls.gather(table, picks))
+            result = weight.new_empty(picks.shape + table.shape[1:])
+            _calls.gather(table, picks, out=_to_fill(result))
+            return result
     except _REFUSALS:
         pass
     return _embedding(input, weight, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse)
@@ -186,11 +208,18 @@ def _bags(
         if factors.dtype is not weight.dtype or weights.shape != picks.shape:
             return None
     padding = None if padding_idx is None else padding_idx % len(table)
+    result = weight.new_empty((len(picks) if starts is None else len(starts) - 1, table.shape[1]))
     rows = _calls.gather_reduce(
-        table, picks, starts, reduce=mode, weights=weights, padding_index=padding
+        table,
+        picks,
+        starts,
+        reduce=mode,
+        weights=weights,
+        padding_index=padding,
+        out=_to_fill(result),
     )
     # In PyTorch, whether a NaN is the maximum depends on its place in the bag.
-    return None if mode == "max" and _calls.count_where(rows, "isnan") else _tensor(rows)
+    return None if mode == "max" and _calls.count_where(rows, "isnan") else result
 
 
 def embedding_bag(
@@ -228,10 +257,10 @@ def _can_add(input: Tensor, dim: object, source: Tensor) -> bool:
         and source.dtype is input.dtype
         and input.is_contiguous()
         and input.dtype not in (torch.float16, torch.bfloat16)
-        and (not input.is_inference() or torch.is_inference_mode_enabled())
     )
 
 
+@_calls.with_numpy_names
 def index_add_(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Any = 1) -> Tensor:
     """input.index_add_(dim, index, source, alpha=alpha)."""
     if _are_few(source):
@@ -243,14 +272,14 @@ def index_add_(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha:
             shape = list(data.shape)
             shape[dim] = picks.size
             if updates.shape == tuple(shape):
-                target = _calls.writable(input)
-                _calls.scatter(target, picks, updates, dim, reduce="add", out=target)
+                _calls.scatter(input, picks, updates, dim, reduce="add", out=input)
                 return input
     except _REFUSALS:
         pass
     return _index_add_(input, dim, index, source, alpha=alpha)
 
 
+@_calls.with_numpy_names
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """input.scatter_add_(dim, index, src)."""
     if _are_few(index):
@@ -264,8 +293,7 @@ def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
         )
         is_plain = fits and index.dtype is torch.int64 and _can_add(input, dim, src)
         if is_plain and not _has_negatives(picks):
-            target = _calls.writable(input)
-            _calls.scatter_elements(target, picks, updates, dim, reduce="add", out=target)
+            _calls.scatter_elements(input, picks, updates, dim, reduce="add", out=input)
             return input
     except _REFUSALS:
         pass

@@ -53,7 +53,7 @@ def test_options():
     assert pluck.gather(V, [4], mode="fill").tolist() == [0]
     assert pluck.gather(D, [[2, 0], [1, 1]], 1, batch_dims=1).tolist() == [[13, 11], [22, 22]]
     assert pluck.gather_nd(D, [[2], [0]], 1).tolist() == [13, 21]
-    for capacity, expected in ((2, [1, 2]), (5, [1, 2, 3, -1, -1])):
+    for capacity, expected in ((2, [1, 2]), (5, [1, 2, 3, -(2**63), -(2**63)])):
         hits, count = pluck.nonzero_padded([0, 1, 1, 1], capacity, layout="flat")
         assert (hits.tolist(), count) == (expected, 3)
 

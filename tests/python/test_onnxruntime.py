@@ -220,8 +220,25 @@ def test_external_weights_stay_external(tmp_path, capsys, folder):
 def test_pluck_refuses_what_onnx_forbids(operator, attributes, inputs, message):
     feeds = dict(zip("ab", map(np.array, inputs), strict=True))
     model = model_of([helper.make_node(operator, ["a", "b"], ["y"], **attributes)], feeds)
+    assert moved(move_nodes(model)) == []
+    model.graph.node[0].domain = "pluck"
+    model.opset_import.append(helper.make_opsetid("pluck", 1))
     with pytest.raises(Exception, match=message):
-        session_of(move_nodes(model)).run(None, feeds)
+        session_of(model).run(None, feeds)
+
+
+@pytest.mark.parametrize(
+    ("operator", "inputs", "reason"),
+    [
+        ("NonZero", [np.float32(1)], "its input is a scalar"),
+        ("ScatterND", [X, np.zeros((1, 0), "i8"), X[None]], "its index tuples may be empty"),
+        ("GatherND", [X, np.zeros((1, 0), "i8")], "its index tuples may be empty"),
+    ],
+)
+def test_a_node_that_onnxruntime_runs_otherwise_is_left_alone(operator, inputs, reason):
+    feeds, left = dict(zip("abc", map(np.asarray, inputs), strict=False)), Counter()
+    model = model_of([helper.make_node(operator, list(feeds), ["y"])], feeds)
+    assert (moved(move_nodes(model, left)), left) == ([], {(operator, reason): 1})
 
 
 @pytest.mark.parametrize(

@@ -204,7 +204,7 @@ def test_destinations_that_are_refused():
     assert x.tolist() == [2, 1, 0]
 
 
-@pytest.mark.parametrize("dtype", ["S3", "M8[s]", ">f4", ml_dtypes.float8_e4m3fn])
+@pytest.mark.parametrize("dtype", ["S3", ">M8[s]", ">f4", ml_dtypes.float8_e4m3fn])
 def test_types_that_can_only_be_assigned(dtype):
     x = np.zeros(2, dtype)
     with pytest.raises((TypeError, ValueError), match="reduction"):

@@ -1,6 +1,7 @@
 """Each function of pluck.torch does what its namesake does. tests/checks/libraries runs these."""
 
 import inspect
+import os
 import subprocess
 import sys
 
@@ -209,6 +210,72 @@ def test_layouts_and_versions_are_pytorch_s():
         assert pt.index_add_(target, 0, torch.tensor([0]), target[:1].clone())._version == 1
 
 
+def test_every_result_can_grow():
+    x = torch.ones(2, 2)
+    large = (pt.index_select, (torch.ones(1000, 4), 0, torch.zeros(100_000, dtype=torch.int64)), "")
+    for function, args, _ in [*plain_calls(x)[:6], (pt.nonzero, (x,), ""), large]:
+        result = function(*args)
+        assert (result._version, result._base) == (0, None)
+        assert result.resize_(1_000_000, 4).fill_(1).sum() == 4_000_000
+        result = function(*args)
+        assert torch.ones(1_000_000, dtype=result.dtype, out=result.resize_(0)).sum() == 1_000_000
+
+
+def test_numpy_s_names_for_arguments():
+    x, i = torch.arange(4.0).reshape(2, 2), torch.tensor([1, 0])
+    for name, index in (("gather", i[None]), ("index_select", i)):
+        agree(name, x, axis=1, index=index)
+        agree(name, x, dim=0, axis=1, index=index)
+        assert "Gather" in pluck.explain(getattr(pt, name), x=x, axis=1, index=index)
+    assert pt.take(a=x, index=i).tolist() == [1, 0]
+    assert pt.index_add_(x.clone(), axis=1, index=i, source=x).tolist() == [[1, 1], [5, 5]]
+    assert pt.scatter_add_(x.clone(), axis=1, index=i[None], src=x)[0].tolist() == [1, 1]
+
+
+class EachSmallCall(torch.nn.Module):
+    def forward(self, x, i):
+        totals = pt.scatter_add_(pt.index_add_(x * 0, 0, i, x), 0, i, x)
+        return pt.gather(x, 0, i) + pt.take(x, i) + pt.index_select(totals, 0, i)
+
+
+@pytest.mark.parametrize("way", ["strict export", "export", "fullgraph"])
+def test_a_graph_serves_sizes_on_both_sides_of_few(monkeypatch, way):
+    monkeypatch.undo()
+    module, x, i = EachSmallCall(), torch.arange(9.0), torch.arange(9)
+    if way == "fullgraph":
+        torch._dynamo.mark_dynamic(x, 0, min=2, max=1000)
+        torch._dynamo.mark_dynamic(i, 0, min=2, max=1000)
+        graph = torch.compile(module, fullgraph=True, backend="eager")
+    else:
+        size = {0: torch.export.Dim("size", min=2, max=1000)}
+        strict = way == "strict export"
+        graph = torch.export.export(module, (x, i), dynamic_shapes=(size, size), strict=strict)
+        graph = graph.module()
+    assert graph(x, i).tolist() == (4 * x).tolist()
+    assert graph(torch.ones(500), torch.arange(500)).tolist() == [4] * 500
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="There is one core.")
+@pytest.mark.parametrize("variable", ["OMP_PROC_BIND", "GOMP_CPU_AFFINITY"])
+@pytest.mark.parametrize("imports", ["torch, pluck", "pluck, torch"])
+def test_openmp_pins_the_main_thread(variable, imports):
+    cpus = os.sched_getaffinity(0)
+    code = f"""
+import os, {imports}, pluck.torch as pt
+torch.set_num_threads(2)
+table, picks = torch.ones(1 << 15, 64), torch.arange(1 << 15)
+assert "1 task" not in pluck.explain(pt.index_select, table, 0, picks).splitlines()[-1]
+before = set(os.listdir("/proc/self/task"))
+assert "1 task" not in pluck.explain(pluck.gather, table, picks)
+for _ in range(200):
+    pluck.gather(table, picks)
+new = set(os.listdir("/proc/self/task")) - before
+assert new and all(os.sched_getaffinity(int(thread)) == {cpus} for thread in new)
+"""
+    value = "CLOSE" if variable == "OMP_PROC_BIND" else " ".join(map(str, cpus))
+    subprocess.run([sys.executable, "-c", code], env=os.environ | {variable: value}, check=True)
+
+
 def test_gradients_flow():
     x = torch.ones(2, 2, requires_grad=True)
     for function, args, _ in plain_calls(x):
@@ -229,6 +296,7 @@ def test_a_write_in_place_is_seen_by_autograd():
             loss.backward()
 
 
+@pytest.mark.skipif(not hasattr(torch.jit, "trace"), reason="PyTorch 2.16 has no tracer.")
 def test_a_trace_records_the_call():
     traced = torch.jit.trace(
         lambda x, i: pt.index_select(x, 0, i), (torch.ones(3), torch.tensor([0]))
@@ -245,7 +313,7 @@ def test_large_calls_on_pytorch_s_threads(threads):
         picks = torch.from_numpy(np.random.default_rng(0).integers(0, len(table), 50_000))
         agree("index_select", table, 0, picks)
         assert ("1 task" in pluck.explain(pt.index_select, table, 0, picks).splitlines()[-1]) == (
-            min(threads, pluck.get_num_threads()) == 1
+            threads == 1
         )
     finally:
         torch.set_num_threads(before)

@@ -1,0 +1,91 @@
+"""A PyTorch tensor as `out` follows PyTorch's own rules. tests/checks/libraries runs these."""
+
+import numpy as np
+import pytest
+import torch
+from torch.autograd import forward_ad
+
+import pluck
+
+# Each writes [1, 1] to `out`, by way of `x`, which is [1, 1] too.
+WRITES = {
+    "gather": lambda x, out: pluck.gather(x, [0, 1], out=out),
+    "fill": lambda x, out: pluck.gather(torch.ones(2), [0, 9], mode="fill", fill=x[0], out=out),
+    "gather_elements": lambda x, out: pluck.gather_elements(x, [0, 1], out=out),
+    "gather_nd": lambda x, out: pluck.gather_nd(x, [[0], [1]], out=out),
+    "bags": lambda x, out: pluck.gather_reduce(x, [[0], [1]], out=out),
+    "weights": lambda x, out: pluck.gather_reduce(
+        torch.ones(2), [0, 1], [0, 1, 2], weights=x, out=out
+    ),
+    "compress": lambda x, out: pluck.compress(x, [1, 1], out=out),
+    "compress_where": lambda x, out: pluck.compress_where(x, ">", 0, out=out),
+    "boolean_mask": lambda x, out: pluck.boolean_mask(x, [1, 1], out=out),
+    "scatter": lambda x, out: pluck.scatter(out, [0, 1], x, out=out),
+    "scatter's data": lambda x, out: pluck.scatter(x, [0], 1, out=out),
+    "scatter_elements": lambda x, out: pluck.scatter_elements(out, [0, 1], x, out=out),
+    "scatter_nd": lambda x, out: pluck.scatter_nd(out, [[0], [1]], x, out=out),
+    "masked_scatter": lambda x, out: pluck.masked_scatter(out, [1, 1], x, out=out),
+}
+each_write = pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+
+
+@each_write
+def test_a_gradient_is_never_lost(write):
+    x, out = torch.nn.Parameter(torch.ones(2)), torch.zeros(2)
+    with pytest.raises(TypeError, match="an input needs a gradient"):
+        write(x, out)
+    with forward_ad.dual_level(), pytest.raises(TypeError, match="gradient"):
+        write(forward_ad.make_dual(torch.ones(2), torch.ones(2)), out)
+    assert (out.tolist(), out._version) == ([0, 0], 0)
+    with torch.no_grad():
+        write(x, out)
+    assert (out.tolist(), out._version) == ([1, 1], 1)
+
+
+@each_write
+def test_a_parameter_is_written_under_no_grad(write):
+    out = torch.nn.Parameter(torch.zeros(2))
+    with pytest.raises(TypeError, match="out needs a gradient"):
+        write(torch.ones(2), out)
+    with torch.no_grad():
+        write(torch.ones(2), out)
+    assert (out.tolist(), out._version) == ([1, 1], 1)
+
+
+@each_write
+def test_an_inference_tensor_is_written_only_in_inference_mode(write):
+    with torch.inference_mode():
+        out = torch.zeros(2)
+    with pytest.raises(ValueError, match="inference"):
+        write(torch.ones(2), out)
+    assert out.tolist() == [0, 0]
+    with torch.inference_mode():
+        write(torch.ones(2), out)
+    assert out.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "fail",
+    [
+        lambda x: pluck.scatter(x, [0, 9], 5, out=x),
+        lambda x: pluck.scatter(x, [0], [1, 2, 3], out=x),
+        lambda x: pluck.scatter(torch.ones(2), [9], 5, out=x),
+        lambda x: pluck.masked_scatter(x, [1, 1], [1, 2, 3], out=x),
+        lambda x: pluck.gather(torch.ones(2), [0], out=x),
+        lambda x: pluck.gather(np.ones(2), [0, 1], out=x),
+    ],
+)
+def test_a_call_that_wrote_nothing_leaves_the_gradient_usable(fail):
+    x, w = torch.ones(2), torch.ones(2, requires_grad=True)
+    loss = (x * w).sum()
+    with pytest.raises((IndexError, TypeError, ValueError)):
+        fail(x)
+    loss.backward()
+    assert w.grad.tolist() == [1, 1]
+
+
+def test_a_gather_that_failed_halfway_counts_as_a_write():
+    out = torch.zeros(2)
+    with pytest.raises(IndexError):
+        pluck.gather(torch.ones(2), [0, 9], out=out)
+    assert out._version == 1
