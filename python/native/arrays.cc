@@ -7,6 +7,7 @@
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/into_python.h"
+#include "pluck/python/native/lists.h"
 
 namespace pluck::python {
 namespace {
@@ -59,6 +60,14 @@ nb::object PlainNumberAs(nb::handle number, PyArray_Descr* dtype) {
   return array;
 }
 
+Input OtherData(nb::handle object) {
+  static PythonFunction as_data("pluck._inputs", "as_data");
+  const nb::object parts = as_data(object);
+  Input data = Input::Of(parts[0]);
+  data.zoned = nb::cast<bool>(parts[1]);
+  return data;
+}
+
 nb::object HasKernels(const Arguments& arguments) {
   const nb::handle array = arguments[0];
   return nb::bool_(PyArray_Check(array.ptr()) &&
@@ -73,10 +82,18 @@ nb::object OtherPlainArray(nb::handle object) {
       !PyArray_IsScalar(raw, Generic)) {
     return FromExchangeApi(object);
   }
-  nb::object array = Own(IntoPython([&] { return PyArray_FROM_O(raw); }));
-  // Other dtypes may be what NumPy made of a list of columns with nulls.
-  return PyArray_NDIM(AsArray(array)) <= 1 || IsIntegral(array) ? array
-                                                                : nb::object();
+  if (!PyList_CheckExact(raw))
+    return Own(IntoPython([&] { return PyArray_FROM_O(raw); }));
+  if (nb::object flat = FromFlatList(object); flat.is_valid()) return flat;
+  const nb::object array =
+      nb::steal(IntoPython([&] { return PyArray_FROM_O(raw); }));
+  if (!array.is_valid()) {
+    if (PyErr_ExceptionMatches(PyExc_Exception) == 0) throw nb::python_error();
+    PyErr_Clear();  // pluck/_inputs.py reads the list, or says what is wrong.
+    return {};
+  }
+  // In another dtype, NumPy may have rounded integers or hidden nulls.
+  return IsIntegral(array) ? array : nb::object();
 }
 
 Input::Input(nb::object owner, MLDataType type)
@@ -88,9 +105,8 @@ Input Input::Of(nb::object array) {
 }
 
 Input Input::Data(nb::handle object) {
-  static PythonFunction as_data("pluck._inputs", "as_data");
   nb::object array = PlainArray(object);
-  if (!array.is_valid()) return Of(as_data(object));
+  if (!array.is_valid()) return OtherData(object);
   const MLDataType type = StorageOf(DtypeOf(array));
   return {std::move(array), type};
 }
@@ -104,7 +120,7 @@ Input Input::Numbers(nb::handle object) {
 }
 
 Input Input::Indices(nb::handle object, const char* role) {
-  static PythonFunction as_indices("pluck._inputs", "as_indices");
+  static PythonFunction as_indices("pluck._indices", "as_indices");
   nb::object array = PlainArray(object);
   const MLDataType type = TestedType(array);
   if (type == nullptr || !PyArray_ISINTEGER(AsArray(array)))
@@ -112,16 +128,27 @@ Input Input::Indices(nb::handle object, const char* role) {
   return {std::move(array), type};
 }
 
+Input Input::Coordinates(nb::handle object) {
+  static PythonFunction as_coordinates("pluck._indices", "as_coordinates");
+  return PyTuple_Check(object.ptr()) ? Of(as_coordinates(object))
+                                     : Indices(object);
+}
+
 Input Input::Like(nb::handle object, const Input& data, const char* role) {
   static PythonFunction cast("pluck._casts", "cast");
-  nb::object array = PlainNumberAs(object, data.dtype());
-  if (!array.is_valid() && !PyList_CheckExact(object.ptr()))
-    array = PlainArray(object);
-  if (!array.is_valid() ||
-      (DtypeOf(array) != data.dtype() &&
-       PyArray_EquivTypes(DtypeOf(array), data.dtype()) == 0)) {
-    array =
-        cast(object, reinterpret_cast<PyObject*>(data.dtype()), nb::str(role));
+  PyArray_Descr* const dtype = data.dtype();
+  nb::object array = PlainNumberAs(object, dtype);
+  if (!array.is_valid()) {
+    array = PyList_CheckExact(object.ptr())
+                ? FromFlatList(object, dtype->type_num == NPY_UINT64)
+                : PlainArray(object);
+  }
+  if (!array.is_valid() || data.zoned ||
+      (DtypeOf(array) != dtype &&
+       PyArray_EquivTypes(DtypeOf(array), dtype) == 0)) {
+    array = cast(array.is_valid() ? nb::handle(array) : object,
+                 reinterpret_cast<PyObject*>(dtype), nb::str(role),
+                 nb::bool_(data.zoned));
   }
   return {std::move(array), data.view.type()};
 }

@@ -16,8 +16,8 @@ namespace pluck::python {
 
 nb::object OtherPlainArray(nb::handle object);
 
-// An ndarray of an ndarray, a number, a list of numbers or a plain PyTorch
-// tensor. Otherwise an invalid object.
+// An ndarray of an ndarray, a number, a list of integers, a flat list of floats
+// or a plain PyTorch tensor. Otherwise an invalid object.
 inline nb::object PlainArray(nb::handle object) {
   return PyArray_CheckExact(object.ptr()) ? nb::borrow(object)
                                           : OtherPlainArray(object);
@@ -47,7 +47,11 @@ struct Input {
   // Elements that take part in arithmetic, in this machine's byte order.
   static Input Numbers(nb::handle object);
   static Input Indices(nb::handle object, const char* role = "indices");
+  // The indices of GatherND and ScatterND, which may also be a tuple with an
+  // array for each dimension.
+  static Input Coordinates(nb::handle object);
   // Elements that are cast to the dtype of `data`. Messages call them `role`.
+  // A cast that would change a value raises an exception.
   static Input Like(nb::handle object, const Input& data, const char* role);
 
   PyArray_Descr* dtype() const { return DtypeOf(array); }
@@ -57,6 +61,8 @@ struct Input {
 
   nb::object array;
   TensorView view;
+  // Whether the elements are times in UTC, from a column that has a time zone.
+  bool zoned = false;
 };
 
 nb::tuple TupleOf(const TensorShape& shape);

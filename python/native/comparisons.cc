@@ -117,6 +117,7 @@ Hits HitsWhere(nb::handle x, std::string_view symbol, nb::handle value) {
   const nb::object tested = parts[1];
   Hits hits(tested, StorageOf(DtypeOf(tested)), comparison);
   hits.values = parts[0];
+  hits.valid = parts[3];
   return hits;
 }
 

@@ -4,6 +4,7 @@
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/into_python.h"
 #include "pluck/python/native/operators.h"
+#include "pluck/python/native/picks.h"
 #include "pluck/python/native/results.h"
 
 namespace pluck::python {
@@ -16,8 +17,10 @@ Input Flattened(const Input& data) {
   PyArray_Dims shape = {&size, 1};
   const nb::object plain =
       Own(PyArray_View(AsArray(data.array), nullptr, &PyArray_Type));
-  return Input::Of(Own(IntoPython(
+  Input flat = Input::Of(Own(IntoPython(
       [&] { return PyArray_Newshape(AsArray(plain), &shape, NPY_CORDER); })));
+  flat.zoned = data.zoned;
+  return flat;
 }
 
 nb::object PyGather(const Arguments& arguments) {
@@ -29,15 +32,18 @@ nb::object PyGather(const Arguments& arguments) {
   options.batch_dims = arguments.Integer(4);
   options.mode = IndexModeNamed(arguments.String(5));
   options.padding_index = arguments.IntegerOrNone(7);
-  const Input data = flattens ? Flattened(Input::Data(arguments[0]))
-                              : Input::Data(arguments[0]);
+  static PythonFunction for_gather("pluck._picks", "for_gather");
+  const Picks picks(for_gather, arguments[0], arguments[1], arguments[2],
+                    arguments[4], arguments[5], arguments[7]);
+  const Input data =
+      flattens ? Flattened(Input::Data(picks.data)) : Input::Data(picks.data);
   nb::object fill_array;
   if (!fill.is_none()) {
     Input value = Input::Like(fill, data, "fill");
     options.fill = value.view;
     fill_array = std::move(value.array);
   }
-  const Input indices = Input::Indices(arguments[1]);
+  const Input indices = Input::Indices(picks.indices);
   OperatorCall call(indices.bytes());
   Result result(call, data.dtype(), out, Result::kExact,
                 {&data.view, &indices.view});
@@ -49,12 +55,16 @@ nb::object PyGather(const Arguments& arguments) {
 }
 
 // The third argument is the axis, or for GatherND batch_dims.
-template <auto kOperator>
+template <auto kOperator, bool kIsND = false>
 nb::object PyGatherWith(const Arguments& arguments) {
   const int64_t attribute = arguments.Integer(2);
   const Out out(arguments, 3);
-  const Input data = Input::Data(arguments[0]);
-  const Input indices = Input::Indices(arguments[1]);
+  static PythonFunction for_operator(
+      "pluck._picks", kIsND ? "for_gather_nd" : "for_gather_elements");
+  const Picks picks(for_operator, arguments[0], arguments[1], arguments[2]);
+  const Input data = Input::Data(picks.data);
+  const Input indices =
+      kIsND ? Input::Coordinates(picks.indices) : Input::Indices(picks.indices);
   OperatorCall call(indices.bytes());
   Result result(call, data.dtype(), out, Result::kExact,
                 {&data.view, &indices.view});
@@ -100,10 +110,11 @@ C-contiguous, with the result's dtype and shape.)");
   Define<PyGatherWith<internal::GatherElementsTo>>(
       m, "gather_elements", 3, {{"data"}, {"indices"}, {"axis", zero}, out},
       "One element of `data` for each index, as torch.gather.");
-  Define<PyGatherWith<internal::GatherNDTo>>(
+  Define<PyGatherWith<internal::GatherNDTo, /*kIsND=*/true>>(
       m, "gather_nd", 3, {{"data"}, {"indices"}, {"batch_dims", zero}, out},
       "The parts of `data` at the coordinates in the last dimension of "
-      "`indices`, as ONNX's GatherND.");
+      "`indices`, as ONNX's GatherND.\n\n`indices` may also be a tuple with an "
+      "array for each dimension, as nonzero returns.");
 }
 
 }  // namespace pluck::python

@@ -17,7 +17,9 @@ Hits::Hits(nb::handle mask) {
     x.emplace(std::move(input), type);
     return;
   }
-  input = as_mask(mask);
+  const nb::object parts = as_mask(mask);
+  input = parts[0];
+  valid = parts[1];
   if (PyArray_Check(input.ptr())) {
     x = Input::Of(std::move(input));
   } else {

@@ -46,6 +46,9 @@ struct Hits {
   std::optional<Comparison> comparison;
   // The array that the caller gave, if `x` may be a mask or a copy of it.
   nb::object values;
+  // If some elements are null, which are not: an array of bools, or the capsule
+  // of a scan. Otherwise None, or an invalid object.
+  nb::object valid;
 
   const NonZeroScan* scan = nullptr;  // If there is no `x`.
   nb::object capsule;                 // Which keeps it alive.

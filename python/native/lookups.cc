@@ -10,6 +10,7 @@
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/into_python.h"
 #include "pluck/python/native/operators.h"
+#include "pluck/python/native/picks.h"
 #include "pluck/python/native/results.h"
 
 namespace pluck::python {
@@ -112,8 +113,11 @@ Input WeightsFor(MLDataType data, nb::handle given) {
   }
   const nb::object total =
       DtypeFor(totals_float32 ? DataType::GetType<float>() : data);
-  return Input::Like(weights.array, Input::Of(MakeArray(AsDtype(total), {})),
-                     "weights");
+  // Only a list itself tells which of its numbers are integers.
+  const bool is_listed =
+      PyList_Check(given.ptr()) || PyTuple_Check(given.ptr());
+  return Input::Like(is_listed ? given : weights.array,
+                     Input::Of(MakeArray(AsDtype(total), {})), "weights");
 }
 
 const TensorView* ViewOrNull(const std::optional<Input>& input) {
@@ -122,14 +126,15 @@ const TensorView* ViewOrNull(const std::optional<Input>& input) {
 
 // `data` is a TensorView or a QuantizedTable, whose elements have `type`.
 template <typename Data>
-nb::object Reduce(const Arguments& a, const Data& data, MLDataType type) {
+nb::object Reduce(const Arguments& a, const Data& data, MLDataType type,
+                  nb::handle picked) {
   GatherReduceOptions options;
   options.reduction = ReductionNamed(a.String(3));
   options.padding_index = a.IntegerOrNone(5);
   const nb::object dtype = ResultDtype(a[6], type);
   options.result_type = StorageOf(AsDtype(dtype));
   std::optional<Input> indices, offsets, weights;
-  if (!a[1].is_none()) indices = Input::Indices(a[1]);
+  if (!picked.is_none()) indices = Input::Indices(picked);
   if (!a[2].is_none()) offsets = Input::Indices(a[2], "offsets");
   if (!a[4].is_none())
     options.weights = weights.emplace(WeightsFor(type, a[4])).view;
@@ -145,8 +150,10 @@ nb::object Reduce(const Arguments& a, const Data& data, MLDataType type) {
 
 nb::object PyGatherReduce(const Arguments& a) {
   if (const nb::object capsule = CapsuleOf(a[0]); capsule.is_valid())
-    return Reduce(a, TableIn(capsule), DataType::GetType<float>());
-  const Input data = Input::Numbers(a[0]);
+    return Reduce(a, TableIn(capsule), DataType::GetType<float>(), a[1]);
+  static PythonFunction for_bags("pluck._picks", "for_gather_reduce");
+  const Picks picks(for_bags, a[0], a[1], a[5]);
+  const Input data = Input::Numbers(picks.data);
   const MLDataType type = data.view.type();
   if (!IsFloatOf32BitsOrLess(type) && type != DataType::GetType<double>() &&
       type != DataType::GetType<int32_t>() &&
@@ -156,7 +163,7 @@ nb::object PyGatherReduce(const Arguments& a) {
                        "int32, int64 or a QuantizedTable, not ",
                        NameOf(data.dtype())));
   }
-  return Reduce(a, data.view, type);
+  return Reduce(a, data.view, type, picks.indices);
 }
 
 nb::object PyGatherDequantize(const Arguments& a) {

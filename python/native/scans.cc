@@ -15,26 +15,30 @@ namespace pluck::python {
 
 namespace {
 
-nb::object Wrap(const nb::object& capsule) {
+// `valid` is as in Hits.
+nb::object Wrap(const nb::object& capsule, nb::handle valid = {}) {
   static PythonFunction wrap("pluck._scans", "wrap");
   const NonZeroScan& scan = ScanIn(capsule);
-  return wrap(capsule, nb::int_(scan.count()), TupleOf(scan.shape()));
+  return wrap(capsule, nb::int_(scan.count()), TupleOf(scan.shape()),
+              valid.is_valid() ? valid : nb::handle(Py_None));
 }
 
 // make(context) reads this many bytes, and returns a scan.
 template <typename Make>
-nb::object Run(int64_t bytes, const Make& make) {
+nb::object Run(int64_t bytes, const Make& make, nb::handle valid = {}) {
   OperatorCall call(bytes);
   return Wrap(
-      CapsuleOf(Checked(call.RunScan([&] { return make(call.context()); }))));
+      CapsuleOf(Checked(call.RunScan([&] { return make(call.context()); }))),
+      valid);
 }
 
 nb::object Scan(const Hits& hits) {
-  if (hits.scan != nullptr) return Wrap(hits.capsule);
-  return Run(hits.bytes(), [&](const Context& context) {
+  if (hits.scan != nullptr) return Wrap(hits.capsule, hits.valid);
+  const auto make = [&](const Context& context) {
     return hits.comparison ? ScanWhere(context, *hits.view(), *hits.comparison)
                            : ScanNonZero(context, *hits.view());
-  });
+  };
+  return Run(hits.bytes(), make, hits.valid);
 }
 
 nb::object PyScanNonZero(const Arguments& a) { return Scan(Hits(a[0])); }

@@ -52,7 +52,8 @@ Input TimeUpdates(nb::handle given, const Input& data, Reduction reduction) {
   const char* const name = reduction == Reduction::kAdd   ? "add"
                            : reduction == Reduction::kMul ? "multiply"
                                                           : "maximum";
-  const Input like = Input::Of(operand(data.array, nb::str(name)));
+  Input like = Input::Of(operand(data.array, nb::str(name)));
+  like.zoned = data.zoned && like.dtype()->type_num == NPY_DATETIME;
   return {Input::Like(given, like, "updates").array, data.view.type()};
 }
 
@@ -69,7 +70,10 @@ nb::object PyScatter(const Arguments& a) {
   const bool are_times = reduces && PyDataType_ISDATETIME(to.data.dtype()) &&
                          PyArray_ISNOTSWAPPED(AsArray(to.data.array));
   std::optional<Input> ticks;
-  if (are_times) ticks.emplace(to.data.array, DataType::GetType<int64_t>());
+  if (are_times) {
+    ticks.emplace(to.data.array, DataType::GetType<int64_t>()).zoned =
+        to.data.zoned;
+  }
   const Input& data = are_times ? *ticks : to.data;
   if (reduces && !are_times && TestedType(data.array) == nullptr) {
     Raise(PyExc_TypeError,
@@ -77,7 +81,8 @@ nb::object PyScatter(const Arguments& a) {
                        "bits, in this machine's byte order, not ",
                        NameOf(data.dtype())));
   }
-  const Input indices = Input::Indices(a[1]);
+  const Input indices = kBy == IndexedBy::kTuples ? Input::Coordinates(a[1])
+                                                  : Input::Indices(a[1]);
   const Input updates = are_times ? TimeUpdates(a[2], data, options.reduction)
                                   : Input::Like(a[2], data, "updates");
   OperatorCall call(0);
@@ -125,7 +130,8 @@ The result is that of a serial loop, and a call that fails changes nothing. With
 `reduce` as "add" (or "sum"), "mul", "min" or "max", each update is combined with
 what is there, as by numpy.add.at. An index out of range raises IndexError,
 unless `mode` is "clip", "wrap" or "drop". An index equal to `padding_index` is
-dropped in any mode. The updates are broadcast, and cast to the data's dtype.)");
+dropped in any mode. The updates are broadcast, and cast to the data's dtype. A
+value that the cast would change raises ValueError.)");
   Define<PyScatter<IndexedBy::kElements>>(
       m, "scatter_elements", 4,
       {data, indices, updates, axis, reduce, mode, out, padding},
@@ -134,7 +140,8 @@ dropped in any mode. The updates are broadcast, and cast to the data's dtype.)")
   Define<PyScatter<IndexedBy::kTuples>>(
       m, "scatter_nd", 3, {data, indices, updates, reduce, mode, out, padding},
       "scatter to the coordinates in the last dimension of `indices`, as "
-      "ONNX's ScatterND.");
+      "ONNX's ScatterND.\n\n`indices` may also be a tuple with an array for "
+      "each dimension, as nonzero returns.");
   Define<PyMaskedScatter>(
       m, "masked_scatter", 3, {data, {"mask"}, {"values"}, out},
       R"(A copy of `data` with data[mask] = values; in place if `out` is `data`.

@@ -7,7 +7,7 @@ and pandas, lists and scalars. Results are NumPy arrays.
 """
 
 # The extension calls into these. Importing them now keeps that out of a first call.
-from pluck import _casts, _inputs, _reductions, _scalars  # noqa: F401
+from pluck import _casts, _indices, _inputs, _picks, _reductions, _scalars  # noqa: F401
 from pluck._explain import explain
 from pluck._mlprodict import GatherDouble, GatherFloat, GatherInt64
 from pluck._native import (

@@ -1,8 +1,4 @@
-"""Reads the columns and frames of Arrow, Polars and pandas, with their nulls.
-
-NumPy's own conversion turns a null into NaN, and so integers into floats. These
-readers keep the values exact, and the nulls apart.
-"""
+"""Column: any input as an array and its nulls. Several columns make a frame, in one dtype."""
 
 from __future__ import annotations
 
@@ -12,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pluck import _times
+
 
 class Column(NamedTuple):
     """Any input as an array, and what an array cannot hold."""
@@ -19,12 +17,25 @@ class Column(NamedTuple):
     values: NDArray[Any]
     # Where the values mean nothing. None if there is no such place.
     nulls: NDArray[np.bool_] | None = None
-    # Whether integers were rounded, so that a frame's columns share a dtype.
-    rounded: bool = False
+    # What was changed so that the parts of a frame or a list share a dtype, if anything.
+    loss: str | None = None
     # The narrowest float that the library gives integers that have nulls.
     least_float: type[np.floating[Any]] = np.float64
     # Whether the values are times in UTC, from a column that has a time zone.
     zoned: bool = False
+    # The columns of a frame that were integers, and are floats in `values`.
+    integers: tuple[NDArray[Any], ...] = ()
+    # The nulls in the other rows of a column, if these are only the rows that were picked.
+    unseen_nulls: int = 0
+
+    @property
+    def null_count(self) -> int:
+        return 0 if self.nulls is None else int(np.count_nonzero(self.nulls)) + self.unseen_nulls
+
+    def check_exact(self) -> None:
+        """For a role that needs the values, and not only which of them are zero."""
+        if self.loss is not None:
+            raise TypeError(f"{self.loss}; pass the parts one at a time, or cast them first")
 
 
 def rounds(values: NDArray[Any], dtype: np.dtype[Any]) -> bool:
@@ -37,121 +48,61 @@ def rounds(values: NDArray[Any], dtype: np.dtype[Any]) -> bool:
     return bool((values.astype(dtype) != values.astype(np.longdouble)).any())
 
 
-def stacked(whole: object, parts: Sequence[Column], axis: int) -> Column:
-    """The array that `parts` make along a new axis. NumPy converts `whole` if it can."""
-    has_nulls = any(part.nulls is not None for part in parts)
-    values = None if has_nulls else np.asarray(whole)
-    are_numbers = parts and all(part.values.dtype.kind in "biufc" for part in parts)
-    if values is None or (values.dtype == object and are_numbers):
+def has_large_floats(values: NDArray[Any]) -> bool:
+    """Whether any of them may be an integer that was rounded to a double."""
+    return values.dtype.kind in "fc" and bool((np.abs(values.real) >= np.float64(2**53)).any())
+
+
+def rounding(dtype: np.dtype[Any]) -> str:
+    return f"the values share the dtype {dtype}, which would round some of their integers"
+
+
+def _stacked_times(parts: Sequence[Column], axis: int) -> Column:
+    """They share the finest of their units."""
+    dtype = np.result_type(*{part.values.dtype for part in parts})
+    arrays, loss = [], None
+    for part in parts:
+        times, changed = _times.in_unit(part.values.reshape(-1), dtype)
+        arrays.append(times.reshape(part.values.shape))
+        if changed.any():
+            first = part.values.flat[changed.argmax()]
+            loss = loss or f"the values share the dtype {dtype}, which cannot hold {first}"
+    zones = {part.zoned for part in parts if not np.isnat(part.values).all()}
+    if len(zones) > 1:
+        loss = "some of the times have a time zone, and others have none"
+    zoned = True in (zones or {part.zoned for part in parts})
+    return Column(np.stack(arrays, axis), loss=loss, zoned=zoned)
+
+
+def _stacked_values(whole: object, parts: Sequence[Column], axis: int) -> Column:
+    kinds = {part.values.dtype.kind for part in parts}
+    if len({part.values.shape for part in parts}) > 1:
+        raise TypeError("the columns differ in shape; pass them one at a time")
+    if kinds in ({"m"}, {"M"}):
+        return _stacked_times(parts, axis)
+    values = None if whole is None else np.asarray(whole)
+    if values is None or (values.dtype == object and parts and kinds <= set("biufc")):
         values = np.stack([part.values for part in parts], axis)
-    rounded = any(part.rounded or rounds(part.values, values.dtype) for part in parts)
-    if not has_nulls:
-        return Column(values, None, rounded)
-    nulls = [np.zeros(p.values.shape, bool) if p.nulls is None else p.nulls for p in parts]
-    least_float = next(part.least_float for part in parts if part.nulls is not None)
-    return Column(values, np.stack(nulls, axis), rounded, least_float)
-
-
-def from_arrow(x: Any) -> Column:
-    import pyarrow as pa
-
-    if isinstance(x, (pa.Table, pa.RecordBatch)):
-        return stacked(x, [from_arrow(column) for column in x.columns], axis=1)
-    # Encoded columns hide nulls from null_count, and NumPy gets a value in their place.
-    if pa.types.is_dictionary(x.type):
-        return from_arrow(x.cast(x.type.value_type))
-    if pa.types.is_run_end_encoded(x.type):
-        import pyarrow.compute as pc
-
-        return from_arrow(pc.run_end_decode(x))
-    zoned = getattr(x.type, "tz", None) is not None
-    if x.null_count == 0:
-        return Column(np.asarray(x), zoned=zoned)
-    if isinstance(x.type, pa.BaseExtensionType):
-        stored = x.cast(x.type.storage_type)
-        return from_arrow(stored.cast("bool") if x.type.extension_name == "arrow.bool8" else stored)
-    nulls = np.asarray(x.is_null())
-    if pa.types.is_null(x.type):
-        return Column(np.zeros(len(x)), nulls)
-    if pa.types.is_integer(x.type) or pa.types.is_boolean(x.type):
-        x = x.fill_null(pa.scalar(False).cast(x.type))
-    return Column(np.asarray(x), nulls, zoned=zoned)
-
-
-def _through_arrow(x: Any) -> Column:
-    import pyarrow as pa
-
-    column = pa.chunked_array(x if hasattr(x, "__arrow_c_stream__") else [pa.array(x)])
-    if not pa.types.is_struct(column.type):
-        return from_arrow(column)
-    return from_arrow(pa.table(column.flatten(), [field.name for field in column.type]))
-
-
-def from_arrow_interface(x: Any) -> Column:
-    """For another library's object that has Arrow's PyCapsule interface.
-
-    Its own conversion comes first. Arrow is asked only where that may hide nulls.
-    """
-    values = np.asarray(x) if hasattr(x, "__array__") else None
-    if values is not None:
-        has_nan = values.dtype.kind in "fmM" and np.isnan(values).any()
-        if values.dtype != object and not has_nan:
-            return Column(values)
-    try:
-        column = _through_arrow(x)
-    except Exception as error:
-        if values is None or isinstance(error, ImportError):
-            raise TypeError(f"cannot read the nulls of this {type(x).__name__}: {error}") from None
+    if kinds & {"m", "M"}:
+        return Column(values, loss="times share no dtype with values of another kind")
+    if values.dtype.kind not in "fc":
         return Column(values)
-    # An export may add columns, such as the index of a pandas frame.
-    return column if values is None or column.values.shape == values.shape else Column(values)
+    integers = [part.values for part in parts if part.values.dtype.kind in "iu"]
+    loss = rounding(values.dtype) if any(rounds(part, values.dtype) for part in integers) else None
+    nested = [array for part in parts for array in part.integers]
+    return Column(values, loss=loss, integers=(*integers, *nested))
 
 
-def from_polars(x: Any) -> Column:
-    import polars as pl
-
-    if isinstance(x, pl.DataFrame):
-        return stacked(x, [from_polars(column) for column in x.get_columns()], axis=1)
-    if x.dtype == pl.Struct:
-        return from_polars(x.struct.unnest())
-    elements = x
-    while elements.dtype == pl.Array and elements.null_count() == 0:
-        elements = elements.explode()
-    zoned = getattr(x.dtype, "time_zone", None) is not None
-    if elements.null_count() == 0 or x.is_empty():
-        return Column(np.asarray(x), zoned=zoned)
-    if x.dtype == pl.Array:
-        return stacked(x, [from_polars(x.arr.get(i)) for i in range(x.dtype.size)], axis=1)
-    nulls = np.asarray(x.is_null())
-    if x.dtype.is_integer() or x.dtype == pl.Boolean:
-        x = x.fill_null(strategy="zero")
-    return Column(np.asarray(x), nulls, least_float=np.float32, zoned=zoned)
-
-
-def from_pandas(x: Any) -> Column:
-    """NaN and NaT are values, unless the dtype keeps its missing ones apart."""
-    import pandas as pd
-
-    if isinstance(x, pd.DataFrame):
-        dtypes = set(x.dtypes)
-        if len(dtypes) == 1 and isinstance(dtypes.pop(), np.dtype):
-            return Column(np.asarray(x))
-        return stacked(x, [from_pandas(column) for _, column in x.items()], axis=1)
-    if isinstance(x.dtype, (np.dtype, pd.SparseDtype)) or isinstance(
-        x, pd.arrays.NumpyExtensionArray
-    ):
-        return Column(np.asarray(x))
-    array = x.array if isinstance(x, (pd.Series, pd.Index)) else x
-    if isinstance(array, pd.arrays.ArrowExtensionArray):
-        return from_arrow(array.__arrow_array__())
-    if isinstance(array, pd.arrays.DatetimeArray):
-        return Column(np.asarray(array.tz_convert(None)), zoned=True)
-    nulls = np.asarray(array.isna())
-    if not nulls.any():
-        return Column(np.asarray(array))
-    if isinstance(array, (pd.arrays.IntegerArray, pd.arrays.FloatingArray, pd.arrays.BooleanArray)):
-        return Column(array.to_numpy(array.dtype.numpy_dtype, na_value=False), nulls)
-    present = np.asarray(array[~nulls]) if not nulls.all() else np.zeros(0)
-    values = np.zeros(nulls.shape, present.dtype)
-    values[~nulls] = present
-    return Column(values, nulls)
+def stacked(whole: object, parts: Sequence[Column], axis: int) -> Column:
+    """The array that `parts` make along a new axis. NumPy converts `whole`, unless it is None."""
+    nullable = [part for part in parts if part.nulls is not None]
+    column = _stacked_values(None if nullable else whole, parts, axis)
+    column = column._replace(loss=next((p.loss for p in parts if p.loss), column.loss))
+    if not nullable:
+        return column
+    nulls = [np.zeros(p.values.shape, bool) if p.nulls is None else p.nulls for p in parts]
+    return column._replace(
+        nulls=np.stack(nulls, axis),
+        least_float=nullable[0].least_float,
+        unseen_nulls=sum(part.unseen_nulls for part in nullable),
+    )

@@ -1,28 +1,27 @@
 """Turns any input into an array that the kernels take.
 
 Every input passes through `read`, whose cases are the rows of `_READERS`. The
-`as_` functions then say what each role makes of nulls and of rare dtypes. The
-extension calls them, unless an input already suits as it is.
+`as_` functions, here and in `_indices`, then say what each role makes of nulls
+and of rare dtypes. The extension calls them, unless an input suits as it is.
 """
 
 from __future__ import annotations
 
 import functools
 import itertools
-import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
-from pluck import _columns, _tensors
+from pluck import _columns, _libraries, _tensors
 from pluck._columns import Column
 from pluck._native import _has_kernels
 from pluck._scans import Scan, scan_of_bits
 from pluck._warn import warn
 
-_REMEDY = "fill or drop them first (fill_null, fillna)"
+REMEDY = "fill or drop them first (fill_null, fillna)"
 
 
 def _from_numpy(x: Any) -> Column:
@@ -31,57 +30,102 @@ def _from_numpy(x: Any) -> Column:
     return Column(np.asanyarray(x))
 
 
+def _has_columns(x: Any, depth: int) -> bool:
+    """Whether a sequence has columns among its items, down to this depth."""
+    level = [x]
+    for _ in range(depth):
+        level = list(itertools.chain.from_iterable(level))
+        if not _NULLABLE.isdisjoint(map(reader_of, set(map(type, level)))):
+            return True
+        level = [item for item in level if isinstance(item, (list, tuple))]
+    return False
+
+
+def _rounds_integers(x: Any, values: NDArray[Any]) -> bool:
+    """Whether NumPy rounded an integer of a sequence, to give it the dtype of the floats."""
+    if not _columns.has_large_floats(values):
+        return False
+    large = np.abs(values.real) >= np.float64(2**53)
+    for item, value in zip(np.array(x, object)[large], values.real[large], strict=True):
+        number = item.item() if hasattr(item, "item") else item
+        if isinstance(number, int) and number != int(value):
+            return True
+    return False
+
+
 def _from_sequence(x: Any) -> Column:
     """Its items may be columns, at any depth."""
-    values = np.asarray(x)
-    level = [x]
-    for _ in range(0 if values.dtype.kind in "biu" else values.ndim - 1):
-        level = list(itertools.chain.from_iterable(level))
-        readers = set(map(_reader_of, set(map(type, level))))
-        if not readers.isdisjoint(_NULLABLE):
-            return _columns.stacked(x, [read(item) for item in x], axis=0)
-        level = [item for item in level if isinstance(item, (list, tuple))]
-    return Column(values)
+    try:
+        values = np.asarray(x)
+    except Exception:
+        if not _has_columns(x, 1):
+            raise
+        return _columns.stacked(None, [read(item) for item in x], axis=0)
+    kind = values.dtype.kind
+    if kind in "biu":
+        return Column(values)
+    mixes_units = kind in "mM" and any(getattr(i, "dtype", None) != values.dtype for i in x)
+    if mixes_units or _has_columns(x, values.ndim - 1):
+        return _columns.stacked(values, [read(item) for item in x], axis=0)
+    loss = _columns.rounding(values.dtype) if _rounds_integers(x, values) else None
+    return Column(values, loss=loss)
+
+
+def _from_quantized(x: Any) -> NoReturn:
+    raise TypeError(
+        "a QuantizedTable is not an array: read its rows with gather_dequantize, or its bags with"
+        " gather_reduce"
+    )
 
 
 def _from_other(x: Any) -> Column:
     if hasattr(x, "__dlpack__"):
         return Column(_tensors.from_dlpack(x))
-    if hasattr(x, "__arrow_c_stream__") or hasattr(x, "__arrow_c_array__"):
-        return _columns.from_arrow_interface(x)
-    return Column(np.asarray(x))
+    return _libraries.from_arrow_interface(x) if _is_arrow(x) else Column(np.asarray(x))
+
+
+def _is_arrow(x: object) -> bool:
+    return hasattr(x, "__arrow_c_stream__") or hasattr(x, "__arrow_c_array__")
 
 
 # The first row that names the input's class, or a base of it, applies. Naming
 # the classes spares importing their libraries.
 _READERS: list[tuple[str, str, Callable[[Any], Column]]] = [
     ("numpy", "ndarray generic", _from_numpy),
+    ("pluck", "Column", lambda x: x),
+    ("pluck", "QuantizedTable", _from_quantized),
     ("builtins", "list tuple", _from_sequence),
     ("collections", "deque", _from_sequence),
     ("torch", "Tensor", lambda x: Column(_tensors.from_torch(x))),
-    ("pyarrow", "FixedShapeTensorArray", lambda x: Column(_tensors.from_arrow_tensors(x))),
-    ("pyarrow", "Array ChunkedArray RecordBatch Table", _columns.from_arrow),
-    ("polars", "Series DataFrame", _columns.from_polars),
-    ("pandas", "Series Index ExtensionArray DataFrame", _columns.from_pandas),
+    ("pyarrow", "Array ChunkedArray RecordBatch Table", _libraries.from_arrow),
+    ("polars", "Series DataFrame", _libraries.from_polars),
+    ("pandas", "Series Index ExtensionArray DataFrame", _libraries.from_pandas),
     ("builtins", "object", _from_other),
 ]
-_NULLABLE = (_columns.from_arrow, _columns.from_polars, _columns.from_pandas)
+_NULLABLE = {
+    _libraries.from_arrow,
+    _libraries.from_arrow_interface,
+    _libraries.from_polars,
+    _libraries.from_pandas,
+}
 
 
 @functools.lru_cache
-def _reader_of(kind: type) -> Callable[[Any], Column]:
+def reader_of(kind: type) -> Callable[[Any], Column]:
     bases = {(str(base.__module__).partition(".")[0], base.__name__) for base in kind.__mro__}
-    return next(
+    reader = next(
         reader
         for library, names, reader in _READERS
         if any((library, name) in bases for name in names.split())
     )
+    is_column = reader is _from_other and _is_arrow(kind) and not hasattr(kind, "__dlpack__")
+    return _libraries.from_arrow_interface if is_column else reader
 
 
 def read(x: object) -> Column:
     """The input as an array, which shares its memory if it can."""
     kind: type = type(x)
-    return _reader_of(kind)(x)
+    return reader_of(kind)(x)
 
 
 def converted(array: NDArray[Any], convert: Callable[[NDArray[Any]], Any]) -> NDArray[Any]:
@@ -94,48 +138,48 @@ def in_native_order(array: NDArray[Any]) -> NDArray[Any]:
     return converted(array, lambda a: a.astype(a.dtype.newbyteorder("=")))
 
 
-def warn_if_rounded(column: Column) -> None:
-    if column.rounded:
-        warn(
-            f"the columns share the dtype {column.values.dtype}, which rounds some of their"
-            " integers; pass the columns one at a time"
-        )
-
-
-def as_data(x: object, dtype: DTypeLike | None = None) -> NDArray[Any]:
-    """Elements that are moved."""
-    return values_of(read(x), dtype)
-
-
-def values_of(column: Column, dtype: DTypeLike | None = None) -> NDArray[Any]:
-    """An array has no nulls, so they become NaN or NaT."""
-    values, nulls = column.values, column.nulls
-    if nulls is None:
-        if dtype is not None:
-            return converted(values, lambda a: np.asarray(a, dtype))
-        warn_if_rounded(column)
-        return values
-    count = np.count_nonzero(nulls)
-    if dtype is None:
-        is_integer = values.dtype.kind in "iu"
-        dtype = np.result_type(values.dtype, column.least_float) if is_integer else values.dtype
-    dtype = np.dtype(dtype)
-    if dtype.kind not in "fcmM":
-        raise TypeError(f"the data has {count} nulls, which {dtype} cannot hold; {_REMEDY}")
-    if column.rounded or _columns.rounds(values, dtype):
+def check_floats_hold(column: Column, dtype: np.dtype[Any]) -> None:
+    """For a column whose nulls become NaN."""
+    if _columns.rounds(column.values, dtype):
         raise TypeError(
-            f"the data has {count} nulls, and {dtype}, which could hold them as NaN, would round"
-            f" some of its integers; {_REMEDY}"
+            f"the data has {column.null_count} nulls, and {dtype}, which could hold them as NaN,"
+            f" would round some of its integers; {REMEDY}"
         )
+
+
+def warn_of_nulls(column: Column, dtype: np.dtype[Any]) -> None:
+    warn(
+        f"the data has {column.null_count} nulls, which become NaN in {dtype}; to keep it as it"
+        f" is, {REMEDY}"
+    )
+
+
+def as_data(x: object) -> tuple[NDArray[Any], bool]:
+    """Elements that are moved, and whether they are times with a zone.
+
+    An array has no nulls, so they become NaN or NaT.
+    """
+    column = read(x)
+    column.check_exact()
+    values, nulls, dtype = column.values, column.nulls, column.values.dtype
+    if nulls is None:
+        return values, column.zoned
     if dtype.kind in "mM":
-        return np.where(nulls, np.array("NaT", dtype), values)
-    warn(f"the data has {count} nulls, which become NaN in {dtype}; to keep it as it is, {_REMEDY}")
-    return np.where(nulls, np.array(np.nan, dtype), values.astype(dtype, copy=False))
+        return np.where(nulls, np.array("NaT", dtype), values), column.zoned
+    if dtype.kind in "iu":
+        dtype = np.result_type(dtype, column.least_float)
+    if dtype.kind not in "fc":
+        raise TypeError(
+            f"the data has {column.null_count} nulls, which {dtype} cannot hold; {REMEDY}"
+        )
+    check_floats_hold(column, dtype)
+    warn_of_nulls(column, dtype)
+    return np.where(nulls, np.array(np.nan, dtype), values.astype(dtype, copy=False)), False
 
 
 def as_numbers(x: object) -> NDArray[Any]:
     """Elements that take part in arithmetic."""
-    return in_native_order(as_data(x))
+    return in_native_order(as_data(x)[0])
 
 
 def as_dtype(given: Any) -> np.dtype[Any]:
@@ -146,34 +190,6 @@ def as_dtype(given: Any) -> np.dtype[Any]:
     if not dtype.isnative:
         raise TypeError(f"dtype must be in this machine's byte order, not {dtype}")
     return dtype
-
-
-def _listed_integers(x: Any) -> NDArray[Any] | None:
-    """NumPy gives floats for a list that is empty, or mixes signed integers with uint64."""
-    items = np.array(x, object)
-    try:
-        numbers = [operator.index(item) for item in items.flat]
-    except TypeError:
-        return None
-    least, most = min(numbers, default=0), max(numbers, default=0)
-    for dtype in (np.int64, np.uint64):
-        if np.iinfo(dtype).min <= least and most <= np.iinfo(dtype).max:
-            return np.array(numbers, dtype).reshape(items.shape)
-    raise TypeError(f"indices from {least} to {most} fit no integer of 64 bits")
-
-
-def as_indices(x: object, role: str = "indices") -> NDArray[Any]:
-    column = read(x)
-    values = column.values
-    if column.nulls is not None:
-        raise TypeError(f"the {role} have {np.count_nonzero(column.nulls)} nulls; {_REMEDY}")
-    if values.dtype.kind in "iu":
-        return in_native_order(values)
-    if values.dtype.kind in "fO" and isinstance(x, (list, tuple, range)):
-        integers = _listed_integers(x)
-        if integers is not None:
-            return integers
-    raise TypeError(f"{role} must be integers of 8 to 64 bits, not {values.dtype}")
 
 
 def _is_not_zero(values: NDArray[Any]) -> NDArray[Any]:
@@ -191,19 +207,23 @@ def _is_not_zero(values: NDArray[Any]) -> NDArray[Any]:
     return converted(values, lambda a: a.astype(bool))
 
 
-def as_mask(x: object) -> object:
-    """An array to test for zero, or the capsule of a scan. A null is never a hit."""
+def as_mask(x: object) -> tuple[object, object]:
+    """What to test for zero, and which of its elements are not null, or None if all of them.
+
+    Each is an array or the capsule of a scan. A null is never a hit.
+    """
     kind: type = type(x)
-    scan = x if isinstance(x, Scan) else scan_of_bits(x, _reader_of(kind))
+    scan = x if isinstance(x, Scan) else scan_of_bits(x, reader_of(kind))
     if scan is not None:
-        return scan._capsule
+        return scan._capsule, scan._valid
     values, nulls = read(x)[:2]
     if nulls is not None:
-        return np.asarray(_is_not_zero(values) & ~nulls)
+        valid = ~nulls
+        return np.asarray(_is_not_zero(values) & valid), valid
     if not _has_kernels(values):
-        return _is_not_zero(values)
+        return _is_not_zero(values), None
     # An integer is zero in either byte order.
-    return values if values.dtype.kind in "iu" else in_native_order(values)
+    return values if values.dtype.kind in "iu" else in_native_order(values), None
 
 
 def as_bytes(buffer: Any) -> NDArray[np.uint8]:

@@ -14,6 +14,7 @@ class _HasDLPack(Protocol):
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _Input: TypeAlias = ArrayLike | _HasDLPack | Scan
+_Coordinates: TypeAlias = _Input | tuple[_Input, ...]
 _Out: TypeAlias = _HasDLPack | None
 _Dtype: TypeAlias = DTypeLike | None
 _Array: TypeAlias = NDArray[Any]
@@ -46,7 +47,7 @@ def gather_elements(
     data: _Input, indices: _Input, axis: int = 0, *, out: _Out = None
 ) -> _Array: ...
 def gather_nd(
-    data: _Input, indices: _Input, batch_dims: int = 0, *, out: _Out = None
+    data: _Input, indices: _Coordinates, batch_dims: int = 0, *, out: _Out = None
 ) -> _Array: ...
 def gather_reduce(
     data: _Input | QuantizedTable,
@@ -157,7 +158,7 @@ def scatter_elements(
 ) -> _Array: ...
 def scatter_nd(
     data: _Input,
-    indices: _Input,
+    indices: _Coordinates,
     updates: _Input,
     *,
     reduce: _Reduce = "none",

@@ -5,7 +5,6 @@ The extension calls this, and has shortcuts of its own for plain numbers.
 
 from __future__ import annotations
 
-import datetime
 import functools
 import numbers
 import reprlib
@@ -15,8 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pluck._columns import Column
-from pluck._inputs import converted, in_native_order, read, warn_if_rounded
+from pluck._inputs import converted, in_native_order, read
 from pluck._native import _has_kernels, scan_where
+from pluck._scans import Scan, nulls_of
+from pluck._times import for_numpy
 
 _UFUNCS: dict[str, np.ufunc] = {
     "==": np.equal,
@@ -26,23 +27,6 @@ _UFUNCS: dict[str, np.ufunc] = {
     ">": np.greater,
     ">=": np.greater_equal,
 }
-
-
-def for_numpy(value: Any) -> Any:
-    """A scalar of Arrow, pandas or `datetime` as NumPy's own. A time zone becomes UTC."""
-    if hasattr(value, "as_py"):
-        value = value.as_py()
-    if not isinstance(value, (datetime.date, datetime.timedelta)):
-        return value
-    if hasattr(value, "to_numpy"):  # Which keeps nanoseconds.
-        return value.to_numpy()
-    if isinstance(value, datetime.datetime) and value.tzinfo is not None:
-        value = value.astimezone(datetime.timezone.utc).replace(tzinfo=None)
-    if isinstance(value, datetime.date):
-        return np.datetime64(value)
-    if abs(value // datetime.timedelta(microseconds=1)) >= 2**63:
-        raise ValueError(f"the duration {value} is too long for NumPy")
-    return np.timedelta64(value)
 
 
 def _check_ordered(name: str, array: NDArray[Any]) -> None:
@@ -107,11 +91,31 @@ def _terms(op: str, value: Any) -> list[tuple[str, Any]]:
     return [(">=", value[0]), ("<=", value[1])]
 
 
-def _scalar_for(column: Column, value: Any) -> Any:
-    value = value.as_py() if hasattr(value, "as_py") else value
-    if getattr(value, "tzinfo", None) is not None and not column.zoned:
-        raise TypeError(f"cannot compare x, which has no time zone, with {value}, which has one")
-    return _scalar_beside(column.values, for_numpy(value))
+def _scalar_for(column: Column, given: Any) -> Any:
+    given = given.as_py() if hasattr(given, "as_py") else given
+    value, zoned = for_numpy(given)
+    x = column.values
+    value = _scalar_beside(x, value)
+    if x.dtype.kind in "mM" and np.asarray(value).dtype.kind == "M" and np.isnat(value):
+        return np.array("NaT", x.dtype)  # pandas' one NaT is a duration too, and has no zone.
+    if zoned and not column.zoned:
+        raise TypeError(f"cannot compare x, which has no time zone, with {given}, which has one")
+    if column.zoned and not zoned:
+        raise TypeError(f"cannot compare x, which has a time zone, with {given}, which has none")
+    return value
+
+
+def _in_unit_of(x: NDArray[Any], op: str, value: Any) -> tuple[str, Any]:
+    """The same test, by a time no finer than x's. NumPy would convert x, which may overflow."""
+    is_time = x.dtype.kind in "mM" and np.asarray(value).dtype.kind == x.dtype.kind
+    if not is_time or np.result_type(value.dtype, x.dtype) == x.dtype:
+        return op, value
+    floor = value.astype(x.dtype)
+    if floor == value:
+        return op, floor
+    if op in ("==", "!="):
+        return op, np.array("NaT", x.dtype)
+    return "<=" if op in ("<", "<=") else ">", floor
 
 
 def _mask_by_numpy(x: NDArray[Any], terms: list[tuple[str, Any]]) -> Any:
@@ -120,24 +124,30 @@ def _mask_by_numpy(x: NDArray[Any], terms: list[tuple[str, Any]]) -> Any:
     return functools.reduce(np.logical_and, [_UFUNCS[op](x, value) for op, value in terms])
 
 
-def as_test(x: Any, op: Any, value: Any) -> tuple[NDArray[Any], NDArray[Any], list[Any] | None]:
-    """`x op value` as: the values of x, what the kernels test, and the numbers to test it against.
+def as_test(
+    x: Any, op: Any, value: Any
+) -> tuple[NDArray[Any], NDArray[Any], list[Any] | None, NDArray[np.bool_] | None]:
+    """`x op value`, in four parts. A null is never a hit.
 
-    With None for the numbers, the second is a mask. A null is never a hit.
+    They are the values of x, what the kernels test, the numbers to test it against, and which
+    elements are not null, or None if all of them. With None for the numbers, the second is a mask.
     """
     terms = _terms(op, value)
-    column = read(x)
-    warn_if_rounded(column)
+    column = Column(np.asarray(x), nulls_of(x)) if isinstance(x, Scan) else read(x)
+    column.check_exact()
     values = column.values
     is_complex = values.dtype.kind == "c"
     if terms or not is_complex:
         _check_ordered("x", values)
-    terms = [(symbol, _scalar_for(column, term)) for symbol, term in terms]
+    terms = [_in_unit_of(values, symbol, _scalar_for(column, term)) for symbol, term in terms]
     limits = [_number_for_kernels(values, _UFUNCS[symbol], term) for symbol, term in terms]
     if None in limits or is_complex or not _has_kernels(values):
         mask = converted(values, lambda a: _mask_by_numpy(a, terms))
     elif column.nulls is None:
-        return values, in_native_order(values), limits
+        return values, in_native_order(values), limits, None
     else:
         mask = np.asarray(scan_where(values, op, value))
-    return values, mask if column.nulls is None else np.asarray(mask & ~column.nulls), None
+    if column.nulls is None:
+        return values, mask, None, None
+    valid = ~column.nulls
+    return values, np.asarray(mask & valid), None, valid

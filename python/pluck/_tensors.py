@@ -71,12 +71,6 @@ def from_torch(x: Any) -> NDArray[Any]:
     return from_dlpack(x) if array is None else array
 
 
-def from_arrow_tensors(x: Any) -> NDArray[Any]:
-    if x.null_count != 0 or x.storage.flatten().null_count != 0:
-        raise TypeError("an Arrow column of tensors cannot have nulls; fill or drop them")
-    return from_dlpack(x)
-
-
 def _numpy_may_only_read(x: Any) -> bool:
     try:
         return not np.asarray(x).flags.writeable

@@ -1,4 +1,4 @@
-"""What the functions of pluck.torch share: tensors as arrays, new results, and PyTorch's threads."""
+"""What the functions of pluck.torch share: tensors as arrays, results, and PyTorch's threads."""
 
 from __future__ import annotations
 

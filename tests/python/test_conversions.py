@@ -3,7 +3,6 @@
 import datetime
 import decimal
 import fractions
-import warnings
 
 import ml_dtypes
 import numpy as np
@@ -28,7 +27,7 @@ def test_gather_takes_numpys_spellings():
 
 def test_lists_of_mixed_integers():
     assert pluck.gather(V, [np.uint64(2), 0]).tolist() == [9, 7]
-    assert pluck.gather(V, ((np.uint64(2),), (np.int8(-3),))).tolist() == [[9], [7]]
+    assert pluck.gather(V, [(np.uint64(2),), (np.int8(-3),)]).tolist() == [[9], [7]]
     assert pluck.gather(V, [np.uint64(2**63 + 1), np.int8(0)], mode="wrap").tolist() == [7, 7]
     with pytest.raises(TypeError, match=f"-1 to {2**63}"):
         pluck.gather(V, [2**63, -1])
@@ -44,29 +43,25 @@ def filled(dtype, fill):
 
 
 @pytest.mark.parametrize(
-    ("dtype", "fill", "expected"),
+    ("dtype", "fill"),
     [
-        ("i8", 1.5, 1),
-        ("u1", np.int64(-1), 255),
-        ("i2", np.array([70000]), 4464),
-        ("?", 2, True),
-        ("f4", 2**24 + 1, 2**24),
-        ("f2", 1e9, np.inf),
-        ("f4", 1e-60, 0),
-        ("f8", np.complex64(1 + 2j), 1),
-        ("U2", "abc", "ab"),
-        ("M8[D]", np.datetime64("2031-01-01T12"), np.datetime64("2031-01-01")),
-        ("i8", np.uint64(2**63), -(2**63)),
-        ("i4,i4", (1, 2.5), np.array((1, 2), "i4,i4")),
+        ("i8", 1.5),
+        ("u1", np.int64(-1)),
+        ("i2", np.array([70000])),
+        ("?", 2),
+        ("f4", 2**24 + 1),
+        ("f2", 1e9),
+        ("f4", 1e-60),
+        ("f8", np.complex64(1 + 2j)),
+        ("U2", "abc"),
+        ("M8[D]", np.datetime64("2031-01-01T12")),
+        ("i8", np.uint64(2**63)),
+        ("i4,i4", (1, 2.5)),
     ],
 )
-def test_a_fill_value_that_changes_gives_a_warning(dtype, fill, expected):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        assert filled(dtype, fill) == expected
-    (ours,) = [warning for warning in caught if warning.category is UserWarning]
-    assert "was changed" in str(ours.message)
-    assert ours.filename == __file__
+def test_a_fill_value_that_would_change_is_refused(dtype, fill):
+    with pytest.raises(ValueError, match=r"fill: .* cannot hold the value"):
+        filled(dtype, fill)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +84,7 @@ def test_a_fill_value_that_changes_gives_a_warning(dtype, fill, expected):
         ("i4,f4", (1, 0.1)),
     ],
 )
-def test_a_fill_value_that_only_rounds_gives_none(dtype, fill):
+def test_a_fill_value_that_only_rounds_is_kept(dtype, fill):
     assert str(filled(dtype, fill)) == str(np.array(fill, dtype)[()])
 
 

@@ -7,53 +7,15 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
-import pyarrow.compute as pc
 import pytest
 import torch
+from columns import COLUMNS, FRAMES, OtherLibrary, chunked
 
 import pluck
 
 BIG = 2**53
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-class OtherLibrary:
-    def __init__(self, column):
-        self.__arrow_c_stream__ = column.__arrow_c_stream__
-
-
-def chunked(values):
-    return pa.chunked_array([values[:1], [], values[1:]], pa.array(values).type)
-
-
-COLUMNS = {
-    "arrow": pa.array,
-    "arrow sliced": lambda v: pa.array([None] * 9 + v + [None])[9:-1],
-    "arrow chunked": chunked,
-    "arrow dictionary": lambda v: chunked(v).dictionary_encode(),
-    "arrow null in dictionary": lambda v: pa.array(v).dictionary_encode("encode"),
-    "arrow run ends": lambda v: pc.run_end_encode(pa.array(v)),
-    "arrow extension": lambda v: pa.opaque(pa.array(v).type, "a", "b").wrap_array(pa.array(v)),
-    "polars": pl.Series,
-    "polars sliced": lambda v: pl.Series([None] * 9 + v)[9:],
-    "polars chunked": lambda v: pl.from_arrow(chunked(v), rechunk=False),
-    "pandas array": pd.array,
-    "pandas series": lambda v: pd.Series(pd.array([None, *v]))[1:],
-    "pandas index": lambda v: pd.Index(pd.array(v)),
-    "pandas arrow": lambda v: pd.Series(pd.arrays.ArrowExtensionArray(chunked(v))),
-    "pandas categories": lambda v: pd.Series(pd.array(v)).astype("category"),
-    "other": lambda v: OtherLibrary(chunked(v)),
-}
-
-FRAMES = {
-    "arrow table": pa.table,
-    "arrow batch": pa.record_batch,
-    "polars": pl.DataFrame,
-    "polars struct": lambda columns: pl.DataFrame(columns).to_struct(),
-    "pandas": lambda columns: pd.DataFrame({k: pd.array(v) for k, v in columns.items()}),
-    "other": lambda columns: OtherLibrary(pa.table(columns)),
-}
 
 
 @pytest.fixture(params=COLUMNS)
@@ -75,8 +37,7 @@ def test_a_column_of_bools_is_a_mask(column):
     values = [None if i % 7 == 0 else i % 3 == 0 for i in range(200)]
     hits = [i for i, value in enumerate(values) if value]
     assert pluck.boolean_mask(np.arange(200), column(values)).tolist() == hits
-    # It is the hits that are inverted, so a null becomes one.
-    assert (~pluck.scan_nonzero(column(values))).count == 200 - len(hits)
+    assert (~pluck.scan_nonzero(column(values))).count == values.count(False)
     assert pluck.count_where(column([1.0, None, 5.0]), "between", (0, 4)) == 1
 
 
@@ -142,8 +103,8 @@ def test_frames(frame):
     assert pluck.argwhere(x).tolist() == [[0, 0], [1, 1]]
     assert pluck.find_where(x, "==", BIG, layout="torch").tolist() == [[1, 1]]
     assert pluck.gather(frame({"a": [1, 2], "b": [0.5, 1.5]}), [1]).tolist() == [[2, 1.5]]
-    with pytest.warns(UserWarning, match="rounds"):
-        assert pluck.gather(frame({"a": [BIG + 1], "b": [0.5]}), [1], 1).tolist() == [[0.5]]
+    with pytest.raises(TypeError, match="round"):
+        pluck.gather(frame({"a": [BIG + 1], "b": [0.5]}), [1], 1)
     with pytest.raises(TypeError, match="round"):
         pluck.gather(frame({"a": [BIG + 1, None], "b": [0.5, 1]}), [0])
 

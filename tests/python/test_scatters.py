@@ -221,20 +221,18 @@ def test_types_that_can_only_be_assigned(dtype):
         (pluck.masked_scatter, [False, True], "values"),
     ],
 )
-def test_updates_are_cast_and_a_changed_value_warns(function, picks, role):
+def test_updates_are_cast_and_a_changed_value_is_refused(function, picks, role):
     small = np.zeros(2, "i1")
     for exact in (5, 5.0, [5], np.array([5.0]), np.array([5], ">u8")):
         check(lambda exact=exact: function(small, picks, exact), np.array([0, 5], "i1"))
     assert function(np.zeros(2, "f4"), picks, np.array([0.1]))[1] == np.float32(0.1)
-    for given_value, kept in ((2.5, 2), (np.array([2.5]), 2), (np.array([300]), 44)):
-        with pytest.warns(UserWarning, match=f"{role}: .* was changed to {kept} to fit int8"):
-            assert function(small, picks, given_value).tolist() == [0, kept]
-    with pytest.raises(UserWarning):  # As an error, it comes before any write.
-        function(small, picks, 2.5, out=small)
+    for changed in (2.5, np.array([2.5]), np.array([300])):
+        with pytest.raises(ValueError, match=f"{role}: int8 cannot hold the value"):
+            function(small, picks, changed, out=small)
     assert not small.any()
 
 
 @pytest.mark.parametrize("updates", [np.array([(1, 2.5)], "i4,f8"), [(1, 2.5)]])
-def test_a_field_that_the_cast_changes_gives_a_warning(updates):
-    with pytest.warns(Warning, match="2.5"):
+def test_a_field_that_the_cast_changes_is_refused(updates):
+    with pytest.raises(ValueError, match=r"2\.5"):
         pluck.scatter(np.zeros(2, "i4,i4"), [0], updates)

@@ -1,0 +1,17 @@
+// Python's lists of numbers as arrays.
+
+#ifndef PLUCK_PYTHON_NATIVE_LISTS_H_
+#define PLUCK_PYTHON_NATIVE_LISTS_H_
+
+#include "pluck/python/native/binding.h"
+
+namespace pluck::python {
+
+// A vector with exactly the values of a list whose items are all floats, all
+// bools, or all ints that fit int64 (uint64 if `as_unsigned`). For any other
+// list, and for an empty one, an invalid object.
+nb::object FromFlatList(nb::handle list, bool as_unsigned = false);
+
+}  // namespace pluck::python
+
+#endif  // PLUCK_PYTHON_NATIVE_LISTS_H_
