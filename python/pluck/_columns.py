@@ -80,7 +80,8 @@ def _stacked_values(whole: object, parts: Sequence[Column], axis: int) -> Column
         raise TypeError("the columns differ in shape; pass them one at a time")
     if kinds in ({"m"}, {"M"}):
         return _stacked_times(parts, axis)
-    values = None if whole is None else np.asarray(whole)
+    # Polars would round a column of decimals to the floats beside it.
+    values = None if whole is None or "O" in kinds else np.asarray(whole)
     if values is None or (values.dtype == object and parts and kinds <= set("biufc")):
         values = np.stack([part.values for part in parts], axis)
     if kinds & {"m", "M"}:

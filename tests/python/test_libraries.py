@@ -1,5 +1,6 @@
 """The arrays of PyTorch, JAX, Arrow, Polars and pandas. tests/checks/libraries runs these."""
 
+import decimal
 import datetime
 
 import jax.numpy as jnp
@@ -281,3 +282,9 @@ def test_a_table_survives_or_notices_a_change_of_its_tensor_s_memory():
         move(rows)
         with pytest.raises(ValueError, match="has moved"):
             pluck.gather_reduce(table, [0])
+
+
+def test_decimals_are_not_rounded_to_the_floats_beside_them():
+    frame = pl.DataFrame({"a": [decimal.Decimal(2**53 + 1)], "b": [0.5]})
+    with pytest.raises(TypeError, match="object"):
+        pluck.gather(frame, [0])

@@ -71,6 +71,7 @@ CALLS = [
     lambda x: pluck.gather(x, PICKS.reshape(2, 2), None),
     lambda x: pluck.gather(x, [0], 1),
     lambda x: pluck.gather(x, 5),
+    lambda x: pluck.gather(x, [9, 1, -1, 8], padding_index=1),
     lambda x: pluck.gather(x, []),
     lambda x: pluck.gather(x, np.array([-3, 100], "i1")),
     lambda x: pluck.gather(x, np.array([2**64 - 1], "u8"), mode="wrap"),
