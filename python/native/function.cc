@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "nanobind/stl/string_view.h"
 #include "nanobind/stl/vector.h"
+#include "pluck/python/native/exit_gate.h"
 #include "pluck/python/native/into_python.h"
 
 namespace pluck::python {
@@ -163,6 +164,7 @@ void Arguments::RaiseWrongType(size_t i, const char* wanted) const {
 PyObject* CallFunction(Function function, const Signature& signature,
                        PyObject* const* given, size_t positional,
                        PyObject* keywords) {
+  const InsideGate inside;
   try {
     return function(Arguments(signature, given, positional, keywords))
         .release()

@@ -4,6 +4,7 @@
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/binding.h"
 #include "pluck/python/native/dlpack_arrays.h"
+#include "pluck/python/native/exit_gate.h"
 #include "pluck/python/native/explain.h"
 #include "pluck/python/native/openmp.h"
 #include "pluck/python/native/operators.h"
@@ -13,6 +14,7 @@
 NB_MODULE(_native, m) {
   if (_import_array() != 0) throw nanobind::python_error();
   m.attr("__version__") = pluck::Version();
+  pluck::python::InsideGate::Install();
   pluck::python::BindArrays(m);
   pluck::python::BindDLPack(m);
   pluck::python::BindSettings(m);

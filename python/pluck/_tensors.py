@@ -71,7 +71,15 @@ def from_torch(x: Any) -> NDArray[Any]:
     return from_dlpack(x) if array is None else array
 
 
+def _torch_of(x: Any) -> Any:
+    """The module torch, if x is one of its tensors. Otherwise None."""
+    torch = sys.modules.get("torch")
+    return torch if torch is not None and isinstance(x, torch.Tensor) else None
+
+
 def _numpy_may_only_read(x: Any) -> bool:
+    if _torch_of(x):  # It is always writable, and could not grow once NumPy had viewed it.
+        return False
     try:
         return not np.asarray(x).flags.writeable
     except Exception:
@@ -87,8 +95,8 @@ def check_out(out: Any, arguments: tuple[Any, ...]) -> Any:
 
     `arguments` are all those of the call, `out` among them.
     """
-    torch = sys.modules.get("torch")
-    if torch is None or not isinstance(out, torch.Tensor):
+    torch = _torch_of(out)
+    if torch is None:
         return out
     for x in arguments:
         if isinstance(x, torch.Tensor) and (
@@ -105,8 +113,7 @@ def check_out(out: Any, arguments: tuple[Any, ...]) -> Any:
 
 def mark_written(x: Any) -> None:
     """PyTorch then refuses a gradient that would use the tensor's old values."""
-    torch = sys.modules.get("torch")
-    if torch is not None and isinstance(x, torch.Tensor):
+    if torch := _torch_of(x):
         torch.autograd.graph.increment_version(x)
 
 

@@ -1,5 +1,8 @@
 """A PyTorch tensor as `out` follows PyTorch's own rules. tests/checks/libraries runs these."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -89,3 +92,34 @@ def test_a_gather_that_failed_halfway_counts_as_a_write():
     with pytest.raises(IndexError):
         pluck.gather(torch.ones(2), [0, 9], out=out)
     assert out._version == 1
+
+
+def test_an_out_can_still_grow():
+    out = torch.zeros(2)
+    pluck.gather(torch.ones(2), [0, 1], out=out)
+    assert out.resize_(100_000).fill_(1).sum() == 100_000
+
+
+def test_daemon_threads_are_reading_and_writing_tensors_at_exit():
+    code = """
+import atexit, sys, threading, time
+done, last = threading.Event(), threading.Event()
+atexit.register(lambda: (last.set(), print(done.wait(30))))  # It runs after pluck's handler.
+import pluck, torch
+x, out = torch.ones(9), torch.ones(1)
+parameter = torch.nn.Parameter(x)
+class Lingers:  # So that the threads do ask for the GIL after the end has begun.
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)
+sys.modules["lingers"] = Lingers()
+def work():
+    while True:
+        is_last = last.is_set()
+        pluck.gather(parameter, [0]), pluck.gather(x, [0], out=out)
+        if is_last:
+            done.set()
+for _ in range(3):
+    threading.Thread(target=work, daemon=True).start()
+time.sleep(0.1)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"
