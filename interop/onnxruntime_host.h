@@ -9,7 +9,7 @@
 #include "onnxruntime_c_api.h"
 #include "pluck/base/status.h"
 #include "pluck/dispatch/context.h"
-#include "pluck/kernels/output.h"
+#include "pluck/kernels/internal/call/output.h"
 
 namespace pluck::ort {
 

@@ -15,8 +15,8 @@
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/nonzero.h"
-#include "pluck/kernels/operators.h"
 
 namespace pluck::ort {
 namespace {

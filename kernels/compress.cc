@@ -1,11 +1,11 @@
 #include "pluck/kernels/compress.h"
 
-#include "pluck/kernels/call.h"
-#include "pluck/kernels/copy_steps.h"
-#include "pluck/kernels/layout/checks.h"
-#include "pluck/kernels/operators.h"
-#include "pluck/kernels/scan_state.h"
-#include "pluck/kernels/scan_steps.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/gather/copy_steps.h"
+#include "pluck/kernels/internal/layout/checks.h"
+#include "pluck/kernels/internal/masks/find_hits.h"
+#include "pluck/kernels/internal/masks/scan_state.h"
+#include "pluck/kernels/internal/operators.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {

@@ -3,13 +3,13 @@
 #include <cstring>
 
 #include "absl/container/inlined_vector.h"
-#include "pluck/kernels/call.h"
-#include "pluck/kernels/layout/checks.h"
-#include "pluck/kernels/layout/strided_reader.h"
-#include "pluck/kernels/masks/count_along.h"
-#include "pluck/kernels/operators.h"
-#include "pluck/kernels/scan_state.h"
-#include "pluck/kernels/scan_steps.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/layout/checks.h"
+#include "pluck/kernels/internal/layout/strided_reader.h"
+#include "pluck/kernels/internal/masks/axis_counts.h"
+#include "pluck/kernels/internal/masks/find_hits.h"
+#include "pluck/kernels/internal/masks/scan_state.h"
+#include "pluck/kernels/internal/operators.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {

@@ -1,13 +1,13 @@
 #include "pluck/kernels/gather.h"
 
 #include "absl/base/attributes.h"
-#include "pluck/kernels/call.h"
-#include "pluck/kernels/copy_steps.h"
-#include "pluck/kernels/layout/addressing.h"
-#include "pluck/kernels/layout/checks.h"
-#include "pluck/kernels/operators.h"
-#include "pluck/kernels/rows/index_picks.h"
-#include "pluck/kernels/tiny_call.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/gather/copy_steps.h"
+#include "pluck/kernels/internal/gather/tiny_call.h"
+#include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/layout/checks.h"
+#include "pluck/kernels/internal/operators.h"
+#include "pluck/kernels/internal/picks/index_picks.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {

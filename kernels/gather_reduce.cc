@@ -1,10 +1,10 @@
 #include "pluck/kernels/gather_reduce.h"
 
-#include "pluck/kernels/bags/run_bags.h"
-#include "pluck/kernels/call.h"
-#include "pluck/kernels/layout/checks.h"
-#include "pluck/kernels/operators.h"
-#include "pluck/kernels/rows/index_picks.h"
+#include "pluck/kernels/internal/bags/run_bags.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/layout/checks.h"
+#include "pluck/kernels/internal/operators.h"
+#include "pluck/kernels/internal/picks/index_picks.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {

@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "pluck/base/status.h"
-#include "pluck/kernels/call.h"
-#include "pluck/kernels/hits.h"
-#include "pluck/kernels/layout/checks.h"
-#include "pluck/kernels/operators.h"
-#include "pluck/kernels/scan_state.h"
-#include "pluck/kernels/scan_steps.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/layout/checks.h"
+#include "pluck/kernels/internal/masks/coordinate_steps.h"
+#include "pluck/kernels/internal/masks/find_hits.h"
+#include "pluck/kernels/internal/masks/scan_state.h"
+#include "pluck/kernels/internal/operators.h"
 
 namespace pluck {
 namespace {

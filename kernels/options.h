@@ -1,9 +1,136 @@
-// The options of the operators: GatherOptions, IndexMode, NonZeroOptions and
-// Layout. They are defined in a package that the rest of kernels/ builds on.
+// The options of the operators. Set them by name: more may be added at the end.
 
 #ifndef PLUCK_KERNELS_OPTIONS_H_
 #define PLUCK_KERNELS_OPTIONS_H_
 
-#include "pluck/kernels/arguments/options.h"  // IWYU pragma: export
+#include <cstdint>
+#include <optional>
+
+#include "pluck/types/element_type.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck {
+
+// What Gather does with an index outside an axis of size n.
+enum class IndexMode {
+  kError,  // Outside [-n, n) is an OutOfRange error.
+  kClip,   // Clamps to [0, n), as NumPy does: -1 is the first row.
+  kWrap,   // Takes it modulo n.
+  kFill,   // Outside [-n, n) gives a row of the fill value.
+};
+
+struct GatherOptions {
+  // The data and the indices share this many leading dimensions, and each batch
+  // has its own indices, as in TensorFlow. At most the axis.
+  int64_t batch_dims = 0;
+
+  IndexMode mode = IndexMode::kError;
+
+  // For kFill or a padding index: one element of the data's type. Without it,
+  // all bits are zero and strings are empty.
+  std::optional<TensorView> fill = std::nullopt;
+
+  // An index with exactly this value gives a row of the fill value, in any
+  // mode. It may be outside the axis. A padding index of -1 is not the last
+  // row.
+  std::optional<int64_t> padding_index = std::nullopt;
+};
+
+// How a scatter combines an element with each of its updates. Integers wrap,
+// and floats round at each step. For bool, kAdd and kMax are "or", and the
+// others "and". Complex numbers add and multiply. Strings, bytes(n), and the
+// packed and 8-bit floats can only be assigned.
+enum class Reduction {
+  kNone,  // The last update wins.
+  kAdd,
+  kMul,
+  kMin,  // For this and kMax, a NaN on either side wins, and -0.0 is below 0.0.
+  kMax,
+};
+
+// What a scatter does with an index outside an axis of size n.
+enum class ScatterMode {
+  kError,  // Outside [-n, n) is an OutOfRange error.
+  kClip,   // Clamps to [0, n), as NumPy does: -1 is the first row.
+  kWrap,   // Takes it modulo n.
+  kDrop,   // Outside [-n, n), its update is left out.
+};
+
+struct ScatterOptions {
+  Reduction reduction = Reduction::kNone;
+  ScatterMode mode = ScatterMode::kError;
+
+  // The update of an index with exactly this value is left out, in any mode. It
+  // may be outside the axis. A padding index of -1 is not the last row.
+  // ScatterND leaves out a tuple if any of its coordinates has this value.
+  std::optional<int64_t> padding_index = std::nullopt;
+};
+
+// There are none yet.
+struct MaskedScatterOptions {};
+
+// How GatherReduce makes one row of a bag's.
+enum class BagReduction {
+  kSum,
+  kMean,  // The sum, divided by the count. Not for integers.
+  kMin,   // For this and kMax, a NaN wins, and -0.0 is below 0.0.
+  kMax,
+};
+
+struct GatherReduceOptions {
+  BagReduction reduction = BagReduction::kSum;
+
+  // For kSum, a factor for each index, or with no indices for each row. Weights
+  // for float64, int32 or int64 data have the data's type. For other data they
+  // are float32, float16 or bfloat16.
+  std::optional<TensorView> weights = std::nullopt;
+
+  // An index with just this value is skipped, and not counted. It may be
+  // outside the data. -1 does not stand for the last row here.
+  std::optional<int64_t> padding_index = std::nullopt;
+
+  // Null means the data's type, or float32 for a quantised table. Totals in
+  // float32 can give float32, float16 or bfloat16, and are rounded once. int32
+  // data can give int32 or int64.
+  MLDataType result_type = nullptr;
+};
+
+struct GatherDequantizeOptions {
+  MLDataType result_type = nullptr;    // Float32 if null, float16 or bfloat16.
+  IndexMode mode = IndexMode::kError;  // kFill gives zeros.
+
+  // An index with exactly this value gives zeros, as in GatherOptions.
+  std::optional<int64_t> padding_index = std::nullopt;
+};
+
+struct CountOptions {
+  bool keep_dims = false;  // Leaves each axis in the shape, with size 1.
+};
+
+// How the coordinates of N hits are laid out. Hits are in row-major order.
+enum class Layout {
+  kRankByCount,  // [rank, N], as in ONNX.
+  kCountByRank,  // [N, rank], as in PyTorch.
+  kFlat,         // [N]: positions in the flattened input.
+};
+
+// As a NonZeroOptions::fill, the lowest value of the coordinate type. It is
+// outside every axis, so a gather or a scatter cannot take it for a row that is
+// counted from the end.
+inline constexpr int64_t kLowestCoordinate = INT64_MIN;
+
+struct NonZeroOptions {
+  Layout layout = Layout::kRankByCount;
+
+  // kInt64, or kInt32 if every dimension (for kFlat, the size) fits it.
+  ElementType coordinate_type = ElementType::kInt64;
+
+  // Fixes N, for static memory plans. Hits beyond it are left out, and places
+  // beyond the hits get `fill`.
+  std::optional<int64_t> capacity = std::nullopt;
+  int64_t fill = kLowestCoordinate;
+};
+
+}  // namespace pluck
 
 #endif  // PLUCK_KERNELS_OPTIONS_H_

@@ -5,8 +5,8 @@
 
 #include "pluck/base/status.h"
 #include "pluck/dispatch/tasks.h"
-#include "pluck/kernels/bags/table.h"
-#include "pluck/kernels/layout/checks.h"
+#include "pluck/kernels/internal/bags/table.h"
+#include "pluck/kernels/internal/layout/checks.h"
 
 namespace pluck {
 

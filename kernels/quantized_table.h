@@ -19,7 +19,7 @@
 #include <variant>
 
 #include "absl/status/statusor.h"
-#include "pluck/kernels/simd/quantized_rows.h"
+#include "pluck/kernels/internal/simd/quantized_rows.h"
 #include "pluck/shape/tensor_shape.h"
 #include "pluck/types/tensor_view.h"
 

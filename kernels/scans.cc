@@ -1,9 +1,9 @@
 #include "pluck/kernels/scans.h"
 
 #include "absl/numeric/int128.h"
-#include "pluck/kernels/call.h"
-#include "pluck/kernels/masks/from_bits.h"
-#include "pluck/kernels/scan_state.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/masks/from_bits.h"
+#include "pluck/kernels/internal/masks/scan_state.h"
 
 namespace pluck {
 

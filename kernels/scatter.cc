@@ -3,12 +3,12 @@
 
 #include "pluck/kernels/scatter.h"
 
-#include "pluck/kernels/call.h"
-#include "pluck/kernels/layout/checks.h"
-#include "pluck/kernels/operators.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/layout/checks.h"
+#include "pluck/kernels/internal/operators.h"
+#include "pluck/kernels/internal/scatter/scatter_steps.h"
 #include "pluck/kernels/scatter_elements.h"
 #include "pluck/kernels/scatter_nd.h"
-#include "pluck/kernels/scatter_steps.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {

@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "pluck/kernels/call.h"
-#include "pluck/kernels/copy_steps.h"
-#include "pluck/kernels/hits.h"
-#include "pluck/kernels/scan_steps.h"
-#include "pluck/kernels/scatter_steps.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/gather/copy_steps.h"
+#include "pluck/kernels/internal/masks/coordinate_steps.h"
+#include "pluck/kernels/internal/masks/find_hits.h"
+#include "pluck/kernels/internal/scatter/scatter_steps.h"
 
 namespace pluck {
 namespace {

@@ -1,9 +1,9 @@
 #include "pluck/kernels/where.h"
 
-#include "pluck/kernels/call.h"
-#include "pluck/kernels/operators.h"
-#include "pluck/kernels/scan_state.h"
-#include "pluck/kernels/scan_steps.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/masks/find_hits.h"
+#include "pluck/kernels/internal/masks/scan_state.h"
+#include "pluck/kernels/internal/operators.h"
 
 namespace pluck {
 

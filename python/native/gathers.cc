@@ -1,4 +1,4 @@
-#include "pluck/kernels/operators.h"
+#include "pluck/kernels/internal/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/choice.h"
 #include "pluck/python/native/function.h"

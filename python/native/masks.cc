@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/nonzero.h"
-#include "pluck/kernels/operators.h"
 #include "pluck/kernels/where.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/choice.h"

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "pluck/kernels/output.h"
+#include "pluck/kernels/internal/call/output.h"
 #include "pluck/python/native/binding.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/operator_call.h"

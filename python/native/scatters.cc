@@ -1,7 +1,7 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "pluck/kernels/operators.h"
+#include "pluck/kernels/internal/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/choice.h"
 #include "pluck/python/native/function.h"

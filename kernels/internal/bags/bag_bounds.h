@@ -1,0 +1,55 @@
+// Which picks are in which bag. A bag is some consecutive picks, whose rows are
+// reduced to one.
+
+#ifndef PLUCK_KERNELS_INTERNAL_BAGS_BAG_BOUNDS_H_
+#define PLUCK_KERNELS_INTERNAL_BAGS_BAG_BOUNDS_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "pluck/kernels/internal/bags/number_reader.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::internal {
+
+class BagBounds {
+ public:
+  // By offsets, which are a vector of integers that is not empty.
+  BagBounds(const TensorView& offsets, int64_t picks)
+      : offsets_(offsets), bags_(offsets.size() - 1), picks_(picks) {}
+
+  // Bags of the same length.
+  BagBounds(int64_t bags, int64_t length)
+      : bags_(bags), picks_(bags * length), length_(length) {}
+
+  int64_t bags() const { return bags_; }
+  int64_t picks() const { return picks_; }
+
+  // Whether the offsets rise from 0 to the number of picks, which errors call
+  // `picks_name`. They may be broadcast, and then only the ends are read.
+  absl::Status Check(const char* picks_name, bool is_broadcast) const;
+
+  // Another thread may change the offsets after the check. So these read them
+  // as if they stayed in range, and in order.
+
+  // The number of the bag's first pick. `bag` may be one past the last.
+  int64_t StartOf(int64_t bag) const;
+
+  // The ends of `count` bags, each in [least, most].
+  void ReadEnds(int64_t first_bag, int64_t count, int64_t least, int64_t most,
+                int64_t* ends) const;
+
+  // The first bag of part `part` of `parts` with about as many picks and bags.
+  int64_t FirstBagOf(int64_t part, int64_t parts) const;
+
+ private:
+  std::optional<NumberReader> offsets_;
+  int64_t bags_;
+  int64_t picks_;
+  int64_t length_ = 0;
+};
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_BAGS_BAG_BOUNDS_H_

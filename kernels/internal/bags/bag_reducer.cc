@@ -1,0 +1,171 @@
+#include "pluck/kernels/internal/bags/bag_reducer.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace pluck::internal {
+
+namespace {
+
+// The numbers of the staged rows.
+constexpr auto kInOrder = [] {
+  std::array<int64_t, 128> numbers = {};
+  for (size_t i = 0; i < numbers.size(); ++i)
+    numbers[i] = static_cast<int64_t>(i);
+  return numbers;
+}();
+
+}  // namespace
+
+BagReducer::BagReducer(const Reducing& call, const Panel& panel)
+    : call_(call),
+      panel_(panel),
+      total_bytes_(call.table.total_bytes()),
+      panel_bytes_(panel.columns * total_bytes_),
+      strips_(CutIntoStrips(GetBagLoops(call.target)
+                                .reduce[static_cast<int>(call.plan.element)]
+                                       [static_cast<int>(call.plan.combine)],
+                            panel.columns)),
+      next_bag_(panel.first_bag),
+      staged_row_bytes_(panel.columns * call.table.element_bytes) {
+  PLUCK_PRECONDITION(panel_bytes_ <= kPanelBytes);
+  if (panel.columns == 0) return;
+  if (call.out.element_bytes != total_bytes_)
+    totals_rows_ = std::min(panel.bags, kPanelBytes / panel_bytes_);
+  if (call.plan.reads_a_buffer()) {
+    stage_rows_ = std::min({panel.picks, kStageBytes / staged_row_bytes_,
+                            int64_t{kInOrder.size()}});
+  }
+}
+
+void BagReducer::UseScratch(uint8_t* scratch) {
+  carried_ = scratch;
+  spare_ = carried_ + panel_bytes_;
+  totals_ = spare_ + panel_bytes_;
+  stage_ = totals_ + totals_rows_ * panel_bytes_;
+}
+
+PickedRows BagReducer::After(const PickedRows& picks, int64_t count) const {
+  return {picks.rows + count,
+          picks.weights == nullptr
+              ? nullptr
+              : picks.weights + count * call_.table.weight_bytes(),
+          picks.first + count};
+}
+
+void BagReducer::Take(const PickedRows& picks, int64_t count,
+                      absl::Span<const int64_t> ends) {
+  if (panel_.columns == 0) return;
+  if (stage_rows_ == 0) return Reduce(picks, count, ends);
+  int64_t done = 0;
+  do {
+    const int64_t staged = std::min(stage_rows_, count - done);
+    PickedRows part = After(picks, done);
+    Stage(part.rows, staged);
+    part.rows = kInOrder.data();
+    size_t bags = 0;
+    while (bags < ends.size() && ends[bags] <= part.first + staged) ++bags;
+    Reduce(part, staged, ends.first(bags));
+    ends.remove_prefix(bags);
+    done += staged;
+  } while (done < count);
+}
+
+void BagReducer::Stage(const int64_t* rows, int64_t count) const {
+  const Table& table = call_.table;
+  if (table.quantized != nullptr) {
+    GetDequantizeLoops(call_.target)
+        .dequantize[static_cast<int>(table.quantized->packing)]
+                   [static_cast<int>(FloatFormat::kFloat32)](
+                       *table.quantized,
+                       {rows, static_cast<size_t>(count),
+                        static_cast<size_t>(call_.plan.order.prefetch_rows),
+                        panel_.first_column, panel_.columns, stage_});
+    return;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    call_.reader->Read(table.data + rows[i] * table.row_stride,
+                       panel_.first_column, panel_.columns,
+                       stage_ + i * staged_row_bytes_);
+  }
+}
+
+void BagReducer::Reduce(PickedRows picks, int64_t count,
+                        absl::Span<const int64_t> ends) {
+  const int64_t last = picks.first + count;
+  while (!ends.empty()) {
+    const auto part =
+        ends.subspan(0, totals_rows_ != 0 ? totals_rows_ : ends.size());
+    Finish(picks, part);
+    picks = After(picks, part.back() - picks.first);
+    ends.remove_prefix(part.size());
+  }
+  if (picks.first == last) return;
+  RunLoops(picks, {&last, 1}, spare_, 0, /*divides=*/false);
+  std::swap(carried_, spare_);
+  carried_rows_ += last - picks.first;
+}
+
+void BagReducer::Finish(const PickedRows& picks,
+                        absl::Span<const int64_t> ends) {
+  const BagOutput& output = call_.out;
+  const auto bags = static_cast<int64_t>(ends.size());
+  const int64_t width = output.element_bytes;
+  const int64_t stride = call_.table.columns * width;
+  uint8_t* const out =
+      output.data + next_bag_ * stride + panel_.first_column * width;
+  if (totals_rows_ == 0) {
+    RunLoops(picks, ends, out, stride, output.divides);
+  } else {
+    RunLoops(picks, ends, totals_, panel_bytes_, output.divides);
+    const int64_t together = panel_.columns == call_.table.columns ? bags : 1;
+    for (int64_t i = 0; i < bags; i += together)
+      Narrow(i, together * panel_.columns, out + i * stride);
+  }
+  next_bag_ += bags;
+  carried_rows_ = 0;
+}
+
+// Narrows `count` totals, from the start of row `bag` of `totals_`.
+void BagReducer::Narrow(int64_t bag, int64_t count, uint8_t* out) const {
+  const uint8_t* const totals = totals_ + bag * panel_bytes_;
+  if (const std::optional<FloatFormat> format = call_.out.format) {
+    return GetDequantizeLoops(call_.target)
+        .narrow[static_cast<int>(*format)](totals, count, out);
+  }
+  const auto done = static_cast<int64_t>(
+      GetBagLoops(call_.target).narrow_integers(totals, count, out));
+  if (done == count) return;
+  int64_t total = 0;
+  std::memcpy(&total, totals + done * sizeof(total), sizeof(total));
+  call_.out.overflow.OfResult(next_bag_ + bag + done / panel_.columns,
+                              panel_.first_column + done % panel_.columns,
+                              total);
+}
+
+void BagReducer::RunLoops(const PickedRows& picks,
+                          absl::Span<const int64_t> ends, uint8_t* out,
+                          int64_t out_stride, bool divides) const {
+  const Table& table = call_.table;
+  const bool is_staged = call_.plan.reads_a_buffer();
+  for (const Strips& strips : strips_) {
+    if (strips.count == 0) continue;
+    const int64_t at = strips.first_column * total_bytes_;
+    const size_t overflowed = strips.loop(
+        {is_staged ? stage_ : table.data,
+         is_staged ? staged_row_bytes_ : table.row_stride,
+         call_.plan.source == BagSource::kFused
+             ? table.quantized->scales.data - table.data
+             : 0,
+         is_staged ? 0 : static_cast<size_t>(call_.plan.order.prefetch_rows),
+         static_cast<size_t>(call_.plan.near_rows), picks, ends.data(),
+         ends.size(), carried_ + at, carried_rows_, out + at, out_stride,
+         divides, (is_staged ? 0 : panel_.first_column) + strips.first_column,
+         strips.count});
+    if (overflowed < ends.size())
+      call_.out.overflow.OfSum(next_bag_ + static_cast<int64_t>(overflowed));
+  }
+}
+
+}  // namespace pluck::internal

@@ -1,0 +1,97 @@
+// Turns a stream of picked rows into totals, for one panel of one task's bags.
+
+#ifndef PLUCK_KERNELS_INTERNAL_BAGS_BAG_REDUCER_H_
+#define PLUCK_KERNELS_INTERNAL_BAGS_BAG_REDUCER_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "absl/types/span.h"
+#include "pluck/kernels/internal/bags/bag_plan.h"
+#include "pluck/kernels/internal/bags/first_overflow.h"
+#include "pluck/kernels/internal/bags/table.h"
+#include "pluck/kernels/internal/layout/strided_reader.h"
+#include "pluck/kernels/internal/simd/dequantize_loops.h"
+
+namespace pluck::internal {
+
+// A row of the table's columns for each bag.
+struct BagOutput {
+  uint8_t* data;
+  int64_t element_bytes;  // Fewer than a total's, if totals are narrowed.
+  // What totals of float32 are narrowed to. Those of int64 become int32.
+  std::optional<FloatFormat> format;
+  bool divides;
+  FirstOverflow& overflow;
+};
+
+// What a call's reducers share.
+struct Reducing {
+  int64_t target;
+  const BagPlan& plan;
+  const Table& table;
+  BagOutput out;
+  const StridedReader* reader;  // For BagSource::kStaged.
+};
+
+struct Panel {
+  int64_t first_column;
+  int64_t columns;
+  int64_t first_bag;
+  int64_t bags;
+  int64_t picks;
+};
+
+class BagReducer {
+ public:
+  BagReducer(const Reducing& call, const Panel& panel);
+
+  // It needs this much room, at most 20 KiB, before it takes any rows.
+  int64_t scratch_bytes() const {
+    return (2 + totals_rows_) * panel_bytes_ + stage_rows_ * staged_row_bytes_;
+  }
+  void UseScratch(uint8_t* scratch);
+
+  // Takes the next `count` picks, and finishes the next bags, whose `ends` are
+  // among them. The picks after the last end are carried to the next call.
+  void Take(const PickedRows& picks, int64_t count,
+            absl::Span<const int64_t> ends);
+
+  // The same picks but for the first `count`.
+  PickedRows After(const PickedRows& picks, int64_t count) const;
+
+ private:
+  void Stage(const int64_t* rows, int64_t count) const;
+  void Reduce(PickedRows picks, int64_t count, absl::Span<const int64_t> ends);
+  void Finish(const PickedRows& picks, absl::Span<const int64_t> ends);
+  void Narrow(int64_t bag, int64_t count, uint8_t* out) const;
+  void RunLoops(const PickedRows& picks, absl::Span<const int64_t> ends,
+                uint8_t* out, int64_t out_stride, bool divides) const;
+
+  const Reducing& call_;
+  const Panel panel_;
+  const int64_t total_bytes_;
+  const int64_t panel_bytes_;  // Of totals.
+  const std::array<Strips, 2> strips_;
+  int64_t next_bag_;
+
+  // The totals of a bag that has not ended. Strips may overlap, so new totals
+  // go to the spare row.
+  int64_t carried_rows_ = 0;
+  uint8_t* carried_ = nullptr;
+  uint8_t* spare_ = nullptr;
+
+  // Finished totals, before they are narrowed.
+  int64_t totals_rows_ = 0;
+  uint8_t* totals_ = nullptr;
+
+  // Rows that the loops cannot read where they lie.
+  const int64_t staged_row_bytes_;
+  int64_t stage_rows_ = 0;
+  uint8_t* stage_ = nullptr;
+};
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_BAGS_BAG_REDUCER_H_

@@ -1,0 +1,44 @@
+// The plan of a GatherDequantize, and its runner.
+
+#ifndef PLUCK_KERNELS_INTERNAL_BAGS_DEQUANTIZE_H_
+#define PLUCK_KERNELS_INTERNAL_BAGS_DEQUANTIZE_H_
+
+#include <cstdint>
+#include <string>
+
+#include "pluck/dispatch/context.h"
+#include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/internal/bags/table.h"
+#include "pluck/kernels/internal/gather/copy_plan.h"
+#include "pluck/kernels/internal/picks/first_bad_index.h"
+#include "pluck/kernels/internal/picks/picks.h"
+
+namespace pluck::internal {
+
+inline constexpr const char* kPackingNames[] = {
+    "dequantise 8 bits", "dequantise 4 bits", "dequantise 2 bits",
+    "dequantise halves"};
+static_assert(std::size(kPackingNames) == kPackings);
+
+struct DequantizePlan {
+  Packing packing;
+  FloatFormat format;  // Of the output.
+  CopyPlan order;      // How picks are visited, and `tasks`.
+};
+
+// The table is quantised, and the output is not empty.
+DequantizePlan PlanDequantize(const Table& table, int64_t picks,
+                              FloatFormat format, bool fills,
+                              const Resources& resources);
+
+// "dequantise 4 bits, prefetch 4 rows, 16 tasks".
+std::string ToString(const DequantizePlan& plan);
+
+// `picks` gives the numbers of `count` rows.
+void RunDequantize(const Context& context, const DequantizePlan& plan,
+                   const QuantizedRows& table, const Picks& picks,
+                   int64_t count, void* out, FirstBadIndex& first_bad);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_BAGS_DEQUANTIZE_H_

@@ -1,0 +1,71 @@
+#include "pluck/kernels/internal/bags/table.h"
+
+namespace pluck::internal {
+
+std::optional<BagElement> BagElementOf(MLDataType type) {
+  switch (type->element_type()) {
+    case ElementType::kFloat:
+      return BagElement::kFloat32;
+    case ElementType::kFloat16:
+      return BagElement::kFloat16;
+    case ElementType::kBFloat16:
+      return BagElement::kBFloat16;
+    case ElementType::kDouble:
+      return BagElement::kFloat64;
+    case ElementType::kInt32:
+      return BagElement::kInt32;
+    case ElementType::kInt64:
+      return BagElement::kInt64;
+    default:
+      return std::nullopt;
+  }
+}
+
+std::optional<FloatFormat> FloatFormatOf(MLDataType type) {
+  static_assert(static_cast<int>(BagElement::kBFloat16) ==
+                static_cast<int>(FloatFormat::kBFloat16));
+  const std::optional<BagElement> element = BagElementOf(type);
+  if (!element || *element > BagElement::kBFloat16) return std::nullopt;
+  return static_cast<FloatFormat>(*element);
+}
+
+MLDataType TotalTypeOf(BagElement element) {
+  if (element == BagElement::kFloat64) return DataType::GetType<double>();
+  if (element == BagElement::kInt32) return DataType::GetType<int32_t>();
+  if (element == BagElement::kWideInt32 || element == BagElement::kInt64)
+    return DataType::GetType<int64_t>();
+  return DataType::GetType<float>();
+}
+
+Table::Table(const TensorView& plain)
+    : rows(plain.shape()[0]),
+      columns(plain.shape().SizeFromDimension(1)),
+      element(*BagElementOf(plain.type())),
+      element_bytes(UnitsPerElement(plain.type())),
+      data(static_cast<const uint8_t*>(plain.data())) {
+  const Strides strides(plain);
+  row_stride = strides[0];
+  if (plain.size() != 0)
+    row.Push(plain.shape(), strides, 1, plain.shape().NumDimensions());
+}
+
+Table::Table(const QuantizedRows& given)
+    : rows(given.rows),
+      columns(given.width),
+      data(given.codes.data),
+      row_stride(given.codes.row_stride),
+      quantized(&given) {}
+
+int64_t Table::row_bytes() const {
+  if (quantized == nullptr) return columns * element_bytes;
+  // One more for the scales, so that no row has a size of 0.
+  return columns / (8 / BitsOf(quantized->packing)) + 1;
+}
+
+TensorView RowNumbers(const TensorShape& shape) {
+  static constexpr uint8_t kNothing = 0;
+  const int64_t strides[kMaxRank] = {1};
+  return {&kNothing, shape, {strides, shape.NumDimensions()}};
+}
+
+}  // namespace pluck::internal

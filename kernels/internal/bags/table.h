@@ -1,0 +1,59 @@
+// A table of numbers, plain or quantised, as rows of columns.
+
+#ifndef PLUCK_KERNELS_INTERNAL_BAGS_TABLE_H_
+#define PLUCK_KERNELS_INTERNAL_BAGS_TABLE_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "pluck/kernels/internal/layout/strided_layout.h"
+#include "pluck/kernels/internal/simd/bag_loops.h"
+#include "pluck/kernels/internal/simd/quantized_rows.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::internal {
+
+// Nothing for a type that has no such loops.
+std::optional<BagElement> BagElementOf(MLDataType type);
+std::optional<FloatFormat> FloatFormatOf(MLDataType type);
+
+inline int64_t BytesOf(FloatFormat format) {
+  return format == FloatFormat::kFloat32 ? 4 : 2;
+}
+
+// The type in which elements are reduced.
+MLDataType TotalTypeOf(BagElement element);
+
+struct Table {
+  // The data is valid, has a rank of 1 or more, and has a BagElement.
+  explicit Table(const TensorView& plain);
+  // `given` must outlive this.
+  explicit Table(const QuantizedRows& given);
+
+  // What reading a row costs.
+  int64_t row_bytes() const;
+
+  int64_t weight_bytes() const { return element_bytes == 8 ? 8 : 4; }
+  int64_t total_bytes() const {
+    return element == BagElement::kWideInt32 ? 8 : weight_bytes();
+  }
+
+  int64_t rows;
+  int64_t columns;
+  // What a plain table holds, or a quantised one becomes.
+  BagElement element = BagElement::kFloat32;
+  int64_t element_bytes = sizeof(float);
+
+  const uint8_t* data;
+  int64_t row_stride;
+  StridedLayout row;  // Of a plain table.
+  const QuantizedRows* quantized = nullptr;
+};
+
+// A view of this shape whose offsets are simply the numbers of its rows, for
+// IndexPicks. It is never read.
+TensorView RowNumbers(const TensorShape& shape);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_BAGS_TABLE_H_

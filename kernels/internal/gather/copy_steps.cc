@@ -1,0 +1,128 @@
+#include "pluck/kernels/internal/gather/copy_steps.h"
+
+#include <utility>
+
+#include "pluck/base/status.h"
+#include "pluck/kernels/internal/gather/run_copy.h"
+#include "pluck/kernels/internal/masks/bitmap_picks.h"
+#include "pluck/kernels/internal/picks/index_picks.h"
+
+namespace pluck::internal {
+namespace {
+
+// Plans and copies some rows of the output, from `data`.
+absl::Status CopyRange(Call& call, const Gathering& gathering,
+                       const TensorView& data, const IndexedRows& selection,
+                       RowRange range, FirstBadIndex& first_bad) {
+  const Addressing& rows = selection.rows;
+  const IndexPicks picks(call.context, data, gathering.indices,
+                         selection.indices, gathering.rule);
+  const CopyBuffers buffers(data, gathering.out, gathering.fill);
+  const bool is_large =
+      rows.data_bytes >= call.resources.tuning.prefetch_min_bytes;
+  const CopyPlan plan =
+      PlanCopy(rows, picks.Traits(is_large), buffers.alignment(),
+               call.resources, range.last - range.first == rows.out_rows());
+  if (range.first == 0) call.copy = plan;
+  return RunCopy(call.context, plan, rows, picks, buffers, range, first_bad);
+}
+
+// If strided data is better made contiguous first, does so and returns the
+// copy. It is in `scratch`, or at the end of the output. Scratch only saves
+// time, so a call goes on without it. Out of line, to free its stack before
+// rows are copied.
+[[gnu::noinline]] const void* MakeDense(Call& call, const Gathering& gathering,
+                                        const Addressing& rows,
+                                        Tensor& scratch) {
+  const TensorView& data = gathering.data;
+  const StridedLayout elements(data);
+  call.dense =
+      PlanDenseCopy(rows, elements, gathering.may_allocate, call.resources);
+  if (call.dense && call.dense->uses_scratch) {
+    absl::StatusOr<Tensor> room =
+        AllocateTensor(call.context, data.type(), data.shape());
+    if (room.ok()) {
+      scratch = *std::move(room);
+    } else {
+      call.dense =
+          PlanDenseCopy(rows, elements, /*may_allocate=*/false, call.resources);
+    }
+  }
+  if (!call.dense) return nullptr;
+  uint8_t* const copy =
+      call.dense->uses_scratch
+          ? static_cast<uint8_t*>(scratch.data())
+          : static_cast<uint8_t*>(gathering.out) +
+                (rows.out_elements() - data.size()) * rows.width;
+  RunDenseCopy(call.context, *call.dense, elements, rows.width, data.data(),
+               copy);
+  call.resources.awake = call.dense->tasks > 1;
+  return copy;
+}
+
+using Describe = absl::FunctionRef<IndexedRows(const TensorView&)>;
+
+// Copies the first `count` rows from that copy. Out of line likewise.
+[[gnu::noinline]] absl::Status CopyFromDense(Call& call,
+                                             const Gathering& gathering,
+                                             const void* copy,
+                                             Describe describe, int64_t count,
+                                             FirstBadIndex& first_bad) {
+  const TensorView dense(gathering.data.type(), copy, gathering.data.shape());
+  return CopyRange(call, gathering, dense, describe(dense), {0, count},
+                   first_bad);
+}
+
+// Copies strided data, by way of a contiguous copy if that is faster.
+[[gnu::noinline]] absl::Status CopyStrided(Call& call,
+                                           const Gathering& gathering,
+                                           const IndexedRows& strided,
+                                           Describe describe,
+                                           FirstBadIndex& first_bad) {
+  const TensorView& data = gathering.data;
+  const Addressing& rows = strided.rows;
+  Tensor scratch;
+  int64_t done = 0;
+  if (const void* const copy = MakeDense(call, gathering, rows, scratch)) {
+    // Rows that would overwrite the copy come last, from the data itself.
+    done = rows.out_rows() -
+           (call.dense->uses_scratch ? 0 : data.size() / rows.row.size());
+    PLUCK_RETURN_IF_ERROR(
+        CopyFromDense(call, gathering, copy, describe, done, first_bad));
+  }
+  if (done == rows.out_rows()) return absl::OkStatus();
+  return CopyRange(call, gathering, data, strided, {done, rows.out_rows()},
+                   first_bad);
+}
+
+}  // namespace
+
+absl::Status CopyByIndices(
+    Call& call, const Gathering& gathering,
+    absl::FunctionRef<IndexedRows(const TensorView&)> describe) {
+  const TensorView& data = gathering.data;
+  const IndexedRows selection = describe(data);
+  FirstBadIndex first_bad;
+  PLUCK_RETURN_IF_ERROR(
+      data.is_contiguous()
+          ? CopyRange(call, gathering, data, selection,
+                      {0, selection.rows.out_rows()}, first_bad)
+          : CopyStrided(call, gathering, selection, describe, first_bad));
+  return IndexStatus(data, gathering.indices, selection.indices,
+                     first_bad.get());
+}
+
+absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
+                          size_t end, const Bitmap& bitmap, void* out) {
+  if (data.size() == 0 || bitmap.hits() == 0) return absl::OkStatus();
+  const MaskedRows selection =
+      DescribeCompress(data, begin, end, bitmap.hits());
+  const CopyBuffers buffers(data, out);
+  call.copy =
+      PlanCopy(selection.rows,
+               TraitsOf(bitmap, selection.candidates, TargetOf(call.context)),
+               buffers.alignment(), call.resources);
+  return RunCopy(call.context, *call.copy, selection, bitmap, buffers);
+}
+
+}  // namespace pluck::internal

@@ -1,0 +1,42 @@
+// The steps that copy rows, which several operators share. Each plans, leaves
+// its plan in the call, and runs it. Their arguments have been checked.
+// Internal.
+
+#ifndef PLUCK_KERNELS_INTERNAL_GATHER_COPY_STEPS_H_
+#define PLUCK_KERNELS_INTERNAL_GATHER_COPY_STEPS_H_
+
+#include <cstddef>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/masks/bitmap.h"
+#include "pluck/kernels/options.h"
+
+namespace pluck::internal {
+
+// The arguments of a gather, whose output is not empty.
+struct Gathering {
+  const TensorView& data;
+  const TensorView& indices;
+  void* out;
+  bool may_allocate;
+  IndexRule rule = {};
+  const void* fill = nullptr;
+};
+
+// Copies the rows that indices pick. `describe` says which those are, for the
+// data or for a contiguous copy of it.
+absl::Status CopyByIndices(
+    Call& call, const Gathering& gathering,
+    absl::FunctionRef<IndexedRows(const TensorView&)> describe);
+
+// Copies the rows that a bitmap picks. It covers the dimensions [begin, end) of
+// the data, flattened, and has no hit beyond them.
+absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
+                          size_t end, const Bitmap& bitmap, void* out);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_GATHER_COPY_STEPS_H_

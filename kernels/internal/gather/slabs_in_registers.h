@@ -1,0 +1,26 @@
+// Picks many rows from each of many small slabs, by holding a slab in
+// registers. The picks become a pattern of bytes, once, which then serves every
+// slab.
+
+#ifndef PLUCK_KERNELS_INTERNAL_GATHER_SLABS_IN_REGISTERS_H_
+#define PLUCK_KERNELS_INTERNAL_GATHER_SLABS_IN_REGISTERS_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "pluck/kernels/internal/gather/copy_sinks.h"
+#include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/picks/picks.h"
+#include "pluck/kernels/internal/picks/traversal.h"
+
+namespace pluck::internal {
+
+// The region is whole slabs. All but its last few, which a whole vector would
+// overrun, are copied and taken off it. Returns the first bad index, if any.
+[[nodiscard]] std::optional<BadIndex> PickInRegisters(
+    int64_t target, const CopyPlan& plan, const Addressing& rows,
+    const Picks& picks, const CopyBuffers& buffers, Region& region);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_GATHER_SLABS_IN_REGISTERS_H_

@@ -1,0 +1,55 @@
+#include "pluck/kernels/internal/layout/checks.h"
+
+namespace pluck::internal {
+
+absl::Status CheckIntegers(const char* name, const TensorView& view) {
+  PLUCK_RETURN_IF_ERROR(CheckInput(name, view));
+  switch (view.type()->element_type()) {
+    case ElementType::kInt8:
+    case ElementType::kInt16:
+    case ElementType::kInt32:
+    case ElementType::kInt64:
+    case ElementType::kUInt8:
+    case ElementType::kUInt16:
+    case ElementType::kUInt32:
+    case ElementType::kUInt64:
+      return absl::OkStatus();
+    default:
+      return Invalid(name, " must be integers of 8 to 64 bits, not ",
+                     DataType::ToString(view.type()));
+  }
+}
+
+absl::Status CheckDataAndIndices(const TensorView& data,
+                                 const TensorView& indices) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("data", data));
+  return CheckIntegers("indices", indices);
+}
+
+absl::Status CheckLikeData(const char* name, const TensorView& view,
+                           const TensorView& data) {
+  PLUCK_RETURN_IF_ERROR(CheckInput(name, view));
+  if (view.type() == data.type()) return absl::OkStatus();
+  return Invalid("the ", name, " must be ", DataType::ToString(data.type()),
+                 " as the data is, not ", DataType::ToString(view.type()));
+}
+
+absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
+                         const TensorShape& shape,
+                         absl::Span<const TensorView* const> inputs) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("the output", out));
+  if (out.type() != type || out.shape() != shape) {
+    return Invalid("the output must be ", DataType::ToString(type), " ", shape,
+                   ", not ", DataType::ToString(out.type()), " ", out.shape());
+  }
+  for (const TensorView* input : inputs) {
+    if (input != nullptr && input->Overlaps(out)) {
+      return Invalid("the output overlaps the input ",
+                     DataType::ToString(input->type()), " ", input->shape(),
+                     ": pass a copy of that, or another output");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace pluck::internal

@@ -1,0 +1,42 @@
+// The checks of arguments that the operators share.
+
+#ifndef PLUCK_KERNELS_INTERNAL_LAYOUT_CHECKS_H_
+#define PLUCK_KERNELS_INTERNAL_LAYOUT_CHECKS_H_
+
+#include "absl/status/status.h"
+#include "absl/types/span.h"
+#include "pluck/base/status.h"
+#include "pluck/kernels/options.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::internal {
+
+inline absl::Status CheckInput(const char* name, const TensorView& view) {
+  if (view.size() >= 0) return absl::OkStatus();
+  return WithErrorPrefix(name, view.Validate());
+}
+
+// Also checks that it has integers of 8 to 64 bits.
+absl::Status CheckIntegers(const char* name, const TensorView& view);
+
+// Also checks that the indices are integers of 8 to 64 bits.
+absl::Status CheckDataAndIndices(const TensorView& data,
+                                 const TensorView& indices);
+
+// Also checks that `view` has the type of `data`, which is valid.
+absl::Status CheckLikeData(const char* name, const TensorView& view,
+                           const TensorView& data);
+
+inline absl::Status CheckIndexMode(IndexMode mode) {
+  if (mode >= IndexMode::kError && mode <= IndexMode::kFill)
+    return absl::OkStatus();
+  return Invalid("mode ", static_cast<int>(mode), " is not known");
+}
+
+absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
+                         const TensorShape& shape,
+                         absl::Span<const TensorView* const> inputs);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_LAYOUT_CHECKS_H_

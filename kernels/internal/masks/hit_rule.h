@@ -1,0 +1,41 @@
+// What makes an element a hit, reduced to a loop and its integer constants.
+
+#ifndef PLUCK_KERNELS_INTERNAL_MASKS_HIT_RULE_H_
+#define PLUCK_KERNELS_INTERNAL_MASKS_HIT_RULE_H_
+
+#include <iterator>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "pluck/kernels/comparison.h"
+#include "pluck/kernels/internal/simd/scan_loops.h"
+#include "pluck/types/data_type.h"
+
+namespace pluck::internal {
+
+inline constexpr const char* kScanLoopNames[] = {
+    "2-bit mask test",          "4-bit mask test",
+    "8-bit mask test",          "16-bit mask test",
+    "32-bit mask test",         "64-bit mask test",
+    "128-bit mask test",        "8-bit zero test",
+    "16-bit zero test",         "32-bit zero test",
+    "64-bit zero test",         "8-bit signed range test",
+    "16-bit signed range test", "32-bit signed range test",
+    "64-bit signed range test", "8-bit range test",
+    "16-bit range test",        "32-bit range test",
+    "64-bit range test",        "fnuz range test"};
+static_assert(std::size(kScanLoopNames) == kScanLoops);
+
+struct HitRule {
+  std::optional<ScanLoop> loop;  // None for strings, which hit unless empty.
+  BitTest test;
+};
+
+// The rule for `comparison`, or if that is null for being non-zero. An error if
+// the type has no such test; `name` is what it calls the input.
+absl::StatusOr<HitRule> MakeHitRule(const char* name, MLDataType type,
+                                    const Comparison* comparison);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_MASKS_HIT_RULE_H_

@@ -1,0 +1,108 @@
+// Picks that come from a tensor of indices.
+
+#ifndef PLUCK_KERNELS_INTERNAL_PICKS_INDEX_PICKS_H_
+#define PLUCK_KERNELS_INTERNAL_PICKS_INDEX_PICKS_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/layout/offset_pattern.h"
+#include "pluck/kernels/internal/layout/strided_reader.h"
+#include "pluck/kernels/internal/picks/picks.h"
+#include "pluck/kernels/internal/simd/index_loops.h"
+#include "pluck/kernels/options.h"
+
+namespace pluck::internal {
+
+class IndexPicks final : public Picks {
+ public:
+  // The views and the layout must outlive this.
+  IndexPicks(const Context& context, const TensorView& data,
+             const TensorView& indices, const IndexLayout& layout,
+             const IndexRule& rule = {});
+
+  std::optional<BadIndex> Resolve(int64_t first, int64_t count,
+                                  Block& block) const override;
+  PrefetchRange MemoryOf(int64_t first, int64_t count) const override;
+
+  // Reading a `sample` of the indices is wasted on data that the cache holds.
+  PickTraits Traits(bool sample = true) const;
+
+  // For direct lookups, which read the indices themselves.
+  const uint8_t* IndexAt(int64_t pick) const {
+    return values() + layout_.values.Offset(pick);
+  }
+  int64_t index_bytes() const { return width_; }
+  bool is_signed() const { return is_signed_; }
+  const IndexedAxis& axis() const { return axes_[0]; }
+  const OffsetPattern& base_pattern() const { return *bases_; }
+  const StridedLayout& bases() const { return layout_.bases; }
+
+ private:
+  const uint8_t* values() const {
+    return static_cast<const uint8_t*>(indices_.data());
+  }
+
+  // Each of these resolves `count` picks, whose indices are at `values`, into
+  // the block from its entry `at` on. `first` is the number of the first.
+  std::optional<BadIndex> ResolveValues(const uint8_t* values, int64_t first,
+                                        int64_t count, int64_t at,
+                                        Block& block) const;
+  template <typename T>
+  std::optional<BadIndex> ResolveEach(const uint8_t* values, int64_t first,
+                                      int64_t count, int64_t at,
+                                      Block& block) const;
+
+  std::optional<BadIndex> ResolveCopies(int64_t first, int64_t count,
+                                        Block& block) const;
+  // Adds the padding among `count` indices to the `marks` that the vector loop
+  // left. Returns false if the loop marked an index that is an error.
+  bool MarkPadding(const uint8_t* values, int64_t count, uint64_t* marks) const;
+  template <typename T>
+  void ChooseLoops();
+  bool HasAlignedRuns(int64_t run) const;
+  bool LooksSorted(int64_t run) const;
+
+  const IndexLoops& loops_;
+  const TensorView& data_;
+  const TensorView& indices_;
+  const IndexLayout& layout_;
+  const int64_t depth_;
+  const int64_t width_;
+  const IndexMode mode_;
+  const bool marks_;
+  std::optional<int64_t> padding_;  // Unless the indices' type cannot hold it.
+  bool is_signed_ = false;
+  IndexLoops::Resolve vector_loop_ = nullptr;  // Null if none suits.
+  decltype(&IndexPicks::ResolveValues) scalar_loop_ = nullptr;
+  // For indices that are strided or misaligned.
+  std::optional<StridedReader> reader_;
+  // Unless every base is 0.
+  std::optional<OffsetPattern> bases_;
+  IndexedAxis axes_[kMaxRank];
+};
+
+// The OutOfRange error for an index on this axis of the data. Its position is
+// the row-major one in the indices.
+absl::Status IndexError(const TensorView& data, const TensorView& indices,
+                        size_t axis, const BadIndex& bad);
+
+// The same for a bad index that picks of this layout met, or OK if there is
+// none.
+absl::Status IndexStatus(const TensorView& data, const TensorView& indices,
+                         const IndexLayout& layout,
+                         const std::optional<BadIndex>& bad);
+
+// For a call that must not start if an index is bad, or that has nothing to
+// copy. Tuples of `depth` indices select on the axes from `first_axis` on.
+absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
+                             size_t first_axis, size_t depth,
+                             const TensorView& indices,
+                             const IndexRule& rule = {});
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_PICKS_INDEX_PICKS_H_

@@ -1,0 +1,106 @@
+// Which rows an operator selects, as offsets: from indices, or from a bitmap.
+
+#ifndef PLUCK_KERNELS_INTERNAL_PICKS_PICKS_H_
+#define PLUCK_KERNELS_INTERNAL_PICKS_PICKS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "absl/numeric/int128.h"
+#include "pluck/base/precondition.h"
+#include "pluck/dispatch/tuning.h"
+#include "pluck/kernels/internal/layout/stack_array.h"
+#include "pluck/kernels/internal/layout/strided_layout.h"
+#include "pluck/kernels/internal/simd/decode_loops.h"
+#include "pluck/kernels/options.h"
+
+namespace pluck::internal {
+
+// Some picks, on a task's stack. Once here they cannot change, whatever another
+// thread does to the indices.
+struct Block {
+  // The picks that are copied, and those after them that are only prefetched.
+  static constexpr int64_t kMostPicks = kMaxBlockRows + kMaxPrefetchRows;
+  static_assert(kMostPicks % 64 == 0);
+
+  Block(int64_t* room, int64_t picks) : offsets(room), capacity(picks) {
+    PLUCK_PRECONDITION(picks <= kMostPicks);
+  }
+
+  int64_t* const offsets;  // Loops may spill past them.
+  const int64_t capacity;
+
+  // If the IndexRule marks picks, a bit for each that takes the fill value or
+  // is left out. The offsets of those are inside the data.
+  uint64_t fills[kMostPicks / 64];
+};
+
+// Declares a Block for `picks` picks. See PLUCK_STACK_ARRAY.
+#define PLUCK_BLOCK(name, picks)                     \
+  PLUCK_STACK_ARRAY(int64_t, name##_offsets, picks); \
+  Block name(name##_offsets, picks)
+
+// What becomes of indices that pick no row.
+struct IndexRule {
+  // Whether some picks may be marked in Block::fills.
+  bool marks() const { return mode == IndexMode::kFill || padding; }
+
+  // For an index outside its axis. What a gather fills, a scatter drops.
+  IndexMode mode = IndexMode::kError;
+  // An index with this value is marked, whatever the mode.
+  std::optional<int64_t> padding = std::nullopt;
+};
+
+// An index that is outside its axis.
+struct BadIndex {
+  int64_t position;  // Among the indices, in the order of use.
+  absl::int128 value;
+};
+
+// Tasks share one.
+class Picks {
+ public:
+  virtual ~Picks() = default;
+
+  // Puts the picks [first, first + count) in `block`, or returns the first bad
+  // index among them. `count` is at most its capacity.
+  [[nodiscard]] virtual std::optional<BadIndex> Resolve(int64_t first,
+                                                        int64_t count,
+                                                        Block& block) const = 0;
+
+  // The memory that resolving them will read, if it is worth prefetching.
+  virtual PrefetchRange MemoryOf(int64_t /*first*/, int64_t /*count*/) const {
+    return {};
+  }
+};
+
+// What the planner knows of the picks, besides their number.
+struct PickTraits {
+  // kFill wherever picks may be marked.
+  IndexMode mode = IndexMode::kError;
+
+  // Where the picks are simply an aligned array of indices: the bytes in an
+  // index, the stride of the rows, and how many picks in a row have the same
+  // base, if they have. Otherwise all are 0.
+  int64_t direct_index_bytes = 0;
+  int64_t direct_stride = 0;
+  int64_t direct_run = 0;
+  bool direct_is_signed = false;
+  // Only the indices of each such run lie next to each other.
+  bool direct_by_runs = false;
+
+  // Whether samples of such indices rise, and so slowly that the hardware will
+  // follow them. It is only a guess: each is checked when it is used.
+  bool sorted = false;
+
+  // Where the picks are the hits of a mask: its size, and where the row for
+  // each of its bits is.
+  int64_t mask_size = 0;
+  const StridedLayout* candidates = nullptr;
+  Compression compression = Compression::kNone;
+};
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_PICKS_PICKS_H_

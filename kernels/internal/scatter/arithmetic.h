@@ -1,0 +1,57 @@
+// Which loops combine the elements of a type.
+
+#ifndef PLUCK_KERNELS_INTERNAL_SCATTER_ARITHMETIC_H_
+#define PLUCK_KERNELS_INTERNAL_SCATTER_ARITHMETIC_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/status/status.h"
+#include "pluck/kernels/internal/simd/update_loops.h"
+#include "pluck/kernels/options.h"
+#include "pluck/types/data_type.h"
+
+namespace pluck::internal {
+
+struct Arithmetic {
+  Combine combine = Combine::kAssign;
+  Lane lane = Lane::kUInt8;
+  int64_t lane_bytes = 1;
+};
+
+// Nothing if the reduction is not known, or the type lacks it. Any type can be
+// assigned.
+std::optional<Arithmetic> ArithmeticOf(MLDataType type, Reduction reduction);
+
+// For int64 elements whose lowest value is NaT.
+std::optional<Arithmetic> ArithmeticOfTimes(Reduction reduction);
+
+// The error where there is no arithmetic.
+absl::Status NoSuchArithmetic(MLDataType type, Reduction reduction);
+
+// To assign pieces of this size, by the widest lanes that divide them.
+inline Arithmetic Assigning(int64_t bytes) {
+  const int log2 = __builtin_ctzll(bytes | 8);
+  return {Combine::kAssign, static_cast<Lane>(log2), int64_t{1} << log2};
+}
+
+// The loop for contiguous pieces of this size, but for kMemcpy.
+inline UpdateLoop ChooseUpdateLoop(const Arithmetic& arithmetic,
+                                   int64_t bytes) {
+  if (bytes == arithmetic.lane_bytes) return UpdateLoop::kOneElement;
+  if (bytes < kShortVectorBytes || arithmetic.lane >= Lane::kComplex64)
+    return UpdateLoop::kElementByElement;
+  return bytes < kCacheLine ? UpdateLoop::kShortVectors
+                            : UpdateLoop::kWholeVectors;
+}
+
+inline UpdateLoops::Update LoopOf(int64_t target, const Arithmetic& arithmetic,
+                                  UpdateLoop loop) {
+  return GetUpdateLoops(target)
+      .update[static_cast<int>(arithmetic.combine)]
+             [static_cast<int>(arithmetic.lane)][static_cast<int>(loop)];
+}
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_SCATTER_ARITHMETIC_H_

@@ -1,0 +1,67 @@
+// Applies lists of updates to rows of the destination, as a plan says.
+
+#ifndef PLUCK_KERNELS_INTERNAL_SCATTER_ROW_UPDATER_H_
+#define PLUCK_KERNELS_INTERNAL_SCATTER_ROW_UPDATER_H_
+
+#include <atomic>
+#include <cstdint>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "pluck/kernels/internal/layout/strided_reader.h"
+#include "pluck/kernels/internal/scatter/scatter_plan.h"
+
+namespace pluck::internal {
+
+// Some elements of each row.
+struct Columns {
+  int64_t first;
+  int64_t count;
+};
+
+// Tasks share one, and each holds a DefaultFloatMode.
+class RowUpdater {
+ public:
+  // Calls `use` with one. The error is that strings could not be copied for
+  // lack of memory.
+  static absl::Status With(const Context& context, const ScatterPlan& plan,
+                           const Addressing& rows, const UpdateLayout& updates,
+                           void* destination,
+                           absl::FunctionRef<void(const RowUpdater&)> use);
+
+  // In order. The pairs are offsets in the destination and in the updates.
+  void Update(const OffsetPairs& pairs, Columns columns) const {
+    UpdateFrom(updates_.data, pairs, columns);
+  }
+
+  // The same, for contiguous rows that have been copied to `from`.
+  void UpdateFrom(const uint8_t* from, const OffsetPairs& pairs,
+                  Columns columns) const;
+
+  Columns all_columns() const { return {0, updates_.row.size()}; }
+  const UpdateLayout& updates() const { return updates_; }
+
+ private:
+  RowUpdater(int64_t target, const ScatterPlan& plan, const Addressing& rows,
+             const UpdateLayout& updates, void* destination);
+
+  UpdateLoops::Update LoopFor(int64_t bytes) const;
+  void ByColumns(const RowUpdate& whole, Columns columns) const;
+  void ByStage(const RowUpdate& whole, Columns columns) const;
+  void OneByOne(const OffsetPairs& pairs, Columns columns) const;
+  void AssignString(int64_t to, int64_t from) const;
+
+  const int64_t target_;
+  const ScatterPlan& plan_;
+  const UpdateLayout& updates_;
+  const ElementKind kind_;
+  const int64_t width_;
+  uint8_t* const destination_;
+  const UpdateLoops::Update loop_;
+  const StridedReader* reader_ = nullptr;  // For UpdateRead::kStaged.
+  mutable std::atomic<bool> out_of_memory_ = false;
+};
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_SCATTER_ROW_UPDATER_H_

@@ -1,0 +1,21 @@
+// Carries out the plan of a scatter, on Gather's traversals.
+
+#ifndef PLUCK_KERNELS_INTERNAL_SCATTER_RUN_SCATTER_H_
+#define PLUCK_KERNELS_INTERNAL_SCATTER_RUN_SCATTER_H_
+
+#include "absl/status/status.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/internal/picks/first_bad_index.h"
+#include "pluck/kernels/internal/scatter/row_updater.h"
+
+namespace pluck::internal {
+
+// For kRanges, kColumns and kHalves. A task stops at a bad index, and leaves it
+// in `first_bad`, so a caller that must change nothing checks them first.
+void RunScatter(const Context& context, const ScatterPlan& plan,
+                const Addressing& rows, const Picks& picks,
+                const RowUpdater& updater, FirstBadIndex& first_bad);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_SCATTER_RUN_SCATTER_H_

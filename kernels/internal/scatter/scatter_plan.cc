@@ -1,0 +1,253 @@
+#include "pluck/kernels/internal/scatter/scatter_plan.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "absl/numeric/bits.h"
+#include "absl/strings/str_cat.h"
+#include "pluck/kernels/internal/layout/plan_text.h"
+#include "pluck/kernels/internal/layout/stack_array.h"
+
+namespace pluck::internal {
+namespace {
+
+// Handling a pick costs about as much as moving this many bytes.
+constexpr double kBytesPerPick = 16;
+
+// A strided row of up to this many elements does not repay being staged.
+constexpr int64_t kMostColumns = 12;
+
+// Stripes are pages, so that each task needs half as many in its TLB. A small
+// destination has shorter ones, down to this size, so that it has many.
+constexpr int kLongestStripe = 12;
+constexpr int kShortestStripe = 8;
+
+// Each step fills in some fields of the plan, and reads only those before it.
+class Planner {
+ public:
+  Planner(const Addressing& rows, const UpdateLayout& updates,
+          const ScatterTraits& traits, const Resources& resources)
+      : rows_(rows),
+        updates_(updates),
+        traits_(traits),
+        resources_(resources),
+        tuning_(resources.tuning),
+        row_bytes_(rows.BytesOf(rows.row.size())) {}
+
+  ScatterPlan Plan(const Arithmetic& arithmetic) {
+    plan_.arithmetic = arithmetic;
+    ChooseRead();
+    if (SuitsExpand()) {
+      PlanExpand();
+      return plan_;
+    }
+    ChooseOwnership();
+    ChooseLoop();
+    ChooseOrder();
+    if (SuitsDirect()) PlanDirect();
+    return plan_;
+  }
+
+ private:
+  void ChooseRead() {
+    const StridedLayout& row = updates_.row;
+    if (rows_.kind != ElementKind::kPlain) {
+      plan_.read = UpdateRead::kElements;
+    } else if (!row.IsLine(rows_.width)) {
+      // In transposed updates it is the columns that are contiguous.
+      const int64_t next_row = std::abs(updates_.rows.line().stride);
+      const bool is_transposed =
+          next_row != 0 && next_row < std::abs(row.line().stride);
+      const bool is_tiny = rows_.out_elements() <= kTinyElements;
+      plan_.read = row.size() <= kMostColumns || is_transposed || is_tiny ||
+                           rows_.width >= kCacheLine
+                       ? UpdateRead::kColumns
+                       : UpdateRead::kStaged;
+    }
+  }
+
+  // The cost of expanding follows the bytes of the destination, and that of
+  // picking follows the hits.
+  bool SuitsExpand() const {
+    return traits_.mask_size >= 64 && plan_.read == UpdateRead::kRows &&
+           IsLaneWidth(row_bytes_) &&
+           4 * rows_.picks >=
+               traits_.mask_size / 64 * tuning_.expand_word_bits * row_bytes_;
+  }
+
+  void PlanExpand() {
+    plan_.ownership = Ownership::kWords;
+    plan_.order.tasks = CountTasks(
+        resources_,
+        static_cast<double>(2 * rows_.data_bytes + rows_.picks * row_bytes_),
+        DivideUp(traits_.mask_size, 64 * tuning_.chunk_words));
+  }
+
+  // A narrow row of a table beyond the cache costs a cache line.
+  double Traffic() const {
+    const bool is_far = rows_.table_bytes >= tuning_.scatter_split_bytes;
+    const int64_t touched =
+        is_far ? std::max(row_bytes_, kCacheLine) : row_bytes_;
+    return static_cast<double>(rows_.out_rows()) *
+           (static_cast<double>(touched + row_bytes_) + kBytesPerPick);
+  }
+
+  void ChooseOwnership() {
+    CopyPlan& order = plan_.order;
+    // Tasks must share no byte.
+    if (rows_.kind == ElementKind::kPacked) return;
+    const int64_t wanted =
+        CountTasks(resources_, Traffic(), rows_.out_elements());
+    if (wanted == 1) return;
+    const int64_t threads = std::min(wanted, resources_.threads());
+
+    const int64_t grain = traits_.mask_size != 0 ? 1 : rows_.picks_per_table;
+    const int64_t ranges = rows_.out_rows() / grain;
+    const int64_t columns =
+        std::min(threads, row_bytes_ / tuning_.scatter_column_bytes);
+    // With a few ranges for each thread, one more on some of them matters
+    // little.
+    const bool ranges_suffice = ranges >= 2 * threads || ranges == threads;
+    const bool suits_stripes = !ranges_suffice && SuitsStripes(threads);
+    if (suits_stripes && threads > tuning_.scatter_filter_tasks &&
+        CanPartition()) {
+      OwnStripes(Ownership::kPartition,
+                 std::min({wanted, 2 * threads, kMaxOwners}));
+    } else if (ranges > 1 && ranges >= columns) {
+      order.tasks = std::min(wanted, ranges);
+      order.grain = grain;
+    } else if (suits_stripes && columns <= 2) {
+      OwnStripes(Ownership::kHalves, 2);
+    } else if (columns > 1) {
+      OwnColumns(columns);
+    }
+  }
+
+  // Whether there are rows enough to share evenly, and each costs more than
+  // finding its owner. Whole rows are faster than columns, which cut the
+  // streams of memory.
+  bool SuitsStripes(int64_t threads) const {
+    constexpr int64_t kRowsForEach = 8;
+    constexpr int64_t kCostlyRowBytes = 4 * kCacheLine;
+    return traits_.mask_size == 0 &&
+           std::min(rows_.table_bytes / row_bytes_, rows_.picks) >=
+               kRowsForEach * threads &&
+           (rows_.table_bytes >= tuning_.scatter_split_bytes ||
+            row_bytes_ >= kCostlyRowBytes);
+  }
+
+  // A partition keeps 32 bits of each offset, and the lowest are always zero.
+  bool CanPartition() const {
+    return traits_.may_partition && rows_.slabs.size() == 1 &&
+           rows_.data_bytes >> Log2(row_bytes_) <= UINT32_MAX;
+  }
+
+  void OwnColumns(int64_t tasks) {
+    plan_.ownership = Ownership::kColumns;
+    plan_.order.tasks = tasks;
+    plan_.order.grain = DivideUp(kCacheLine, rows_.width);
+  }
+
+  void OwnStripes(Ownership ownership, int64_t tasks) {
+    plan_.ownership = ownership;
+    plan_.order.tasks = tasks;
+    const int64_t stripe = rows_.data_bytes / (256 * tasks);
+    plan_.stripe_shift = std::clamp(
+        static_cast<int>(absl::bit_width(static_cast<uint64_t>(stripe))),
+        kShortestStripe, kLongestStripe);
+  }
+
+  void ChooseLoop() {
+    if (plan_.read == UpdateRead::kElements) return;
+    const int64_t piece =
+        plan_.read == UpdateRead::kColumns ? rows_.width : row_bytes_;
+    const bool assigns = plan_.arithmetic.combine == Combine::kAssign;
+    const bool whole_pieces = plan_.ownership != Ownership::kColumns &&
+                              plan_.read != UpdateRead::kStaged;
+    if (assigns && whole_pieces) plan_.arithmetic = Assigning(piece);
+    plan_.loop =
+        assigns && piece >= std::max(tuning_.memcpy_min_bytes, kCacheLine)
+            ? UpdateLoop::kMemcpy
+            : ChooseUpdateLoop(plan_.arithmetic, piece);
+    // A small table that is densely updated stays in the cache once it has been
+    // read.
+    const bool is_dense = rows_.picks_per_table >=
+                          rows_.table_bytes / std::max(row_bytes_, kCacheLine);
+    const int64_t reach = is_dense ? rows_.table_bytes : rows_.data_bytes;
+    if (reach >= tuning_.scatter_prefetch_bytes &&
+        plan_.loop != UpdateLoop::kMemcpy) {
+      plan_.prefetch_rows = std::min(
+          tuning_.prefetch_rows, DivideUp(tuning_.prefetch_bytes, row_bytes_));
+    }
+  }
+
+  void ChooseOrder() {
+    CopyPlan& order = plan_.order;
+    order.fills = traits_.drops;
+    order.block_rows = tuning_.block_rows;
+    const int64_t slabs = rows_.slabs.size();
+    if (slabs == 1) return;
+    // A packed table may be less than a byte.
+    order.tile_slabs = std::clamp<int64_t>(
+        tuning_.tile_bytes / std::max<int64_t>(rows_.table_bytes, 1), 1, slabs);
+    if (rows_.picks > order.block_rows) return;
+    order.traversal = Traversal::kSlabGroups;
+    order.group_slabs = SlabsInGroup(rows_, tuning_);
+  }
+
+  // Up to a block of picks is resolved just once, which needs no check first.
+  bool SuitsDirect() const {
+    return (plan_.ownership == Ownership::kRanges ||
+            plan_.ownership == Ownership::kHalves) &&
+           plan_.read == UpdateRead::kRows &&
+           plan_.loop == UpdateLoop::kOneElement &&
+           updates_.rows.line().stride == row_bytes_ &&
+           rows_.picks > tuning_.block_rows &&
+           rows_.slabs.size() < tuning_.shared_block_slabs &&
+           std::min(traits_.direct_run, updates_.rows.line().size) >=
+               tuning_.lookup_min_picks;
+  }
+
+  // One task with this loop is faster than two that filter.
+  void PlanDirect() {
+    if (plan_.ownership == Ownership::kHalves) plan_.order.tasks = 1;
+    plan_.ownership = Ownership::kRanges;
+    plan_.direct = true;
+  }
+
+  const Addressing& rows_;
+  const UpdateLayout& updates_;
+  const ScatterTraits& traits_;
+  const Resources& resources_;
+  const Tuning& tuning_;
+  const int64_t row_bytes_;
+  ScatterPlan plan_;
+};
+
+}  // namespace
+
+ScatterPlan PlanScatter(const Addressing& rows, const UpdateLayout& updates,
+                        const Arithmetic& arithmetic,
+                        const ScatterTraits& traits,
+                        const Resources& resources) {
+  return Planner(rows, updates, traits, resources).Plan(arithmetic);
+}
+
+std::string ToString(const ScatterPlan& plan) {
+  std::string text = NameIn(kOwnershipNames, plan.ownership);
+  const auto add = [&](bool applies, const auto&... words) {
+    if (applies) absl::StrAppend(&text, ", ", words...);
+  };
+  const bool has_rows = plan.ownership != Ownership::kWords;
+  add(has_rows,
+      plan.direct ? "direct" : NameIn(kTraversalNames, plan.order.traversal));
+  add(has_rows, NameIn(kUpdateReadNames, plan.read));
+  add(has_rows && plan.read != UpdateRead::kElements,
+      NameIn(kUpdateLoopNames, plan.loop));
+  add(plan.order.fills, "drops");
+  add(plan.prefetch_rows != 0, "prefetch ", Counted(plan.prefetch_rows, "row"));
+  add(true, Counted(plan.order.tasks, "task"));
+  return text;
+}
+
+}  // namespace pluck::internal

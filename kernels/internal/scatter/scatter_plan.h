@@ -1,0 +1,93 @@
+// The plan of a scatter: every choice that the writing operators make.
+//
+// The result must be that of a serial loop. So each element of the destination
+// has one owner among the tasks, which applies all its updates in order.
+
+#ifndef PLUCK_KERNELS_INTERNAL_SCATTER_SCATTER_PLAN_H_
+#define PLUCK_KERNELS_INTERNAL_SCATTER_SCATTER_PLAN_H_
+
+#include <cstdint>
+#include <string>
+
+#include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/internal/gather/copy_plan.h"
+#include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/picks/picks.h"
+#include "pluck/kernels/internal/scatter/arithmetic.h"
+#include "pluck/kernels/internal/scatter/update_layout.h"
+
+namespace pluck::internal {
+
+// What a task owns.
+enum class Ownership : uint8_t {
+  // Some of the updates, which no other's can meet: whole slabs or tables, the
+  // hits of a mask, or everything.
+  kRanges,
+  kColumns,    // A part of every row.
+  kHalves,     // Half of the stripes. Both tasks read every index, and filter.
+  kPartition,  // Some stripes. The updates are first sorted by owner.
+  kWords,      // Words of a mask, whose bits say where the values go.
+};
+
+inline constexpr const char* kOwnershipNames[] = {
+    "own ranges", "own columns", "own halves", "partition", "expand"};
+
+// How the updates are read.
+enum class UpdateRead : uint8_t {
+  kRows,      // Rows are contiguous.
+  kColumns,   // A block of rows is applied one column after another.
+  kStaged,    // Each row is first copied to a buffer.
+  kElements,  // Strings and packed types, which have no vector loop.
+};
+
+inline constexpr const char* kUpdateReadNames[] = {
+    "contiguous updates", "updates by columns", "staged updates",
+    "updates one by one"};
+
+inline constexpr const char* kUpdateLoopNames[] = {
+    "one element", "element by element", "short vectors", "whole vectors",
+    "update by memcpy"};
+static_assert(std::size(kUpdateLoopNames) == kUpdateLoops);
+
+// Each task of a partition has a number that fits a byte, and one is spare.
+inline constexpr int64_t kMaxOwners = 255;
+
+struct ScatterPlan {
+  // How picks are visited, and `tasks` and `grain`. The grain counts rows, or
+  // for kColumns the elements of one.
+  CopyPlan order;
+  Ownership ownership = Ownership::kRanges;
+  int stripe_shift = 0;
+
+  UpdateRead read = UpdateRead::kRows;
+  Arithmetic arithmetic;
+  UpdateLoop loop = UpdateLoop::kOneElement;
+  int64_t prefetch_rows = 0;
+  // Each index is checked as its element is updated, with no block of offsets.
+  bool direct = false;
+};
+
+// What the planner knows of the picks.
+struct ScatterTraits {
+  bool drops = false;
+  // Whether there may be scratch for each pick. Not if indices are broadcast.
+  bool may_partition = false;
+  // Where the picks are the hits of a mask, its size. No two then meet.
+  int64_t mask_size = 0;
+  // Where the picks are an aligned array of int32 or int64, none of which needs
+  // repair, on the last axis: how many in a row have the same base.
+  int64_t direct_run = 0;
+};
+
+// `rows` are those of a contiguous destination.
+ScatterPlan PlanScatter(const Addressing& rows, const UpdateLayout& updates,
+                        const Arithmetic& arithmetic,
+                        const ScatterTraits& traits,
+                        const Resources& resources);
+
+// "blocks, own halves, contiguous updates, one element, 2 tasks".
+std::string ToString(const ScatterPlan& plan);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_SCATTER_SCATTER_PLAN_H_

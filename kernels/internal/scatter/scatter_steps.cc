@@ -1,0 +1,317 @@
+#include "pluck/kernels/internal/scatter/scatter_steps.h"
+
+#include <cstring>
+#include <optional>
+#include <tuple>
+
+#include "absl/container/inlined_vector.h"
+#include "pluck/base/status.h"
+#include "pluck/kernels/internal/gather/copy_steps.h"
+#include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/layout/stack_array.h"
+#include "pluck/kernels/internal/masks/bitmap_picks.h"
+#include "pluck/kernels/internal/picks/index_picks.h"
+#include "pluck/kernels/internal/scatter/direct_scatter.h"
+#include "pluck/kernels/internal/scatter/expand_values.h"
+#include "pluck/kernels/internal/scatter/partition.h"
+#include "pluck/kernels/internal/scatter/run_scatter.h"
+
+namespace pluck::internal {
+namespace {
+
+// The steps here are out of line, so that each frees its stack for the next.
+
+[[gnu::noinline]] absl::Status CopyData(Call& call,
+                                        const Scattering& scattering) {
+  const TensorView& data = scattering.data;
+  if (scattering.is_in_place() || data.size() == 0) return absl::OkStatus();
+  const int64_t bytes = data.size() * data.type()->BitWidth() / 8;
+  if (data.is_contiguous() && KindOf(data.type()) == ElementKind::kPlain &&
+      2 * bytes < call.resources.tuning.parallel_min_bytes) {
+    std::memcpy(scattering.out, data.data(), bytes);
+    return absl::OkStatus();
+  }
+  // The whole tensor is one row, which one hit picks.
+  uint64_t word = 1;
+  int64_t hits_before[] = {0, 1};
+  PLUCK_RETURN_IF_ERROR(CopyByBitmap(
+      call, data, 0, 0, {1, 1, 1, &word, hits_before}, scattering.out));
+  call.resources.awake |= call.copy->tasks > 1;
+  return absl::OkStatus();
+}
+
+// One scatter by indices, whose destination and updates are not empty.
+class IndexedScatter {
+ public:
+  IndexedScatter(Call& call, const Scattering& scattering, IndexedBy by,
+                 const TensorView& indices, size_t axis, const IndexRule& rule)
+      : call_(call),
+        scattering_(scattering),
+        indices_(indices),
+        rule_(rule),
+        out_(scattering.data.type(), scattering.out, scattering.data.shape()),
+        selection_(by == IndexedBy::kAxis ? DescribeScatter(out_, indices, axis)
+                   : by == IndexedBy::kElements
+                       ? DescribeGatherElements(out_, indices, axis)
+                       : DescribeGatherND(out_, indices, 0)),
+        updates_(scattering.updates, scattering.picked,
+                 selection_.rows.row.size()) {}
+
+  absl::Status Run() {
+    Plan(/*may_partition=*/indices_.is_contiguous() || HasAnIndexForEachPick());
+    if (plan().ownership == Ownership::kPartition) {
+      if (std::optional<absl::Status> status = ByPartition())
+        return *std::move(status);
+      Plan(/*may_partition=*/false);
+    }
+    // One block of picks is resolved before any of it is applied.
+    const bool checks_itself =
+        scattering_.is_in_place() &&
+        selection_.rows.picks <= plan().order.block_rows &&
+        plan().order.tasks == 1;
+    if (!checks_itself && CanUndo()) return ByTraversalOrUndo();
+    if (!scattering_.out_is_new && !checks_itself) {
+      const IndexLayout& layout = selection_.indices;
+      PLUCK_RETURN_IF_ERROR(CheckEveryIndex(call_.context, out_,
+                                            layout.first_axis, layout.depth,
+                                            indices_, rule_));
+    }
+    PLUCK_RETURN_IF_ERROR(CopyData(call_, scattering_));
+    return ByTraversal();
+  }
+
+ private:
+  const ScatterPlan& plan() const { return *call_.scatter; }
+
+  [[gnu::noinline]] bool HasAnIndexForEachPick() const {
+    return StridedLayout::InMemoryOrder(indices_).size() >=
+           selection_.rows.picks;
+  }
+
+  int64_t DirectRun() const {
+    const IndexLayout& layout = selection_.indices;
+    const ElementType type = indices_.type()->element_type();
+    const int64_t width = UnitsPerElement(indices_.type());
+    const bool suits =
+        (type == ElementType::kInt64 || type == ElementType::kInt32) &&
+        rule_.mode == IndexMode::kError && !rule_.padding &&
+        layout.depth == 1 && layout.values.IsLine(width) &&
+        Strides(out_)[layout.first_axis] == selection_.rows.row_units() &&
+        (reinterpret_cast<uintptr_t>(indices_.data()) & (width - 1)) == 0;
+    if (!suits) return 0;
+    if (layout.bases.IsLine(0)) return selection_.rows.picks;
+    return layout.bases.line().stride == 0 ? layout.bases.line().size : 0;
+  }
+
+  void Plan(bool may_partition) {
+    call_.scatter = PlanScatter(
+        selection_.rows, updates_, scattering_.arithmetic,
+        {rule_.marks(), may_partition, /*mask_size=*/0, DirectRun()},
+        call_.resources);
+  }
+
+  // Keeping a copy of a small destination on the stack is quicker than reading
+  // many indices twice.
+  bool CanUndo() const {
+    constexpr int64_t kMostBytes = 16 << 10;
+    const Addressing& rows = selection_.rows;
+    return scattering_.is_in_place() && rows.kind == ElementKind::kPlain &&
+           plan().read == UpdateRead::kRows &&
+           rows.data_bytes <= std::min(kMostBytes, 8 * rows.picks);
+  }
+
+  [[gnu::noinline]] absl::Status ByTraversalOrUndo() {
+    const int64_t bytes = selection_.rows.data_bytes;
+    PLUCK_STACK_ARRAY(uint8_t, before, bytes);
+    std::memcpy(before, scattering_.out, bytes);
+    absl::Status status = ByTraversal();
+    if (!status.ok()) RestorePickedRows(before);
+    return status;
+  }
+
+  // Other rows are left alone, because other threads may be updating them.
+  [[gnu::noinline]] void RestorePickedRows(const uint8_t* before) const {
+    const Addressing& rows = selection_.rows;
+    const IndexPicks picks(call_.context, out_, indices_, selection_.indices,
+                           {IndexMode::kFill, rule_.padding});
+    PLUCK_BLOCK(block, std::min(kMaxBlockRows, rows.picks));
+    for (int64_t first = 0; first < rows.picks; first += block.capacity) {
+      const int64_t count = std::min(block.capacity, rows.picks - first);
+      std::ignore =
+          picks.Resolve(first, count, block);  // It marks bad indices.
+      for (int64_t i = 0; i < count; ++i) {
+        if ((block.fills[i / 64] >> i % 64 & 1) != 0) continue;
+        for (int64_t slab = 0; slab < rows.slabs.size(); ++slab) {
+          const int64_t at = rows.slabs.Offset(slab) + block.offsets[i];
+          std::memcpy(static_cast<uint8_t*>(scattering_.out) + at, before + at,
+                      rows.row_units());
+        }
+      }
+    }
+  }
+
+  [[gnu::noinline]] absl::Status ByTraversal() {
+    const IndexPicks picks(call_.context, out_, indices_, selection_.indices,
+                           rule_);
+    if (plan().direct) {
+      RunDirectScatter(call_.context, plan(), selection_.rows, picks, updates_,
+                       scattering_.out, first_bad_);
+    } else {
+      PLUCK_RETURN_IF_ERROR(
+          RowUpdater::With(call_.context, plan(), selection_.rows, updates_,
+                           scattering_.out, [&](const RowUpdater& updater) {
+                             RunScatter(call_.context, plan(), selection_.rows,
+                                        picks, updater, first_bad_);
+                           }));
+    }
+    return IndexStatus(out_, indices_, selection_.indices, first_bad_.get());
+  }
+
+  // Nothing if there is no scratch, which only saves time.
+  [[gnu::noinline]] std::optional<absl::Status> ByPartition() {
+    const Partition partition(call_.context, plan(), selection_.rows, updates_);
+    if (!partition.has_scratch()) return std::nullopt;
+    PLUCK_RETURN_IF_ERROR(Sort(partition));
+    PLUCK_RETURN_IF_ERROR(CopyData(call_, scattering_));
+    return RowUpdater::With(
+        call_.context, plan(), selection_.rows, updates_, scattering_.out,
+        [&](const RowUpdater& updater) { partition.Apply(updater); });
+  }
+
+  [[gnu::noinline]] absl::Status Sort(const Partition& partition) {
+    partition.Sort(
+        IndexPicks(call_.context, out_, indices_, selection_.indices, rule_),
+        first_bad_);
+    return IndexStatus(out_, indices_, selection_.indices, first_bad_.get());
+  }
+
+  Call& call_;
+  const Scattering& scattering_;
+  const TensorView& indices_;
+  const IndexRule& rule_;
+  const TensorView out_;
+  const IndexedRows selection_;
+  const UpdateLayout updates_;
+  FirstBadIndex first_bad_;
+};
+
+// The views of a scatter with less to do, and the same result.
+struct Shortened {
+  TensorView indices;
+  TensorView updates;
+  TensorShape picked;
+};
+
+// Along a broadcast dimension of the indices, the same rows are picked again
+// and again, perhaps 2^40 times. To assign, only the last time counts. For min
+// and max any one does, if the updates are broadcast too.
+[[gnu::noinline]] Shortened WithoutRepeats(const Scattering& scattering,
+                                           IndexedBy by,
+                                           const TensorView& indices,
+                                           size_t axis) {
+  const TensorView& updates = scattering.updates;
+  const Combine combine = scattering.arithmetic.combine;
+  const auto copy = [](const TensorShape& shape) {
+    return absl::InlinedVector<int64_t, kMaxRank>(shape.GetDims().begin(),
+                                                  shape.GetDims().end());
+  };
+  auto index_dims = copy(indices.shape()), update_dims = copy(updates.shape()),
+       picked = copy(scattering.picked);
+  const Strides strides(updates);
+  const auto* first_update = static_cast<const uint8_t*>(updates.data());
+  absl::InlinedVector<int64_t, kMaxRank> update_strides;
+  const bool is_packed = KindOf(updates.type()) == ElementKind::kPacked;
+  for (size_t i = 0; i < update_dims.size() && !is_packed; ++i)
+    update_strides.push_back(strides[i]);
+  for (size_t i = 0; i < index_dims.size(); ++i) {
+    const bool picks_again =
+        indices.byte_strides()[i] == 0 &&
+        (by == IndexedBy::kAxis ||
+         (by == IndexedBy::kElements ? i == axis : i + 1 < index_dims.size()));
+    if (!picks_again) continue;
+    const size_t dim = by == IndexedBy::kAxis ? axis + i : i;
+    const size_t from_end = picked.size() - 1 - dim;
+    const int64_t stride = BroadcastStride(updates, strides, from_end);
+    if (stride != 0 && (combine != Combine::kAssign || is_packed)) continue;
+    first_update += (picked[dim] - 1) * stride;
+    index_dims[i] = picked[dim] = 1;
+    if (from_end < update_dims.size())
+      update_dims[update_dims.size() - 1 - from_end] = 1;
+  }
+  return {{indices.type(), indices.data(), absl::MakeConstSpan(index_dims),
+           indices.byte_strides()},
+          {updates.type(), first_update, absl::MakeConstSpan(update_dims),
+           update_strides},
+          absl::MakeConstSpan(picked)};
+}
+
+[[gnu::noinline]] absl::Status RunIndexed(Call& call,
+                                          const Scattering& scattering,
+                                          IndexedBy by,
+                                          const TensorView& indices,
+                                          size_t axis, const IndexRule& rule) {
+  return IndexedScatter(call, scattering, by, indices, axis, rule).Run();
+}
+
+}  // namespace
+
+absl::Status ScatterByIndices(Call& call, const Scattering& scattering,
+                              IndexedBy by, const TensorView& indices,
+                              size_t axis, const IndexRule& rule) {
+  if (scattering.data.size() == 0 || scattering.picked.Size() == 0) {
+    const size_t depth =
+        by == IndexedBy::kTuples ? indices.shape().GetDims().back() : 1;
+    PLUCK_RETURN_IF_ERROR(CheckEveryIndex(call.context, scattering.data, axis,
+                                          depth, indices, rule));
+    return CopyData(call, scattering);
+  }
+  const Combine combine = scattering.arithmetic.combine;
+  if (indices.is_contiguous() || combine == Combine::kAdd ||
+      combine == Combine::kMul) {
+    return RunIndexed(call, scattering, by, indices, axis, rule);
+  }
+  const Shortened less = WithoutRepeats(scattering, by, indices, axis);
+  return RunIndexed(
+      call,
+      {scattering.data, less.updates, less.picked, scattering.arithmetic,
+       scattering.out, scattering.out_is_new},
+      by, less.indices, axis, rule);
+}
+
+absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
+                             size_t rank, const Bitmap& bitmap) {
+  const TensorView& data = scattering.data;
+  if (data.size() == 0 || bitmap.hits() == 0) return CopyData(call, scattering);
+  const MaskedRows selection =
+      DescribeCompress(TensorView(data.type(), scattering.out, data.shape()), 0,
+                       rank, bitmap.hits());
+  const Addressing& rows = selection.rows;
+  const UpdateLayout values(scattering.updates, scattering.picked,
+                            rows.row.size());
+  ScatterTraits traits;
+  traits.mask_size = bitmap.size;
+  const ScatterPlan& plan = call.scatter.emplace(
+      PlanScatter(rows, values, scattering.arithmetic, traits, call.resources));
+  const bool expands = plan.ownership == Ownership::kWords;
+  // Expanding into another tensor writes every row, so it copies the data too.
+  const bool copies_too = expands && data.is_contiguous();
+  if (!copies_too) PLUCK_RETURN_IF_ERROR(CopyData(call, scattering));
+  auto* const out = static_cast<uint8_t*>(scattering.out);
+  if (expands) {
+    ExpandValues(call.context, plan, bitmap, rows.row_units(), values,
+                 copies_too ? static_cast<const uint8_t*>(data.data()) : out,
+                 out);
+    return absl::OkStatus();
+  }
+  const int64_t target = TargetOf(call.context);
+  const DecodePlan decode =
+      PlanDecoding(call.resources.tuning, CompressionOf(target));
+  const BitmapPicks picks(target, decode, bitmap, selection.candidates);
+  FirstBadIndex none;
+  return RowUpdater::With(
+      call.context, plan, rows, values, out, [&](const RowUpdater& updater) {
+        RunScatter(call.context, plan, rows, picks, updater, none);
+      });
+}
+
+}  // namespace pluck::internal

@@ -1,0 +1,44 @@
+// The steps that the scatters share.
+// Their arguments have been checked, but for the indices. Internal.
+
+#ifndef PLUCK_KERNELS_INTERNAL_SCATTER_SCATTER_STEPS_H_
+#define PLUCK_KERNELS_INTERNAL_SCATTER_SCATTER_STEPS_H_
+
+#include <cstddef>
+
+#include "absl/status/status.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/masks/bitmap.h"
+#include "pluck/kernels/internal/operators.h"
+#include "pluck/kernels/internal/picks/picks.h"
+#include "pluck/kernels/options.h"
+
+namespace pluck::internal {
+
+// The arguments of a scatter.
+struct Scattering {
+  bool is_in_place() const { return out == data.data(); }
+
+  const TensorView& data;
+  const TensorView& updates;
+  const TensorShape& picked;  // What the updates are broadcast to.
+  Arithmetic arithmetic;
+  // It has the data's shape, and is the data itself or overlaps no input.
+  void* out;
+  // Whether nobody will see the output after an error.
+  bool out_is_new;
+};
+
+// Copies the data to the output, and updates the rows that the indices pick.
+// `axis` is a dimension of the data.
+absl::Status ScatterByIndices(Call& call, const Scattering& scattering,
+                              IndexedBy by, const TensorView& indices,
+                              size_t axis, const IndexRule& rule);
+
+// The same for the hits of a bitmap, which covers the first `rank` dimensions.
+absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
+                             size_t rank, const Bitmap& bitmap);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_SCATTER_SCATTER_STEPS_H_

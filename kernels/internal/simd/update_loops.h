@@ -1,0 +1,122 @@
+// Loops that write rows at given offsets, or combine them with what is there.
+// See loops.h. Internal.
+
+#ifndef PLUCK_KERNELS_INTERNAL_SIMD_UPDATE_LOOPS_H_
+#define PLUCK_KERNELS_INTERNAL_SIMD_UPDATE_LOOPS_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "pluck/kernels/internal/simd/loops.h"
+
+namespace pluck::internal {
+
+// What becomes of an element `a` when its update is `b`.
+enum class Combine : uint8_t { kAssign, kAdd, kMul, kMin, kMax };
+inline constexpr int kCombines = 5;
+
+// What a loop takes an element to be. Unlike other loops, these know types.
+enum class Lane : uint8_t {
+  // Any bits are assigned as these, and signed integers add and multiply so
+  // too.
+  kUInt8,
+  kUInt16,
+  kUInt32,
+  kUInt64,
+  // Only for kMin and kMax.
+  kInt8,
+  kInt16,
+  kInt32,
+  kInt64,
+  kBool,
+  // Not for kAssign. They need the default floating-point mode.
+  kFloat16,
+  kBFloat16,
+  kFloat32,
+  kFloat64,
+  // int64, whose lowest value is NaT and wins. Only for kAdd, kMul and kMax.
+  kTime,
+  // Only for kMul. Complex numbers are added as pairs of floats.
+  kComplex64,
+  kComplex128,
+};
+inline constexpr int kLaneKinds = 16;
+
+// Named by the size of a row.
+enum class UpdateLoop : uint8_t {
+  kOneElement,
+  kElementByElement,
+  kShortVectors,  // From kShortVectorBytes on.
+  kWholeVectors,  // From kCacheLine on.
+  kMemcpy,        // Only to assign.
+};
+inline constexpr int kUpdateLoops = 5;
+inline constexpr int64_t kShortVectorBytes = 16;
+
+// For each i in turn, updates the row at to + to_offsets[i] by the row at
+// from + from_offsets[i].
+struct RowUpdate {
+  uint8_t* to;
+  const int64_t* to_offsets;
+  const uint8_t* from;
+  const int64_t* from_offsets;
+  size_t count;
+  size_t row_bytes = 0;
+  size_t lookahead = 0;  // How many rows ahead to prefetch, if any.
+};
+
+// For each i in turn, updates element indices[i] of `to` by element i of
+// `from`.
+struct DirectUpdate {
+  uint8_t* to;
+  int64_t size;         // An index is in [-size, size).
+  const void* indices;  // Aligned.
+  const uint8_t* from;
+  int64_t count;
+  int64_t lookahead;
+};
+
+// Two lists of offsets, each with a base.
+struct OffsetPairs {
+  int64_t to_base;
+  const int64_t* to;
+  int64_t from_base;
+  const int64_t* from;
+  size_t count;
+};
+
+// Tasks share a destination by stripes of 2^shift bytes, and a row goes with
+// the stripe that it starts in. This spreads the stripes evenly over [0, 2^32),
+// whatever the pattern of the indices.
+inline constexpr uint32_t kStripeMultiplier = 0x9E3779B1;
+inline uint32_t HashOfStripe(int64_t offset, int shift) {
+  return static_cast<uint32_t>(offset >> shift) * kStripeMultiplier;
+}
+
+struct UpdateLoops {
+  using Update = void (*)(const RowUpdate& update);
+
+  // By [Combine][Lane][UpdateLoop]; null where there is no such loop.
+  Update update[kCombines][kLaneKinds][kUpdateLoops];
+
+  // By [Combine][Lane][int64 indices, not int32]. Returns how many updates it
+  // made. If that is not all, `bad` is the next index.
+  using Direct = int64_t (*)(const DirectUpdate& update, int64_t& bad);
+  Direct direct[kCombines][kLaneKinds][2];
+
+  // Keeps the pairs whose `to` has `half` as the top bit of its HashOfStripe,
+  // with their bases added. Returns how many. May write kSpill bytes past them.
+  size_t (*keep_half)(const OffsetPairs& pairs, int shift, int half,
+                      int64_t* to, int64_t* from);
+
+  // Scales the HashOfStripe of each offset to [0, owners). May read and write
+  // kSpill bytes past the arrays.
+  void (*owners_of)(const int64_t* offsets, size_t count, int shift,
+                    size_t owners, uint8_t* out);
+};
+
+const UpdateLoops& GetUpdateLoops(int64_t target);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_SIMD_UPDATE_LOOPS_H_
