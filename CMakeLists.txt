@@ -89,8 +89,14 @@ else()
 endif()
 
 if(PLUCK_INSTALL)
-  install(DIRECTORY ${packages} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pluck FILES_MATCHING PATTERN "*.h")
-  install(FILES interop/pluck.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pluck/interop)
+  # The headers of docs/api.md.
+  file(GLOB headers RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS eval/*.h kernels/*.h types/*.h)
+  list(REMOVE_ITEM headers types/type_factory.h)
+  foreach(header ${headers} base/version.h dispatch/allocator.h dispatch/context.h dispatch/executor.h
+          dispatch/profile.h dispatch/target.h dispatch/tbb_context.h interop/pluck.h shape/tensor_shape.h)
+    cmake_path(GET header PARENT_PATH package)
+    install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pluck/${package})
+  endforeach()
   install(FILES LICENSE TYPE DOC)
   write_basic_package_version_file(pluck-config-version.cmake COMPATIBILITY AnyNewerVersion)
   install(FILES bundle/pluck-config.cmake "${PROJECT_BINARY_DIR}/pluck-config-version.cmake"

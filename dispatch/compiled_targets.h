@@ -8,9 +8,22 @@
 // float16, dot products) to a target that stays, and would cost build time and
 // size.
 #ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS \
-  (HWY_AVX10_2 | HWY_AVX3_SPR | HWY_AVX3_ZEN4 | HWY_NEON_BF16)
+#define HWY_DISABLED_TARGETS                                    \
+  (HWY_AVX10_2 | HWY_AVX3_SPR | HWY_AVX3_ZEN4 | HWY_NEON_BF16 | \
+   ((PLUCK_SKIPPED_TARGETS) & ~(HWY_BASELINE_TARGETS)))
 #endif
+
+// A file of loops may first define this as the targets whose code would be no
+// faster than the next lower target's. Those targets then run the lower one's
+// loops. The baseline is never skipped. Skip all of SVE's targets or none,
+// because some of them assume a length of vector.
+#ifndef PLUCK_SKIPPED_TARGETS
+#define PLUCK_SKIPPED_TARGETS 0
+#endif
+
+// These add only ways to move bytes within a vector, and AES.
+#define PLUCK_BYTE_SHUFFLE_TARGETS (HWY_AVX3_DL | HWY_SSSE3 | HWY_NEON)
+#define PLUCK_ALL_TARGETS (~0LL)
 
 // Highway's HWY_SCALAR has vectors of one lane, which the loops cannot use.
 #ifdef HWY_COMPILE_ONLY_SCALAR

@@ -52,23 +52,10 @@ class ProfileReader {
     if (warnings != nullptr) {
       warnings->insert(warnings->end(), warnings_.begin(), warnings_.end());
     }
-    return Profile{target_, WithSuccessors()};
+    return Profile{target_, tuning_};
   }
 
  private:
-  // A key that was split still steers all that it did: it sets those of its
-  // successors that the profile does not give.
-  Tuning WithSuccessors() const {
-    Tuning tuning = tuning_;
-    for (const SplitKey& split : SplitKeys()) {
-      if (lines_.count(KeyOf(split.predecessor).name) != 0 &&
-          lines_.count(KeyOf(split.successor).name) == 0) {
-        tuning.*split.successor = split.factor * tuning.*split.predecessor;
-      }
-    }
-    return tuning;
-  }
-
   static bool IsName(absl::string_view text) {
     for (const char c : text) {
       if (!absl::ascii_isalnum(c) && c != '_') return false;
@@ -107,7 +94,9 @@ class ProfileReader {
       tuning_.*known.field = number;
       return absl::OkStatus();
     }
-    Warn(line, absl::StrCat(Excerpt(key), " is retired or unknown; ignored"));
+    // Stored profiles have this key, whose strategy is gone.
+    if (key != "hardware_gather")
+      Warn(line, absl::StrCat(Excerpt(key), " is unknown; ignored"));
     return absl::OkStatus();
   }
 

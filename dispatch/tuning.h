@@ -120,10 +120,6 @@ struct Tuning {
   // rows one comparison in 16.
   int64_t merge_rows = 1;
 
-  // Whether rows of 4 and 8 bytes use the gather instructions, which on many
-  // CPUs are slower than plain loads.
-  int64_t hardware_gather = 0;
-
   // Small slabs are shuffled in registers from this many on, which repay the
   // making of the shuffle patterns.
   int64_t permute_min_slabs = 64;
@@ -235,22 +231,15 @@ struct TuningKey {
   TuningField field;
   int64_t least;
   int64_t most;
+  // Whether the manual and `pluck info` list it. The others do not depend on
+  // the CPU, and are set by tests so that small inputs reach every strategy.
+  bool is_listed;
 };
 
 // Every field, with the values that the kernels accept.
 absl::Span<const TuningKey> TuningKeys();
 
 const TuningKey& KeyOf(TuningField field);
-
-// A decision that once shared the key of another. A profile that gives only the
-// predecessor sets the successor too, to `factor` times its value.
-struct SplitKey {
-  TuningField predecessor;
-  TuningField successor;
-  int64_t factor;
-};
-
-absl::Span<const SplitKey> SplitKeys();
 
 }  // namespace pluck::internal
 

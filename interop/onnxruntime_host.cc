@@ -73,7 +73,8 @@ absl::StatusOr<TensorView> Host::Input(size_t i) const {
   return TensorView(type, data, shape);
 }
 
-absl::StatusOr<void*> Host::Provide(MLDataType type, const TensorShape& shape) {
+absl::StatusOr<void*> Host::Provide(MLDataType type, const TensorShape& shape,
+                                    internal::Operands& /*operands*/) {
   OrtValue* value = nullptr;
   void* data = nullptr;
   PLUCK_RETURN_IF_ERROR(FromOrt(api->KernelContext_GetOutput(

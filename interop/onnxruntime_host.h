@@ -35,8 +35,8 @@ class Host final : public Executor, public Allocator, public internal::Output {
   Context context() { return Context().WithExecutor(this).WithAllocator(this); }
 
   absl::StatusOr<TensorView> Input(size_t i) const;
-  absl::StatusOr<void*> Provide(MLDataType type,
-                                const TensorShape& shape) override;
+  absl::StatusOr<void*> Provide(MLDataType type, const TensorShape& shape,
+                                internal::Operands& operands) override;
 
   void ParallelFor(size_t count, absl::FunctionRef<void(size_t)> task) override;
   size_t Concurrency() const override;

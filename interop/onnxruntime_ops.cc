@@ -16,6 +16,7 @@
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
 #include "pluck/kernels/internal/operators.h"
+#include "pluck/kernels/internal/scatter/indexed_scatter.h"
 #include "pluck/kernels/nonzero.h"
 
 namespace pluck::ort {
@@ -68,7 +69,7 @@ constexpr Definition kNonZero = {
     "NonZero", "", 1,
     [](const auto& x, const auto&, Attribute) { return InferNonZeroShape(x); },
     [](Host& host, const auto& x, const auto&, Attribute, Reduction) {
-      return internal::FindTo(host.context(), x, nullptr, {}, host).status();
+      return internal::FindTo(host.context(), x, {}, host).status();
     }};
 
 constexpr Definition kCompress = {
@@ -78,8 +79,7 @@ constexpr Definition kCompress = {
     },
     [](Host& host, const auto& data, const auto& condition, Attribute axis,
        Reduction) {
-      return internal::CompressTo(host.context(), data, condition, nullptr,
-                                  axis, host);
+      return internal::CompressTo(host.context(), data, condition, axis, host);
     }};
 
 template <internal::IndexedBy kBy>

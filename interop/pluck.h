@@ -25,8 +25,12 @@ extern "C" {
 // Later versions add fields at the end, and know by the size which a caller
 // has.
 #ifdef __cplusplus
-#define PLUCK_OPTIONS(type) \
-  { sizeof(type) }
+#define PLUCK_OPTIONS(type)             \
+  ([]() -> type {                       \
+    type options = {};                  \
+    options.struct_size = sizeof(type); \
+    return options;                     \
+  }())
 #else
 #define PLUCK_OPTIONS(type) \
   { .struct_size = sizeof(type) }

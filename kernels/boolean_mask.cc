@@ -1,10 +1,9 @@
 #include "pluck/kernels/boolean_mask.h"
 
 #include "pluck/kernels/internal/call/call.h"
-#include "pluck/kernels/internal/gather/copy_steps.h"
+#include "pluck/kernels/internal/gather/compress_steps.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/masks/find_hits.h"
-#include "pluck/kernels/internal/masks/scan_state.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/shape/output_shape.h"
 
@@ -22,43 +21,30 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
   return BooleanMaskShape(data.shape(), mask, hits);
 }
 
-// `mask` is the shape of what the bitmap was made from.
-absl::Status Run(Call& call, const TensorView& data, const TensorShape& mask,
-                 const Bitmap& bitmap, Output& output) {
-  PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
-                         Check(data, mask, bitmap.hits()));
-  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
-  return CopyByBitmap(call, data, 0, mask.NumDimensions(), bitmap, out);
-}
-
-absl::Status ScanAndRun(Call& call, const TensorView& data,
-                        const TensorView& mask, Output& output) {
-  if (IsLongScan(mask)) {
-    PLUCK_RETURN_IF_ERROR(Check(data, mask.shape(), kUnknownDim).status());
-    PLUCK_RETURN_IF_ERROR(output.CheckEarly(data.type()));
+absl::Status Run(Call& call, const TensorView& data, const Mask& mask,
+                 Output& output) {
+  if (mask.is_long()) {
+    PLUCK_RETURN_IF_ERROR(
+        Check(data, mask.view->shape(), kUnknownDim).status());
+    PLUCK_RETURN_IF_ERROR(output.CheckEarly(data.type(), call.operands));
   }
-  BitmapStorage storage;
-  PLUCK_RETURN_IF_ERROR(ScanHits(call, "mask", mask, nullptr, storage));
-  return Run(call, data, mask.shape(), storage.bitmap(), output);
+  MaskHits hits;
+  PLUCK_RETURN_IF_ERROR(hits.Find(call, "mask", mask));
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
+                         Check(data, hits.shape(), hits.bitmap().hits()));
+  PLUCK_ASSIGN_OR_RETURN(void* const out,
+                         call.Provide(output, data.type(), shape));
+  return CopyByBitmap(call, data, 0, hits.shape().NumDimensions(),
+                      hits.bitmap(), out);
 }
 
 }  // namespace
 
 absl::Status internal::BooleanMaskTo(const Context& context,
-                                     const TensorView& data,
-                                     const TensorView& mask, Output& output) {
-  Call call(context, kName, &data, &mask);
-  return call.Finish(ScanAndRun(call, data, mask, output));
-}
-
-absl::Status internal::BooleanMaskTo(const Context& context,
-                                     const TensorView& data,
-                                     const NonZeroScan& mask, Output& output) {
-  Call call(context, kName, &data);
-  const absl::StatusOr<const ScanState*> scan = ScanState::Of(mask);
-  if (!scan.ok()) return call.Finish(scan.status());
-  return call.Finish(
-      Run(call, data, (*scan)->shape, (*scan)->UseIn(call), output));
+                                     const TensorView& data, const Mask& mask,
+                                     Output& output) {
+  Call call(context, kName, {&data, mask.view});
+  return call.Finish(Run(call, data, mask, output));
 }
 
 absl::StatusOr<TensorShape> InferBooleanMaskShape(const TensorShape& data,
@@ -68,10 +54,10 @@ absl::StatusOr<TensorShape> InferBooleanMaskShape(const TensorShape& data,
 
 absl::StatusOr<TensorShape> InferBooleanMaskShape(const TensorShape& data,
                                                   const NonZeroScan& mask) {
-  PLUCK_ASSIGN_OR_RETURN(const ScanState* scan,
-                         WithErrorPrefix(kName, ScanState::Of(mask)));
-  return WithErrorPrefix(kName,
-                         BooleanMaskShape(data, scan->shape, mask.count()));
+  PLUCK_ASSIGN_OR_RETURN(
+      const TensorShape* const shape,
+      WithErrorPrefix(kName, CheckMask("mask", MaskOf(mask))));
+  return WithErrorPrefix(kName, BooleanMaskShape(data, *shape, mask.count()));
 }
 
 absl::StatusOr<Tensor> BooleanMask(const Context& context,
@@ -85,21 +71,21 @@ absl::StatusOr<Tensor> BooleanMask(const Context& context,
                                    const TensorView& data,
                                    const NonZeroScan& mask) {
   NewTensor output(context);
-  return output.Take(BooleanMaskTo(context, data, mask, output));
+  return output.Take(BooleanMaskTo(context, data, MaskOf(mask), output));
 }
 
 absl::Status BooleanMaskInto(const Context& context, const TensorView& data,
                              const TensorView& mask,
                              const MutableTensorView& out) {
-  GivenTensor output(out, {&data, &mask});
+  GivenTensor output(out);
   return BooleanMaskTo(context, data, mask, output);
 }
 
 absl::Status BooleanMaskInto(const Context& context, const TensorView& data,
                              const NonZeroScan& mask,
                              const MutableTensorView& out) {
-  GivenTensor output(out, {&data});
-  return BooleanMaskTo(context, data, mask, output);
+  GivenTensor output(out);
+  return BooleanMaskTo(context, data, MaskOf(mask), output);
 }
 
 }  // namespace pluck

@@ -1,10 +1,9 @@
 #include "pluck/kernels/compress.h"
 
 #include "pluck/kernels/internal/call/call.h"
-#include "pluck/kernels/internal/gather/copy_steps.h"
+#include "pluck/kernels/internal/gather/compress_steps.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/masks/find_hits.h"
-#include "pluck/kernels/internal/masks/scan_state.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/shape/output_shape.h"
 
@@ -16,13 +15,14 @@ using namespace internal;  // NOLINT(google-build-using-namespace)
 constexpr char kName[] = "Compress";
 
 // Finds the errors that need no scan.
-absl::Status CheckEarly(const TensorView& data, const TensorView& condition,
+absl::Status CheckEarly(const Call& call, const TensorView& data,
+                        const TensorView& condition,
                         std::optional<int64_t> axis, const Output& output) {
   PLUCK_RETURN_IF_ERROR(CheckInput("data", data));
   PLUCK_RETURN_IF_ERROR(
       CompressShape(data.shape(), condition.shape(), axis, kUnknownDim)
           .status());
-  return output.CheckEarly(data.type());
+  return output.CheckEarly(data.type(), call.operands);
 }
 
 absl::StatusOr<TensorShape> Check(const TensorView& data,
@@ -45,49 +45,31 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
   return shape;
 }
 
-// `condition` is the shape of what the bitmap was made from.
-absl::Status Run(Call& call, const TensorView& data,
-                 const TensorShape& condition, const Bitmap& bitmap,
+absl::Status Run(Call& call, const TensorView& data, const Mask& condition,
                  std::optional<int64_t> axis, Output& output) {
+  if (condition.is_long())
+    PLUCK_RETURN_IF_ERROR(
+        CheckEarly(call, data, *condition.view, axis, output));
+  MaskHits hits;
+  PLUCK_RETURN_IF_ERROR(hits.Find(
+      call, condition.comparison != nullptr ? "x" : "condition", condition));
   PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
-                         Check(data, condition, bitmap, axis));
-  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
+                         Check(data, hits.shape(), hits.bitmap(), axis));
+  PLUCK_ASSIGN_OR_RETURN(void* const out,
+                         call.Provide(output, data.type(), shape));
   const size_t begin = axis ? *ResolveAxis(data.shape(), *axis) : 0;
   const size_t end = axis ? begin + 1 : data.shape().NumDimensions();
-  return CopyByBitmap(call, data, begin, end, bitmap, out);
+  return CopyByBitmap(call, data, begin, end, hits.bitmap(), out);
 }
 
 }  // namespace
 
 absl::Status internal::CompressTo(const Context& context,
-                                  const TensorView& data,
-                                  const TensorView& condition,
-                                  const Comparison* comparison,
+                                  const TensorView& data, const Mask& condition,
                                   std::optional<int64_t> axis, Output& output) {
-  const bool compares = comparison != nullptr;
-  Call call(context, compares ? "CompressWhere" : kName, &data,
-            compares ? nullptr : &condition, axis);
-  if (IsLongScan(condition)) {
-    const absl::Status checked = CheckEarly(data, condition, axis, output);
-    if (!checked.ok()) return call.Finish(checked);
-  }
-  BitmapStorage storage;
-  const absl::Status scanned = ScanHits(call, compares ? "x" : "condition",
-                                        condition, comparison, storage);
-  if (!scanned.ok()) return call.Finish(scanned);
-  return call.Finish(
-      Run(call, data, condition.shape(), storage.bitmap(), axis, output));
-}
-
-absl::Status internal::CompressTo(const Context& context,
-                                  const TensorView& data,
-                                  const NonZeroScan& condition,
-                                  std::optional<int64_t> axis, Output& output) {
-  Call call(context, kName, &data, nullptr, axis);
-  const absl::StatusOr<const ScanState*> scan = ScanState::Of(condition);
-  if (!scan.ok()) return call.Finish(scan.status());
-  return call.Finish(
-      Run(call, data, (*scan)->shape, (*scan)->UseIn(call), axis, output));
+  Call call(context, condition.comparison != nullptr ? "CompressWhere" : kName,
+            {&data, condition.view == &data ? nullptr : condition.view}, axis);
+  return call.Finish(Run(call, data, condition, axis, output));
 }
 
 absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
@@ -100,41 +82,42 @@ absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
 absl::StatusOr<TensorShape> InferCompressShape(const TensorShape& data,
                                                const NonZeroScan& condition,
                                                std::optional<int64_t> axis) {
-  PLUCK_ASSIGN_OR_RETURN(const ScanState* scan,
-                         WithErrorPrefix(kName, ScanState::Of(condition)));
-  return WithErrorPrefix(
-      kName, CompressShape(data, scan->shape, axis, condition.count()));
+  PLUCK_ASSIGN_OR_RETURN(
+      const TensorShape* const shape,
+      WithErrorPrefix(kName, CheckMask("condition", MaskOf(condition))));
+  return WithErrorPrefix(kName,
+                         CompressShape(data, *shape, axis, condition.count()));
 }
 
 absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
                                 const TensorView& condition,
                                 std::optional<int64_t> axis) {
   NewTensor output(context);
-  return output.Take(
-      CompressTo(context, data, condition, nullptr, axis, output));
+  return output.Take(CompressTo(context, data, condition, axis, output));
 }
 
 absl::Status CompressInto(const Context& context, const TensorView& data,
                           const TensorView& condition,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out) {
-  GivenTensor output(out, {&data, &condition});
-  return CompressTo(context, data, condition, nullptr, axis, output);
+  GivenTensor output(out);
+  return CompressTo(context, data, condition, axis, output);
 }
 
 absl::Status CompressInto(const Context& context, const TensorView& data,
                           const NonZeroScan& condition,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out) {
-  GivenTensor output(out, {&data});
-  return CompressTo(context, data, condition, axis, output);
+  GivenTensor output(out);
+  return CompressTo(context, data, MaskOf(condition), axis, output);
 }
 
 absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
                                 const NonZeroScan& condition,
                                 std::optional<int64_t> axis) {
   NewTensor output(context);
-  return output.Take(CompressTo(context, data, condition, axis, output));
+  return output.Take(
+      CompressTo(context, data, MaskOf(condition), axis, output));
 }
 
 }  // namespace pluck

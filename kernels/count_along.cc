@@ -8,7 +8,6 @@
 #include "pluck/kernels/internal/layout/strided_reader.h"
 #include "pluck/kernels/internal/masks/axis_counts.h"
 #include "pluck/kernels/internal/masks/find_hits.h"
-#include "pluck/kernels/internal/masks/scan_state.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/shape/output_shape.h"
 
@@ -31,13 +30,14 @@ struct Counts {
   bool Sums(size_t dim) const { return (axes >> dim & 1) != 0; }
 };
 
-absl::StatusOr<Counts> Provide(const TensorShape& x,
+absl::StatusOr<Counts> Provide(Call& call, const TensorShape& x,
                                absl::Span<const int64_t> axes,
                                const CountOptions& options, Output& output) {
   PLUCK_ASSIGN_OR_RETURN(const uint64_t set, ResolveAxes(x, axes));
   const TensorShape shape = ReducedShape(x, set, options.keep_dims);
-  PLUCK_ASSIGN_OR_RETURN(void* const data,
-                         output.Provide(DataType::GetType<int64_t>(), shape));
+  PLUCK_ASSIGN_OR_RETURN(
+      void* const data,
+      call.Provide(output, DataType::GetType<int64_t>(), shape));
   output.ExpectWork(x.Size() / 64);
   return Counts{set, shape, data};
 }
@@ -51,15 +51,16 @@ void Count(Call& call, const TensorShape& x, const Bitmap& bitmap,
     return;
   }
   const CountLayout layout(x, counts.axes);
-  call.count = PlanCount(layout, call.resources);
-  RunCountAlong(call.context, *call.count, layout, bitmap, factor, counts.data);
+  const CountPlan plan = PlanCount(layout, call.resources);
+  call.Note(plan);
+  RunCountAlong(call.context, plan, layout, bitmap, factor, counts.data);
 }
 
-absl::Status ScanAndCount(Call& call, const TensorView& x, int64_t factor,
+absl::Status ScanAndCount(Call& call, const Mask& x, int64_t factor,
                           const Counts& counts) {
-  BitmapStorage storage;
-  PLUCK_RETURN_IF_ERROR(ScanHits(call, "x", x, nullptr, storage));
-  Count(call, x.shape(), storage.bitmap(), factor, counts);
+  MaskHits hits;
+  PLUCK_RETURN_IF_ERROR(hits.Find(call, "x", x));
+  Count(call, hits.shape(), hits.bitmap(), factor, counts);
   return absl::OkStatus();
 }
 
@@ -104,43 +105,24 @@ absl::Status ScanAndCount(Call& call, const TensorView& x, int64_t factor,
   return absl::OkStatus();
 }
 
-absl::Status Run(Call& call, const TensorView& x,
-                 absl::Span<const int64_t> axes, const CountOptions& options,
-                 Output& output) {
-  PLUCK_RETURN_IF_ERROR(CheckInput("x", x));
+absl::Status Run(Call& call, const Mask& x, absl::Span<const int64_t> axes,
+                 const CountOptions& options, Output& output) {
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape* const shape, CheckMask("x", x));
   PLUCK_ASSIGN_OR_RETURN(const Counts counts,
-                         Provide(x.shape(), axes, options, output));
-  return x.is_contiguous() || x.size() == 0 ? ScanAndCount(call, x, 1, counts)
-                                            : CountStrided(call, x, counts);
-}
-
-absl::Status Run(Call& call, const NonZeroScan& x,
-                 absl::Span<const int64_t> axes, const CountOptions& options,
-                 Output& output) {
-  PLUCK_ASSIGN_OR_RETURN(const ScanState* scan, ScanState::Of(x));
-  const Bitmap& bitmap = scan->UseIn(call);
-  PLUCK_ASSIGN_OR_RETURN(const Counts counts,
-                         Provide(scan->shape, axes, options, output));
-  Count(call, scan->shape, bitmap, 1, counts);
-  return absl::OkStatus();
+                         Provide(call, *shape, axes, options, output));
+  const bool is_strided =
+      x.view != nullptr && !x.view->is_contiguous() && x.view->size() != 0;
+  return is_strided ? CountStrided(call, *x.view, counts)
+                    : ScanAndCount(call, x, 1, counts);
 }
 
 }  // namespace
 
-absl::Status internal::CountAlongTo(const Context& context, const TensorView& x,
+absl::Status internal::CountAlongTo(const Context& context, const Mask& x,
                                     absl::Span<const int64_t> axes,
                                     const CountOptions& options,
                                     Output& output) {
-  Call call(context, kName, &x);
-  return call.Finish(Run(call, x, axes, options, output));
-}
-
-absl::Status internal::CountAlongTo(const Context& context,
-                                    const NonZeroScan& x,
-                                    absl::Span<const int64_t> axes,
-                                    const CountOptions& options,
-                                    Output& output) {
-  Call call(context, kName, nullptr);
+  Call call(context, kName, {x.view});
   return call.Finish(Run(call, x, axes, options, output));
 }
 
@@ -164,7 +146,7 @@ absl::Status CountNonZeroAlongInto(const Context& context, const TensorView& x,
                                    absl::Span<const int64_t> axes,
                                    const MutableTensorView& out,
                                    const CountOptions& options) {
-  GivenTensor output(out, {&x});
+  GivenTensor output(out);
   return CountAlongTo(context, x, axes, options, output);
 }
 
@@ -173,15 +155,15 @@ absl::StatusOr<Tensor> CountNonZeroAlong(const Context& context,
                                          absl::Span<const int64_t> axes,
                                          const CountOptions& options) {
   NewTensor output(context);
-  return output.Take(CountAlongTo(context, x, axes, options, output));
+  return output.Take(CountAlongTo(context, MaskOf(x), axes, options, output));
 }
 
 absl::Status CountNonZeroAlongInto(const Context& context, const NonZeroScan& x,
                                    absl::Span<const int64_t> axes,
                                    const MutableTensorView& out,
                                    const CountOptions& options) {
-  GivenTensor output(out, {});
-  return CountAlongTo(context, x, axes, options, output);
+  GivenTensor output(out);
+  return CountAlongTo(context, MaskOf(x), axes, options, output);
 }
 
 }  // namespace pluck

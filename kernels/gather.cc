@@ -42,7 +42,8 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
                  int64_t axis, const GatherOptions& options, Output& output) {
   PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
                          Check(data, indices, axis, options));
-  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
+  PLUCK_ASSIGN_OR_RETURN(void* const out,
+                         call.Provide(output, data.type(), shape));
   const size_t dim = *ResolveAxis(data.shape(), axis);
   const IndexRule rule = {options.mode, options.padding_index};
   if (data.size() == 0 || indices.size() == 0) {
@@ -63,7 +64,8 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
 ABSL_ATTRIBUTE_NOINLINE absl::Status PlanAndRun(
     const Context& context, const TensorView& data, const TensorView& indices,
     int64_t axis, const GatherOptions& options, Output& output) {
-  Call call(context, kName, &data, &indices, axis);
+  Call call(context, kName,
+            {&data, &indices, options.fill ? &*options.fill : nullptr}, axis);
   return call.Finish(Run(call, data, indices, axis, options, output));
 }
 
@@ -103,8 +105,7 @@ absl::Status GatherInto(const Context& context, const TensorView& data,
   if (tiny && FitsTinyGather(*tiny, data, indices, out)) {
     return TinyCall{context, kName, *tiny, data, indices}.Run(out.data());
   }
-  GivenTensor output(
-      out, {&data, &indices, options.fill ? &*options.fill : nullptr});
+  GivenTensor output(out);
   return PlanAndRun(context, data, indices, axis, options, output);
 }
 

@@ -5,6 +5,7 @@
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
+#include "pluck/kernels/internal/table_state.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {
@@ -38,17 +39,15 @@ absl::Status Run(Call& call, const QuantizedTable& table,
   const TensorView numbers = RowNumbers(table.shape());
   PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
                          ShapeOf(numbers.shape(), indices.shape()));
-  PLUCK_ASSIGN_OR_RETURN(
-      void* const out,
-      ProvideApartFrom(output, type, shape, TableAccess::PlanesOf(table),
-                       {&indices}));
+  PLUCK_ASSIGN_OR_RETURN(void* const out, call.Provide(output, type, shape));
   const IndexRule rule = {options.mode, options.padding_index};
   if (shape.Size() == 0)
     return CheckEveryIndex(call.context, numbers, 0, 1, indices, rule);
 
-  const QuantizedRows& rows = TableAccess::RowsOf(table);
-  const DequantizePlan& plan = call.dequantize.emplace(PlanDequantize(
-      Table(rows), indices.size(), *format, rule.marks(), call.resources));
+  const QuantizedRows& rows = TableState::Of(table).rows;
+  const DequantizePlan plan = PlanDequantize(
+      Table(rows), indices.size(), *format, rule.marks(), call.resources);
+  call.Note(plan);
   const IndexLayout layout = {0, 1, StridedLayout(indices)};
   FirstBadIndex first_bad;
   RunDequantize(call.context, plan, rows,
@@ -63,7 +62,9 @@ absl::Status internal::GatherDequantizeTo(
     const Context& context, const QuantizedTable& table,
     const TensorView& indices, const GatherDequantizeOptions& options,
     Output& output) {
-  Call call(context, kName, TableAccess::PlanesOf(table).data(), &indices);
+  const TableState& state = TableState::Of(table);
+  Call call(context, kName,
+            {&state.codes, &indices, &state.scales, &state.zero_points});
   return call.Finish(Run(call, table, indices, options, output));
 }
 
@@ -85,7 +86,7 @@ absl::Status GatherDequantizeInto(const Context& context,
                                   const TensorView& indices,
                                   const MutableTensorView& out,
                                   const GatherDequantizeOptions& options) {
-  GivenTensor output(out, {});
+  GivenTensor output(out);
   return GatherDequantizeTo(context, table, indices, options, output);
 }
 

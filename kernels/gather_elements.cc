@@ -22,7 +22,8 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
   PLUCK_ASSIGN_OR_RETURN(
       const TensorShape shape,
       GatherElementsShape(data.shape(), indices.shape(), axis));
-  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
+  PLUCK_ASSIGN_OR_RETURN(void* const out,
+                         call.Provide(output, data.type(), shape));
   const size_t dim = *ResolveAxis(data.shape(), axis);
   if (data.size() == 0 || indices.size() == 0) {
     return CheckEveryIndex(call.context, data, dim, 1, indices);
@@ -48,7 +49,7 @@ absl::Status internal::GatherElementsTo(const Context& context,
                                                                 output);
     }
   }
-  Call call(context, kName, &data, &indices, axis);
+  Call call(context, kName, {&data, &indices}, axis);
   return call.Finish(Run(call, data, indices, axis, output));
 }
 
@@ -68,7 +69,7 @@ absl::StatusOr<Tensor> GatherElements(const Context& context,
 absl::Status GatherElementsInto(const Context& context, const TensorView& data,
                                 const TensorView& indices, int64_t axis,
                                 const MutableTensorView& out) {
-  GivenTensor output(out, {&data, &indices});
+  GivenTensor output(out);
   return GatherElementsTo(context, data, indices, axis, output);
 }
 

@@ -22,7 +22,8 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
   PLUCK_ASSIGN_OR_RETURN(
       const TensorShape shape,
       GatherNDShape(data.shape(), indices.shape(), batch_dims));
-  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(data.type(), shape));
+  PLUCK_ASSIGN_OR_RETURN(void* const out,
+                         call.Provide(output, data.type(), shape));
   if (data.size() == 0 || indices.size() == 0) {
     return CheckEveryIndex(call.context, data, batch_dims,
                            indices.shape().GetDims().back(), indices);
@@ -48,7 +49,7 @@ absl::Status internal::GatherNDTo(const Context& context,
           ShapeOfTinyGather(*tiny, data, dims.first(dims.size() - 1)), output);
     }
   }
-  Call call(context, kName, &data, &indices);
+  Call call(context, kName, {&data, &indices});
   return call.Finish(Run(call, data, indices, batch_dims, output));
 }
 
@@ -67,7 +68,7 @@ absl::StatusOr<Tensor> GatherND(const Context& context, const TensorView& data,
 absl::Status GatherNDInto(const Context& context, const TensorView& data,
                           const TensorView& indices, int64_t batch_dims,
                           const MutableTensorView& out) {
-  GivenTensor output(out, {&data, &indices});
+  GivenTensor output(out);
   return GatherNDTo(context, data, indices, batch_dims, output);
 }
 

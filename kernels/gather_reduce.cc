@@ -5,6 +5,7 @@
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
+#include "pluck/kernels/internal/table_state.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {
@@ -41,8 +42,7 @@ class BagCall {
         weight_type_(TotalTypeOf(table.element)),
         type_(type) {}
 
-  // `planes` are the table's memory.
-  absl::Status Run(absl::Span<const TensorView> planes, Output& output) {
+  absl::Status Run(Output& output) {
     PLUCK_RETURN_IF_ERROR(CheckOptions());
     if (indices_ != nullptr)
       PLUCK_RETURN_IF_ERROR(CheckIntegers("indices", *indices_));
@@ -53,8 +53,7 @@ class BagCall {
                                              ShapeOrNull(offsets_)));
     if (weights_ != nullptr) PLUCK_RETURN_IF_ERROR(CheckWeights());
     PLUCK_ASSIGN_OR_RETURN(void* const out,
-                           ProvideApartFrom(output, type_, shape, planes,
-                                            {indices_, offsets_, weights_}));
+                           call_.Provide(output, type_, shape));
     const int64_t picks = indices_ != nullptr ? indices_->size() : table_.rows;
     output.ExpectWork(picks > INT32_MAX || table_.columns > INT32_MAX
                           ? INT64_MAX
@@ -76,9 +75,10 @@ class BagCall {
                  : CheckEveryIndex(call_.context, RowNumbers(shape_), 0, 1,
                                    *indices_, rule());
     }
-    call_.bags =
+    plan_ =
         PlanBags(table_, {bounds.bags(), picks, CombineOf(), rule().marks()},
                  call_.resources);
+    call_.Note(plan_);
     if (indices_ != nullptr && picks != 0) {
       PLUCK_RETURN_IF_ERROR(ByIndices(bounds, out));
     } else {
@@ -147,7 +147,7 @@ class BagCall {
   void Reduce(BagInputs inputs, void* out) {
     std::optional<NumberReader> weights;
     if (weights_ != nullptr) inputs.weights = &weights.emplace(*weights_);
-    RunBags(call_.context, *call_.bags, table_, inputs,
+    RunBags(call_.context, plan_, table_, inputs,
             {static_cast<uint8_t*>(out), UnitsPerElement(type_),
              FloatFormatOf(type_), options_.reduction == BagReduction::kMean,
              overflow_},
@@ -172,6 +172,7 @@ class BagCall {
   const GatherReduceOptions& options_;
   const MLDataType weight_type_;  // As the loops take them.
   MLDataType type_;
+  BagPlan plan_;
   FirstBadIndex first_bad_;
   FirstOverflow overflow_;
 };
@@ -196,12 +197,14 @@ absl::Status internal::GatherReduceTo(const Context& context,
                                       const TensorView* offsets,
                                       const GatherReduceOptions& options,
                                       Output& output) {
-  Call call(context, kName, &data, indices != nullptr ? indices : offsets);
+  Call call(context, kName,
+            {&data, indices != nullptr ? indices : offsets, offsets,
+             OrNull(options.weights)});
   if (absl::Status status = CheckData(data); !status.ok())
     return call.Finish(status);
   return call.Finish(BagCall(call, Table(data), data.shape(), data.type(),
                              indices, offsets, options)
-                         .Run({&data, 1}, output));
+                         .Run(output));
 }
 
 absl::Status internal::GatherReduceTo(const Context& context,
@@ -210,13 +213,14 @@ absl::Status internal::GatherReduceTo(const Context& context,
                                       const TensorView* offsets,
                                       const GatherReduceOptions& options,
                                       Output& output) {
-  const auto& planes = TableAccess::PlanesOf(table);
-  Call call(context, kName, planes.data(),
-            indices != nullptr ? indices : offsets);
-  return call.Finish(BagCall(call, Table(TableAccess::RowsOf(table)),
-                             table.shape(), DataType::GetType<float>(), indices,
-                             offsets, options)
-                         .Run(planes, output));
+  const TableState& state = TableState::Of(table);
+  Call call(context, kName,
+            {&state.codes, indices != nullptr ? indices : offsets, offsets,
+             OrNull(options.weights), &state.scales, &state.zero_points});
+  return call.Finish(BagCall(call, Table(state.rows), table.shape(),
+                             DataType::GetType<float>(), indices, offsets,
+                             options)
+                         .Run(output));
 }
 
 absl::StatusOr<TensorShape> InferGatherReduceShape(
@@ -251,7 +255,7 @@ absl::Status GatherReduceInto(const Context& context, const TensorView& data,
                               const std::optional<TensorView>& offsets,
                               const MutableTensorView& out,
                               const GatherReduceOptions& options) {
-  GivenTensor output(out, {});
+  GivenTensor output(out);
   return GatherReduceTo(context, data, OrNull(indices), OrNull(offsets),
                         options, output);
 }
@@ -262,7 +266,7 @@ absl::Status GatherReduceInto(const Context& context,
                               const std::optional<TensorView>& offsets,
                               const MutableTensorView& out,
                               const GatherReduceOptions& options) {
-  GivenTensor output(out, {});
+  GivenTensor output(out);
   return GatherReduceTo(context, table, OrNull(indices), OrNull(offsets),
                         options, output);
 }

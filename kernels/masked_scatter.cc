@@ -3,9 +3,8 @@
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/masks/find_hits.h"
-#include "pluck/kernels/internal/masks/scan_state.h"
 #include "pluck/kernels/internal/operators.h"
-#include "pluck/kernels/internal/scatter/scatter_steps.h"
+#include "pluck/kernels/internal/scatter/masked_steps.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck {
@@ -35,57 +34,37 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
   return PickedShape(data.shape(), mask, values.shape(), hits);
 }
 
-// `mask` is the shape of what the bitmap was made from.
-absl::Status Run(Call& call, const TensorView& data, const TensorShape& mask,
-                 const Bitmap& bitmap, const TensorView& values,
-                 Output& output) {
-  PLUCK_ASSIGN_OR_RETURN(const TensorShape picked,
-                         Check(data, mask, values, bitmap.hits()));
+absl::Status Run(Call& call, const TensorView& data, const Mask& mask,
+                 const TensorView& values, Output& output) {
+  if (mask.is_long()) {
+    PLUCK_RETURN_IF_ERROR(
+        Check(data, mask.view->shape(), values, kUnknownDim).status());
+    PLUCK_RETURN_IF_ERROR(output.CheckEarly(data.type(), call.operands));
+  }
+  MaskHits hits;
+  PLUCK_RETURN_IF_ERROR(hits.Find(call, "mask", mask, ScanScratch::kOneBit));
+  PLUCK_ASSIGN_OR_RETURN(
+      const TensorShape picked,
+      Check(data, hits.shape(), values, hits.bitmap().hits()));
   PLUCK_ASSIGN_OR_RETURN(void* const out,
-                         output.Provide(data.type(), data.shape()));
+                         call.Provide(output, data.type(), data.shape()));
   output.ExpectWork(picked.Size());
   return ScatterByBitmap(
       call,
       {data, values, picked, *ArithmeticOf(data.type(), Reduction::kNone), out,
        output.may_allocate()},
-      mask.NumDimensions(), bitmap);
-}
-
-absl::Status ScanAndRun(Call& call, const TensorView& data,
-                        const TensorView& mask, const TensorView& values,
-                        Output& output) {
-  if (IsLongScan(mask)) {
-    PLUCK_RETURN_IF_ERROR(
-        Check(data, mask.shape(), values, kUnknownDim).status());
-    PLUCK_RETURN_IF_ERROR(output.CheckEarly(data.type()));
-  }
-  BitmapStorage storage;
-  PLUCK_RETURN_IF_ERROR(
-      ScanHits(call, "mask", mask, nullptr, storage, ScanScratch::kOneBit));
-  return Run(call, data, mask.shape(), storage.bitmap(), values, output);
+      hits.shape().NumDimensions(), hits.bitmap());
 }
 
 }  // namespace
 
 absl::Status internal::MaskedScatterTo(const Context& context,
-                                       const TensorView& data,
-                                       const TensorView& mask,
+                                       const TensorView& data, const Mask& mask,
                                        const TensorView& values,
                                        Output& output) {
-  Call call(context, kName, &data, &mask);
-  return call.Finish(ScanAndRun(call, data, mask, values, output));
-}
-
-absl::Status internal::MaskedScatterTo(const Context& context,
-                                       const TensorView& data,
-                                       const NonZeroScan& mask,
-                                       const TensorView& values,
-                                       Output& output) {
-  Call call(context, kName, &data);
-  const absl::StatusOr<const ScanState*> scan = ScanState::Of(mask);
-  if (!scan.ok()) return call.Finish(scan.status());
-  return call.Finish(
-      Run(call, data, (*scan)->shape, (*scan)->UseIn(call), values, output));
+  Call call(context, kName, {&data, mask.view, &values});
+  call.operands.AllowInPlace();
+  return call.Finish(Run(call, data, mask, values, output));
 }
 
 absl::StatusOr<TensorShape> InferMaskedScatterShape(const TensorShape& data,
@@ -109,7 +88,7 @@ absl::Status MaskedScatterInto(const Context& context, const TensorView& data,
                                const TensorView& mask, const TensorView& values,
                                const MutableTensorView& out,
                                const MaskedScatterOptions& /*options*/) {
-  GivenTensor output(out, {UnlessInPlace(data, out), &values, &mask});
+  GivenTensor output(out);
   return MaskedScatterTo(context, data, mask, values, output);
 }
 
@@ -127,7 +106,8 @@ absl::StatusOr<Tensor> MaskedScatter(const Context& context,
                                      const TensorView& values,
                                      const MaskedScatterOptions& /*options*/) {
   NewTensor output(context);
-  return output.Take(MaskedScatterTo(context, data, mask, values, output));
+  return output.Take(
+      MaskedScatterTo(context, data, MaskOf(mask), values, output));
 }
 
 absl::Status MaskedScatterInto(const Context& context, const TensorView& data,
@@ -135,8 +115,8 @@ absl::Status MaskedScatterInto(const Context& context, const TensorView& data,
                                const TensorView& values,
                                const MutableTensorView& out,
                                const MaskedScatterOptions& /*options*/) {
-  GivenTensor output(out, {UnlessInPlace(data, out), &values});
-  return MaskedScatterTo(context, data, mask, values, output);
+  GivenTensor output(out);
+  return MaskedScatterTo(context, data, MaskOf(mask), values, output);
 }
 
 absl::Status MaskedScatterInPlace(const Context& context,

@@ -7,7 +7,6 @@
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/masks/coordinate_steps.h"
 #include "pluck/kernels/internal/masks/find_hits.h"
-#include "pluck/kernels/internal/masks/scan_state.h"
 #include "pluck/kernels/internal/operators.h"
 
 namespace pluck {
@@ -17,29 +16,19 @@ using namespace internal;  // NOLINT(google-build-using-namespace)
 
 constexpr char kName[] = "NonZero";
 
-absl::StatusOr<int64_t> Run(Call& call, const TensorView& x,
-                            const Comparison* comparison,
+absl::StatusOr<int64_t> Run(Call& call, const Mask& x,
                             const NonZeroOptions& options, Output& output) {
   // Bad options are refused before the input is read.
-  PLUCK_RETURN_IF_ERROR(CheckInput("x", x));
-  PLUCK_RETURN_IF_ERROR(CheckCoordinates(x.shape(), options));
-  if (IsLongScan(x))
-    PLUCK_RETURN_IF_ERROR(output.CheckEarly(CoordinateType(options)));
-  BitmapStorage storage;
-  PLUCK_RETURN_IF_ERROR(ScanHits(call, "x", x, comparison, storage));
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape* const shape, CheckMask("x", x));
+  PLUCK_RETURN_IF_ERROR(CheckCoordinates(*shape, options));
+  if (x.is_long())
+    PLUCK_RETURN_IF_ERROR(
+        output.CheckEarly(CoordinateType(options), call.operands));
+  MaskHits hits;
+  PLUCK_RETURN_IF_ERROR(hits.Find(call, "x", x));
   PLUCK_RETURN_IF_ERROR(
-      WriteCoordinates(call, storage.bitmap(), x.shape(), options, output));
-  return storage.bitmap().hits();
-}
-
-absl::StatusOr<int64_t> Run(Call& call, const NonZeroScan& x,
-                            const NonZeroOptions& options, Output& output) {
-  PLUCK_ASSIGN_OR_RETURN(const ScanState* scan, ScanState::Of(x));
-  const Bitmap& bitmap = scan->UseIn(call);
-  PLUCK_RETURN_IF_ERROR(CheckCoordinates(scan->shape, options));
-  PLUCK_RETURN_IF_ERROR(
-      WriteCoordinates(call, bitmap, scan->shape, options, output));
-  return bitmap.hits();
+      WriteCoordinates(call, hits.bitmap(), *shape, options, output));
+  return hits.bitmap().hits();
 }
 
 absl::StatusOr<TensorShape> CheckedShape(const TensorShape& x, int64_t hits,
@@ -50,21 +39,17 @@ absl::StatusOr<TensorShape> CheckedShape(const TensorShape& x, int64_t hits,
 
 }  // namespace
 
-absl::StatusOr<int64_t> internal::FindTo(const Context& context,
-                                         const TensorView& x,
-                                         const Comparison* comparison,
+absl::StatusOr<int64_t> internal::FindTo(const Context& context, const Mask& x,
                                          const NonZeroOptions& options,
                                          Output& output) {
-  Call call(context, comparison != nullptr ? "FindWhere" : kName, &x);
-  return call.Finish(Run(call, x, comparison, options, output));
+  Call call(context, x.comparison != nullptr ? "FindWhere" : kName, {x.view});
+  return call.Finish(Run(call, x, options, output));
 }
 
-absl::StatusOr<int64_t> internal::FindTo(const Context& context,
-                                         const NonZeroScan& x,
-                                         const NonZeroOptions& options,
-                                         Output& output) {
-  Call call(context, kName, nullptr);
-  return call.Finish(Run(call, x, options, output));
+absl::StatusOr<NonZeroScan> ScanAccess::Wrap(
+    absl::StatusOr<std::unique_ptr<ScanState>> state) {
+  if (!state.ok()) return state.status();
+  return NonZeroScan(*std::move(state));
 }
 
 absl::StatusOr<TensorShape> InferNonZeroShape(const TensorShape& x,
@@ -75,26 +60,26 @@ absl::StatusOr<TensorShape> InferNonZeroShape(const TensorShape& x,
 absl::StatusOr<Tensor> NonZero(const Context& context, const TensorView& x,
                                const NonZeroOptions& options) {
   NewTensor output(context);
-  return output.Take(FindTo(context, x, nullptr, options, output).status());
+  return output.Take(FindTo(context, x, options, output).status());
 }
 
 absl::StatusOr<int64_t> NonZeroInto(const Context& context, const TensorView& x,
                                     const MutableTensorView& out,
                                     const NonZeroOptions& options) {
-  GivenTensor output(out, {&x});
-  return FindTo(context, x, nullptr, options, output);
+  GivenTensor output(out);
+  return FindTo(context, x, options, output);
 }
 
 absl::StatusOr<int64_t> CountNonZero(const Context& context,
                                      const TensorView& x) {
-  Call call(context, "CountNonZero", &x);
-  return call.Finish(CountHits(call, x, nullptr));
+  Call call(context, "CountNonZero", {&x});
+  return call.Finish(CountHits(call, x));
 }
 
 absl::StatusOr<NonZeroScan> ScanNonZero(const Context& context,
                                         const TensorView& x) {
-  Call call(context, "ScanNonZero", &x);
-  return call.Finish(ScanState::Scan(call, x, nullptr));
+  Call call(context, "ScanNonZero", {&x});
+  return ScanAccess::Wrap(call.Finish(KeepHits(call, x)));
 }
 
 NonZeroScan::NonZeroScan(std::unique_ptr<ScanState> state)
@@ -113,19 +98,19 @@ TensorShape NonZeroScan::shape() const {
 
 absl::StatusOr<TensorShape> NonZeroScan::OutputShape(
     const NonZeroOptions& options) const {
-  PLUCK_ASSIGN_OR_RETURN(const ScanState* state,
-                         WithErrorPrefix(kName, ScanState::Of(*this)));
-  return CheckedShape(state->shape, count(), options);
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape* const shape,
+                         WithErrorPrefix(kName, CheckMask("x", MaskOf(*this))));
+  return CheckedShape(*shape, count(), options);
 }
 
 absl::Status NonZeroScan::WriteTo(const MutableTensorView& out,
                                   const NonZeroOptions& options) const {
-  PLUCK_ASSIGN_OR_RETURN(
-      const ScanState* state,
-      WithErrorPrefix("NonZeroScan::WriteTo", ScanState::Of(*this)));
-  Call call(state->context, "NonZeroScan::WriteTo", nullptr);
-  GivenTensor output(out, {});
-  return call.Finish(Run(call, *this, options, output).status());
+  constexpr char kMethod[] = "NonZeroScan::WriteTo";
+  const Mask x = MaskOf(*this);
+  PLUCK_RETURN_IF_ERROR(WithErrorPrefix(kMethod, CheckMask("x", x).status()));
+  Call call(state_->context, kMethod, {});
+  GivenTensor output(out);
+  return call.Finish(Run(call, x, options, output).status());
 }
 
 }  // namespace pluck

@@ -22,6 +22,7 @@
 namespace pluck {
 
 namespace internal {
+struct ScanAccess;
 struct ScanState;
 }  // namespace internal
 
@@ -67,7 +68,7 @@ class NonZeroScan {
   }
 
  private:
-  friend struct internal::ScanState;
+  friend struct internal::ScanAccess;
 
   explicit NonZeroScan(std::unique_ptr<internal::ScanState> state);
 

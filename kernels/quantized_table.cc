@@ -7,6 +7,7 @@
 #include "pluck/dispatch/tasks.h"
 #include "pluck/kernels/internal/bags/table.h"
 #include "pluck/kernels/internal/layout/checks.h"
+#include "pluck/kernels/internal/table_state.h"
 
 namespace pluck {
 
@@ -235,6 +236,13 @@ absl::StatusOr<QuantizedRows> DescribeGgml(const TensorView& rows,
 
 }  // namespace
 
+QuantizedTable::QuantizedTable(const TableState& state)
+    : state_(std::make_shared<const TableState>(state)) {}
+
+TensorShape QuantizedTable::shape() const {
+  return {state_->rows.rows, state_->rows.width};
+}
+
 absl::StatusOr<QuantizedTable> QuantizedTable::FromBlocks(
     const TensorView& codes, const TensorView& scales,
     const ZeroPoint& zero_point, const BlockFormat& format) {
@@ -243,22 +251,22 @@ absl::StatusOr<QuantizedTable> QuantizedTable::FromBlocks(
       WithErrorPrefix(kName,
                       DescribeBlocks(codes, scales, zero_point, format)));
   const auto* const plane = std::get_if<TensorView>(&zero_point);
-  return QuantizedTable(table, codes, scales,
-                        plane != nullptr ? *plane : codes);
+  return QuantizedTable(
+      TableState{table, codes, scales, plane != nullptr ? *plane : codes});
 }
 
 absl::StatusOr<QuantizedTable> QuantizedTable::FromFusedRows(
     const TensorView& rows, int64_t bits) {
   PLUCK_ASSIGN_OR_RETURN(const QuantizedRows table,
                          WithErrorPrefix(kName, DescribeFused(rows, bits)));
-  return QuantizedTable(table, rows, rows, rows);
+  return QuantizedTable(TableState{table, rows, rows, rows});
 }
 
 absl::StatusOr<QuantizedTable> QuantizedTable::FromGgml(const TensorView& rows,
                                                         GgmlType type) {
   PLUCK_ASSIGN_OR_RETURN(const QuantizedRows table,
                          WithErrorPrefix(kName, DescribeGgml(rows, type)));
-  return QuantizedTable(table, rows, rows, rows);
+  return QuantizedTable(TableState{table, rows, rows, rows});
 }
 
 }  // namespace pluck

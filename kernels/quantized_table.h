@@ -13,21 +13,20 @@
 #ifndef PLUCK_KERNELS_QUANTIZED_TABLE_H_
 #define PLUCK_KERNELS_QUANTIZED_TABLE_H_
 
-#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <variant>
 
 #include "absl/status/statusor.h"
-#include "pluck/kernels/internal/simd/quantized_rows.h"
 #include "pluck/shape/tensor_shape.h"
 #include "pluck/types/tensor_view.h"
 
 namespace pluck {
 
 namespace internal {
-struct TableAccess;
-}
+struct TableState;
+}  // namespace internal
 
 // Set these by name: more may be added at the end.
 struct BlockFormat {
@@ -48,6 +47,10 @@ enum class GgmlType { kQ4_0 = 2, kQ8_0 = 8 };
 
 class QuantizedTable {
  public:
+  // There are no moves, so a table is never left hollow. Copies are cheap.
+  QuantizedTable(const QuantizedTable&) = default;
+  QuantizedTable& operator=(const QuantizedTable&) = default;
+
   // The layout of onnxruntime's GatherBlockQuantized, where an element is
   // (code - zero point) * scale.
   //
@@ -74,30 +77,15 @@ class QuantizedTable {
                                                  GgmlType type);
 
   // {rows, width}.
-  TensorShape shape() const { return {rows_.rows, rows_.width}; }
+  TensorShape shape() const;
 
  private:
-  friend struct internal::TableAccess;
+  friend struct internal::TableState;
 
-  QuantizedTable(const internal::QuantizedRows& rows, const TensorView& codes,
-                 const TensorView& scales, const TensorView& zero_points)
-      : rows_(rows), planes_{codes, scales, zero_points} {}
+  explicit QuantizedTable(const internal::TableState& state);
 
-  internal::QuantizedRows rows_;
-  // All its memory, which no output may overlap. One may repeat another.
-  std::array<TensorView, 3> planes_;
+  std::shared_ptr<const internal::TableState> state_;
 };
-
-namespace internal {
-struct TableAccess {
-  static const QuantizedRows& RowsOf(const QuantizedTable& table) {
-    return table.rows_;
-  }
-  static const auto& PlanesOf(const QuantizedTable& table) {
-    return table.planes_;
-  }
-};
-}  // namespace internal
 
 }  // namespace pluck
 

@@ -2,8 +2,9 @@
 
 #include "absl/numeric/int128.h"
 #include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/masks/find_hits.h"
 #include "pluck/kernels/internal/masks/from_bits.h"
-#include "pluck/kernels/internal/masks/scan_state.h"
+#include "pluck/kernels/internal/operators.h"
 
 namespace pluck {
 
@@ -29,17 +30,16 @@ absl::Status CheckBits(absl::Span<const uint8_t> bytes, int64_t length,
 absl::StatusOr<NonZeroScan> CombineScans(Call& call, BitOperation operation,
                                          const NonZeroScan& a,
                                          const NonZeroScan& b) {
-  PLUCK_ASSIGN_OR_RETURN(const ScanState* left, ScanState::Of(a));
-  PLUCK_ASSIGN_OR_RETURN(const ScanState* right, ScanState::Of(b));
-  call.scanned_shape = &left->shape;
-  if (left->shape != right->shape) {
-    return Invalid("the scans' shapes ", left->shape, " and ", right->shape,
-                   " differ");
-  }
-  return ScanState::Make(call, left->shape, [&](const Bitmap& out) {
-    CombineBits(call.context, operation, left->storage.bitmap(),
-                right->storage.bitmap(), out);
-  });
+  const Mask left = MaskOf(a), right = MaskOf(b);
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape* const shape, CheckMask("a", left));
+  PLUCK_ASSIGN_OR_RETURN(const TensorShape* const other, CheckMask("b", right));
+  call.NoteScan(*shape);
+  if (*shape != *other)
+    return Invalid("the scans' shapes ", *shape, " and ", *other, " differ");
+  return ScanAccess::Wrap(MakeScan(call, *shape, [&](const Bitmap& out) {
+    CombineBits(call.context, operation, left.scan->storage.bitmap(),
+                right.scan->storage.bitmap(), out);
+  }));
 }
 
 }  // namespace
@@ -47,32 +47,33 @@ absl::StatusOr<NonZeroScan> CombineScans(Call& call, BitOperation operation,
 absl::StatusOr<NonZeroScan> ScanBits(const Context& context,
                                      absl::Span<const uint8_t> bytes,
                                      int64_t length, int64_t offset) {
-  Call call(context, "ScanBits", nullptr);
+  Call call(context, "ScanBits", {});
   const TensorShape shape = {length};
-  call.scanned_shape = &shape;
+  call.NoteScan(shape);
   const absl::Status checked = CheckBits(bytes, length, offset);
   if (!checked.ok()) return call.Finish(checked);
-  return call.Finish(ScanState::Make(call, shape, [&](const Bitmap& out) {
-    CopyBits(context, bytes.data(), offset, out);
-  }));
+  return ScanAccess::Wrap(
+      call.Finish(MakeScan(call, shape, [&](const Bitmap& out) {
+        CopyBits(context, bytes.data(), offset, out);
+      })));
 }
 
 absl::StatusOr<NonZeroScan> ScanAnd(const Context& context,
                                     const NonZeroScan& a,
                                     const NonZeroScan& b) {
-  Call call(context, "ScanAnd", nullptr);
+  Call call(context, "ScanAnd", {});
   return call.Finish(CombineScans(call, BitOperation::kAnd, a, b));
 }
 
 absl::StatusOr<NonZeroScan> ScanOr(const Context& context, const NonZeroScan& a,
                                    const NonZeroScan& b) {
-  Call call(context, "ScanOr", nullptr);
+  Call call(context, "ScanOr", {});
   return call.Finish(CombineScans(call, BitOperation::kOr, a, b));
 }
 
 absl::StatusOr<NonZeroScan> ScanNot(const Context& context,
                                     const NonZeroScan& a) {
-  Call call(context, "ScanNot", nullptr);
+  Call call(context, "ScanNot", {});
   return call.Finish(CombineScans(call, BitOperation::kNot, a, a));
 }
 

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "pluck/kernels/internal/call/call.h"
-#include "pluck/kernels/internal/gather/copy_steps.h"
+#include "pluck/kernels/internal/gather/compress_steps.h"
 #include "pluck/kernels/internal/masks/coordinate_steps.h"
 #include "pluck/kernels/internal/masks/find_hits.h"
 #include "pluck/kernels/internal/scatter/scatter_steps.h"
@@ -16,9 +16,9 @@ namespace {
 using namespace internal;  // NOLINT(google-build-using-namespace)
 
 absl::StatusOr<SparseTensor> ToSparse(Call& call, const TensorView& dense) {
-  BitmapStorage storage;
-  PLUCK_RETURN_IF_ERROR(ScanHits(call, "dense", dense, nullptr, storage));
-  const Bitmap& bitmap = storage.bitmap();
+  MaskHits hits;
+  PLUCK_RETURN_IF_ERROR(hits.Find(call, "dense", dense));
+  const Bitmap& bitmap = hits.bitmap();
   NewTensor output(call.context);
   PLUCK_ASSIGN_OR_RETURN(
       Tensor coordinates,
@@ -116,14 +116,14 @@ absl::StatusOr<Tensor> ToDense(Call& call, const SparseTensor& sparse) {
 
 absl::StatusOr<SparseTensor> DenseToSparse(const Context& context,
                                            const TensorView& dense) {
-  Call call(context, "DenseToSparse", &dense);
+  Call call(context, "DenseToSparse", {&dense});
   return call.Finish(ToSparse(call, dense));
 }
 
 absl::StatusOr<Tensor> SparseToDense(const Context& context,
                                      const SparseTensor& sparse) {
-  Call call(context, "SparseToDense", &sparse.values().view(),
-            &sparse.coordinates().view());
+  Call call(context, "SparseToDense",
+            {&sparse.values().view(), &sparse.coordinates().view()});
   return call.Finish(ToDense(call, sparse));
 }
 

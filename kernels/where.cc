@@ -2,7 +2,6 @@
 
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/masks/find_hits.h"
-#include "pluck/kernels/internal/masks/scan_state.h"
 #include "pluck/kernels/internal/operators.h"
 
 namespace pluck {
@@ -13,7 +12,8 @@ absl::StatusOr<Tensor> FindWhere(const Context& context, const TensorView& x,
                                  const Comparison& comparison,
                                  const NonZeroOptions& options) {
   NewTensor output(context);
-  return output.Take(FindTo(context, x, &comparison, options, output).status());
+  return output.Take(
+      FindTo(context, {x, &comparison}, options, output).status());
 }
 
 absl::StatusOr<int64_t> FindWhereInto(const Context& context,
@@ -21,21 +21,21 @@ absl::StatusOr<int64_t> FindWhereInto(const Context& context,
                                       const Comparison& comparison,
                                       const MutableTensorView& out,
                                       const NonZeroOptions& options) {
-  GivenTensor output(out, {&x});
-  return FindTo(context, x, &comparison, options, output);
+  GivenTensor output(out);
+  return FindTo(context, {x, &comparison}, options, output);
 }
 
 absl::StatusOr<int64_t> CountWhere(const Context& context, const TensorView& x,
                                    const Comparison& comparison) {
-  Call call(context, "CountWhere", &x);
-  return call.Finish(CountHits(call, x, &comparison));
+  Call call(context, "CountWhere", {&x});
+  return call.Finish(CountHits(call, {x, &comparison}));
 }
 
 absl::StatusOr<NonZeroScan> ScanWhere(const Context& context,
                                       const TensorView& x,
                                       const Comparison& comparison) {
-  Call call(context, "ScanWhere", &x);
-  return call.Finish(ScanState::Scan(call, x, &comparison));
+  Call call(context, "ScanWhere", {&x});
+  return ScanAccess::Wrap(call.Finish(KeepHits(call, {x, &comparison})));
 }
 
 absl::StatusOr<Tensor> CompressWhere(const Context& context,
@@ -43,14 +43,14 @@ absl::StatusOr<Tensor> CompressWhere(const Context& context,
                                      const Comparison& comparison) {
   NewTensor output(context);
   return output.Take(
-      CompressTo(context, x, x, &comparison, std::nullopt, output));
+      CompressTo(context, x, {x, &comparison}, std::nullopt, output));
 }
 
 absl::Status CompressWhereInto(const Context& context, const TensorView& x,
                                const Comparison& comparison,
                                const MutableTensorView& out) {
-  GivenTensor output(out, {&x});
-  return CompressTo(context, x, x, &comparison, std::nullopt, output);
+  GivenTensor output(out);
+  return CompressTo(context, x, {x, &comparison}, std::nullopt, output);
 }
 
 }  // namespace pluck

@@ -22,23 +22,22 @@ using Into =
                                const TensorView&, const MutableTensorView&)>;
 
 // Each target: as it is; and cut into tasks that run backwards, prefetching,
-// streaming or with hardware gather.
+// streaming or with the loops that work in registers.
 std::vector<Context> Strategies() {
   std::vector<Context> contexts;
   for (const Target target : Target::Supported()) {
     const Context plain = Context().WithTarget(target);
     const Context eager = Eager(plain.WithExecutor(BackwardsExecutor()));
-    internal::Tuning gathering = internal::Access::TuningOf(eager),
-                     streaming = gathering;
-    gathering.tiny_rows = gathering.tiny_lookup_rows = streaming.tiny_rows =
+    internal::Tuning permuting = internal::Access::TuningOf(eager),
+                     streaming = permuting;
+    permuting.tiny_rows = permuting.tiny_lookup_rows = streaming.tiny_rows =
         streaming.tiny_lookup_rows = 0;
     streaming.staged_stream_min_bytes = 0;
-    gathering.hardware_gather = gathering.compress_decoder =
-        gathering.permute_min_slabs = 1;
+    permuting.compress_decoder = permuting.permute_min_slabs = 1;
     streaming.stream_min_bytes = streaming.prefetch_min_bytes =
         streaming.compress_decoder = 0;
     contexts.insert(contexts.end(),
-                    {plain, internal::Access::WithTuning(eager, gathering),
+                    {plain, internal::Access::WithTuning(eager, permuting),
                      internal::Access::WithTuning(eager, streaming)});
   }
   return contexts;

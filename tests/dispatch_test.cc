@@ -63,6 +63,17 @@ std::string WhoTouches(const Pages& pages, const std::function<void()>& call) {
   return absl::Symbolize(first_to_touch, name, sizeof(name)) ? name : "unknown";
 }
 
+bool IsOf(const std::string& function, std::string_view target) {
+  return absl::StrContains(function, absl::StrCat("N_", target, "::"));
+}
+
+// The target whose loops stand in where this one's would be the same.
+std::string_view Below(std::string_view target) {
+  if (target == "AVX3_DL") return "AVX3";
+  if (target == "SSSE3") return "SSE2";
+  return target == "NEON" ? "NEON_WITHOUT_AES" : target;
+}
+
 TEST(Target, TheForcedOneIsTheOneThatRuns) {
   const Pages pages(4096);
   const Array indices = Ints(Dims(5000, 1));
@@ -72,9 +83,6 @@ TEST(Target, TheForcedOneIsTheOneThatRuns) {
     const Context c = Context().WithTarget(target);
     const std::function<void()> calls[] = {
         [&] { EXPECT_TRUE(Gather(c, table, indices.view()).ok()); },
-        [&] {
-          EXPECT_TRUE(Gather(c, ones.view(), {pages.begin(), {64}}).ok());
-        },
         [&] { EXPECT_TRUE(NonZero(c, table).ok()); },
         [&] {
           EXPECT_TRUE(
@@ -85,8 +93,7 @@ TEST(Target, TheForcedOneIsTheOneThatRuns) {
         }};
     for (const auto& call : calls) {
       const std::string name = WhoTouches(pages, call);
-      EXPECT_TRUE(
-          absl::StrContains(name, absl::StrCat("N_", target.name(), "::")))
+      EXPECT_TRUE(IsOf(name, target.name()) || IsOf(name, Below(target.name())))
           << name << " on " << target.name();
     }
   }
@@ -174,24 +181,21 @@ TEST(Profile, Version1Loads) {
   const internal::Tuning& t = Access::TuningOf(*context);
   EXPECT_EQ(Dims({t.parallel_min_bytes, t.task_min_bytes, t.stream_min_bytes,
                   t.prefetch_min_bytes, t.prefetch_rows, t.prefetch_bytes,
-                  t.hardware_gather, t.tile_bytes, t.block_rows, t.tiny_rows,
-                  t.permute_min_slabs, t.chunk_words, t.sparse_word_bits,
-                  t.compress_decoder}),
-            Dims({1000000, 100000, 9000000, 700000, 24, 3000, 1, 200000, 300, 8,
+                  t.tile_bytes, t.block_rows, t.tiny_rows, t.permute_min_slabs,
+                  t.chunk_words, t.sparse_word_bits, t.compress_decoder}),
+            Dims({1000000, 100000, 9000000, 700000, 24, 3000, 200000, 300, 8,
                   50, 128, 3, 0}));
 }
 
-TEST(Profile, ASplitKeySetsItsSuccessorsUnlessTheyAreGiven) {
-  const auto context =
-      ParseProfile(Context(),
-                   "version = 1\nprefetch_scan_bytes = 7\n"
-                   "prefetch_bytes = 100\nsparse_word_bits = 9\n");
+TEST(Profile, AKeySetsNoOther) {
+  const auto context = ParseProfile(
+      Context(), "version = 1\nprefetch_bytes = 100\nsparse_word_bits = 9\n");
   const internal::Tuning& t = Access::TuningOf(*context);
+  const internal::Tuning& defaults = internal::DefaultTuning();
   EXPECT_EQ(Dims({t.prefetch_max_row_bytes, t.prefetch_slab_bytes,
                   t.prefetch_scan_bytes, t.dense_word_bits}),
-            Dims({400, 100, 7, 9}));
-  EXPECT_EQ(t.staged_stream_min_bytes,
-            internal::DefaultTuning().staged_stream_min_bytes);
+            Dims({defaults.prefetch_max_row_bytes, defaults.prefetch_slab_bytes,
+                  defaults.prefetch_scan_bytes, defaults.dense_word_bits}));
 }
 
 TEST(Profile, SurvivesEditingByHand) {

@@ -16,9 +16,9 @@
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/nonzero.h"
-#include "pluck/tools/cpu_name.h"
 #include "pluck/tools/npy.h"
 #include "pluck/tools/replace_file.h"
+#include "pluck/tools/report.h"
 
 namespace pluck::tools {
 namespace {
@@ -133,8 +133,10 @@ void PrintInfo(const Context& context) {
             << " KiB\ndefaults for: " << internal::CpuKindOf(machine)
             << "\ntuning:\n";
   const internal::Tuning& tuning = internal::TuningOf(context);
-  for (const internal::TuningKey& key : internal::TuningKeys())
-    std::cout << "  " << key.name << " = " << tuning.*key.field << "\n";
+  for (const internal::TuningKey& key : internal::TuningKeys()) {
+    if (key.is_listed)
+      std::cout << "  " << key.name << " = " << tuning.*key.field << "\n";
+  }
 }
 
 }  // namespace pluck::tools

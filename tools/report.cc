@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "hwy/timer.h"
 #include "pluck/dispatch/access.h"
-#include "pluck/tools/cpu_name.h"
 
 namespace pluck::tools {
 namespace {
@@ -51,6 +52,13 @@ std::string Comment(const std::string& text) {
 }
 
 }  // namespace
+
+std::string CpuName() {
+  char name[100];
+  return hwy::platform::GetCpuString(name)
+             ? std::string(absl::StripAsciiWhitespace(name))
+             : "unknown";
+}
 
 std::string Setting(const Context& context, Key key) {
   const bool never =
@@ -118,10 +126,6 @@ std::string ProfileText(const Context& tuned, const std::vector<Key>& measured,
   const auto given = [&](Key key) {
     return std::find(keys.begin(), keys.end(), key) != keys.end();
   };
-  // A successor that was left out would be set from its predecessor on loading.
-  for (const internal::SplitKey& split : internal::SplitKeys()) {
-    if (given(split.predecessor)) keys.push_back(split.successor);
-  }
   for (const internal::TuningKey& key : internal::TuningKeys()) {
     if (given(key.field))
       absl::StrAppend(&text, key.name, " = ", ValueOf(tuned, key.field), "\n");

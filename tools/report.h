@@ -13,6 +13,8 @@
 
 namespace pluck::tools {
 
+std::string CpuName();
+
 // "key = value", for people.
 std::string Setting(const Context& context, Key key);
 

@@ -80,7 +80,7 @@ absl::StatusOr<std::optional<Key>> Blame(Stopwatch& watch,
   for (const Key key : changes) {
     PLUCK_ASSIGN_OR_RETURN(const std::string without,
                            PlanOf(probe, WithValueFrom(tuned, key, defaults)));
-    if (without != plan || HidesKey(plan, key)) suspects.push_back(key);
+    if (without != plan) suspects.push_back(key);
   }
   // The plan's text does not show everything, so a real loss is always blamed.
   if (suspects.empty() && verdict.outcome == Verdict::kRepeatablySlower)

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "pluck/base/status.h"
-#include "pluck/kernels/nonzero.h"
 
 namespace pluck::tools {
 namespace {
@@ -28,37 +26,25 @@ struct Field {
 
 // A key is a threshold or a distance, so if its least and greatest candidates
 // give the same plan, all do.
-absl::StatusOr<bool> Steers(Key key, const std::vector<Context>& candidates,
+absl::StatusOr<bool> Steers(const std::vector<Context>& candidates,
                             const Probe& probe) {
   PLUCK_ASSIGN_OR_RETURN(const std::string first,
                          PlanOf(probe, candidates.front()));
   PLUCK_ASSIGN_OR_RETURN(const std::string last,
                          PlanOf(probe, candidates.back()));
-  return first != last || HidesKey(first, key);
-}
-
-// NonZero's plan shows the decoder, so it tells whether the target heeds a key.
-absl::StatusOr<bool> TargetHeeds(Key key,
-                                 const std::vector<Context>& candidates) {
-  if (!IsDecoderKey(key)) return true;
-  const std::vector<uint8_t> mask(1 << 16, 1);
-  return Steers(key, candidates,
-                {"", [&](const Context& context) {
-                   return NonZero(context, {mask.data(), {1 << 16}}).status();
-                 }});
+  return first != last;
 }
 
 // Values that give a probe the same plan share a runner. That saves time, and
 // no value can win by luck against itself.
-absl::Status Enter(const Probe& probe, const Context& current, Key key,
-                   Field& field) {
+absl::Status Enter(const Probe& probe, const Context& current, Field& field) {
   PLUCK_ASSIGN_OR_RETURN(const std::string now, PlanOf(probe, current));
   const size_t incumbent = field.runners.size();
   field.runners.push_back({&probe, current, {}});
   std::map<std::string, size_t> runner_of = {{now, incumbent}};
   for (Rival& rival : field.rivals) {
-    PLUCK_ASSIGN_OR_RETURN(std::string plan, PlanOf(probe, rival.context));
-    if (HidesKey(plan, key)) plan += ValueOf(rival.context, key);
+    PLUCK_ASSIGN_OR_RETURN(const std::string plan,
+                           PlanOf(probe, rival.context));
     const auto [it, is_new] = runner_of.emplace(plan, field.runners.size());
     if (is_new) field.runners.push_back({&probe, rival.context, {}});
     if (it->second != incumbent)
@@ -105,8 +91,6 @@ absl::StatusOr<Finding> Search(Stopwatch& watch, Budget budget,
   const double start = watch.Now();
   Finding ignored = {Finding::kIgnored, current, {}};
   const std::vector<Context> candidates = Candidates(current, key);
-  PLUCK_ASSIGN_OR_RETURN(const bool heeded, TargetHeeds(key, candidates));
-  if (!heeded) return ignored;
 
   Field field;
   for (const Context& candidate : candidates) {
@@ -114,8 +98,8 @@ absl::StatusOr<Finding> Search(Stopwatch& watch, Budget budget,
       field.rivals.push_back({candidate, {}});
   }
   for (const Probe& probe : probes) {
-    PLUCK_ASSIGN_OR_RETURN(const bool steers, Steers(key, candidates, probe));
-    if (steers) PLUCK_RETURN_IF_ERROR(Enter(probe, current, key, field));
+    PLUCK_ASSIGN_OR_RETURN(const bool steers, Steers(candidates, probe));
+    if (steers) PLUCK_RETURN_IF_ERROR(Enter(probe, current, field));
   }
   if (field.runners.empty()) return ignored;
   budget.seconds -= watch.Now() - start;

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "pluck/base/status.h"
 #include "pluck/dispatch/access.h"
@@ -35,7 +34,6 @@ std::vector<Choices> AllChoices() {
       {&Tuning::prefetch_max_row_bytes, {kKiB, 4 * kKiB, 16 * kKiB, 64 * kKiB}},
       {&Tuning::prefetch_slab_bytes, {kKiB, 4 * kKiB, 16 * kKiB}},
       {&Tuning::prefetch_scan_bytes, {0, kKiB, 4 * kKiB, 16 * kKiB}},
-      {&Tuning::hardware_gather, {0, 1}},
       {&Tuning::compress_decoder, {0, 1}},
       {&Tuning::sparse_word_bits, {0, 1, 2, 4, 8}},
       {&Tuning::dense_word_bits, {0, 2, 4, 8, 16}},
@@ -105,16 +103,6 @@ absl::StatusOr<std::string> PlanOf(const Probe& probe, const Context& context) {
   PLUCK_RETURN_IF_ERROR(probe.run(context.WithTrace(
       [&](const std::string& line) { absl::StrAppend(&plan, line, "\n"); })));
   return plan;
-}
-
-bool HidesKey(const std::string& plan, Key key) {
-  if (IsDecoderKey(key)) return absl::StartsWith(plan, "Compress");
-  return key == &Tuning::prefetch_slab_bytes &&
-         absl::StrContains(plan, "prefetch tables");
-}
-
-bool IsDecoderKey(Key key) {
-  return key == &Tuning::sparse_word_bits || key == &Tuning::compress_decoder;
 }
 
 }  // namespace pluck::tools

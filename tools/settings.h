@@ -37,15 +37,9 @@ std::vector<Key> TunedKeys();
 // are in rising order.
 std::vector<Context> Candidates(const Context& context, Key key);
 
-// The probe's trace. The probe is run once to get it.
+// The probe's trace, for which it is run once. A plan states every value that a
+// tuned key gives it, so a key steers a probe if it changes the trace.
 absl::StatusOr<std::string> PlanOf(const Probe& probe, const Context& context);
-
-// Whether a call with this plan uses `key` although the plan's text does not
-// show its value.
-bool HidesKey(const std::string& plan, Key key);
-
-// Whether `key` chooses how masks are decoded, which some targets ignore.
-bool IsDecoderKey(Key key);
 
 }  // namespace pluck::tools
 

@@ -95,7 +95,7 @@ TEST(Search, RefusesAGainForNonZeroThatSlowsCompress) {
 TEST(Search, ReportsNoise) {
   std::mt19937 random(1);
   FakeWatch watch([&](auto&, auto&) { return 1.0 + random() % 100; });
-  const Key key = &Tuning::hardware_gather;
+  const Key key = &Tuning::memcpy_min_bytes;
   const Finding finding = Find(watch, key);
   EXPECT_EQ(finding.outcome, Finding::kTooNoisy);
   EXPECT_TRUE(StrContains(FindingLine(Context(), key, finding), "too noisy"));

@@ -1,17 +1,19 @@
-// The operators, for any kind of Output. Each checks all its arguments, and is
-// one call in the trace. Internal: the public headers have their rules.
+// Each operator as one function that takes any kind of Output. It checks all
+// its arguments, and is one call in the trace. The public forms, Python and
+// onnxruntime all call these; the public headers have their rules.
 
 #ifndef PLUCK_KERNELS_INTERNAL_OPERATORS_H_
 #define PLUCK_KERNELS_INTERNAL_OPERATORS_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "pluck/dispatch/context.h"
-#include "pluck/kernels/comparison.h"
+#include "pluck/kernels/internal/call/mask.h"
 #include "pluck/kernels/internal/call/output.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/options.h"
@@ -19,6 +21,17 @@
 #include "pluck/types/tensor_view.h"
 
 namespace pluck::internal {
+
+// Between a NonZeroScan and what it holds.
+struct ScanAccess {
+  static Mask MaskOf(const NonZeroScan& scan) {
+    return Mask(scan.state_.get());
+  }
+  static absl::StatusOr<NonZeroScan> Wrap(
+      absl::StatusOr<std::unique_ptr<ScanState>> state);
+};
+
+inline Mask MaskOf(const NonZeroScan& scan) { return ScanAccess::MaskOf(scan); }
 
 absl::Status GatherTo(const Context& context, const TensorView& data,
                       const TensorView& indices, int64_t axis,
@@ -32,55 +45,28 @@ absl::Status GatherNDTo(const Context& context, const TensorView& data,
                         const TensorView& indices, int64_t batch_dims,
                         Output& output);
 
-// FindWhere, or with no comparison NonZero. Returns the number of hits.
-absl::StatusOr<int64_t> FindTo(const Context& context, const TensorView& x,
-                               const Comparison* comparison,
-                               const NonZeroOptions& options, Output& output);
-absl::StatusOr<int64_t> FindTo(const Context& context, const NonZeroScan& x,
+// NonZero, or with a comparison FindWhere. Returns the number of hits.
+absl::StatusOr<int64_t> FindTo(const Context& context, const Mask& x,
                                const NonZeroOptions& options, Output& output);
 
-absl::Status CountAlongTo(const Context& context, const TensorView& x,
-                          absl::Span<const int64_t> axes,
-                          const CountOptions& options, Output& output);
-absl::Status CountAlongTo(const Context& context, const NonZeroScan& x,
+absl::Status CountAlongTo(const Context& context, const Mask& x,
                           absl::Span<const int64_t> axes,
                           const CountOptions& options, Output& output);
 
-// Compress. With a comparison it is CompressWhere, and keeps the rows where the
-// condition passes that.
+// Compress, or with a comparison CompressWhere.
 absl::Status CompressTo(const Context& context, const TensorView& data,
-                        const TensorView& condition,
-                        const Comparison* comparison,
-                        std::optional<int64_t> axis, Output& output);
-absl::Status CompressTo(const Context& context, const TensorView& data,
-                        const NonZeroScan& condition,
-                        std::optional<int64_t> axis, Output& output);
+                        const Mask& condition, std::optional<int64_t> axis,
+                        Output& output);
 
 absl::Status BooleanMaskTo(const Context& context, const TensorView& data,
-                           const TensorView& mask, Output& output);
-absl::Status BooleanMaskTo(const Context& context, const TensorView& data,
-                           const NonZeroScan& mask, Output& output);
+                           const Mask& mask, Output& output);
 
-// What each index of a scatter picks: as in Gather, GatherElements or GatherND.
-enum class IndexedBy { kAxis, kElements, kTuples };
-
-// For kTuples the axis is 0. If the output is the data itself, it is in place.
-// If `are_times`, the elements are int64, and reduce as NumPy's datetime64 and
-// timedelta64 do: the lowest value is NaT, which wins every reduction.
-absl::Status ScatterTo(const Context& context, IndexedBy by,
-                       const TensorView& data, const TensorView& indices,
-                       const TensorView& updates, int64_t axis,
-                       const ScatterOptions& options, Output& output,
-                       bool are_times = false);
-
+// If the output is the data itself, it is in place. The other scatters are
+// ScatterTo, in scatter/indexed_scatter.h.
 absl::Status MaskedScatterTo(const Context& context, const TensorView& data,
-                             const TensorView& mask, const TensorView& values,
-                             Output& output);
-absl::Status MaskedScatterTo(const Context& context, const TensorView& data,
-                             const NonZeroScan& mask, const TensorView& values,
+                             const Mask& mask, const TensorView& values,
                              Output& output);
 
-// For these three the operator itself checks that the output overlaps no input.
 absl::Status GatherReduceTo(const Context& context, const TensorView& data,
                             const TensorView* indices,
                             const TensorView* offsets,

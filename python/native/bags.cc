@@ -140,7 +140,7 @@ nb::object Reduce(const Arguments& a, const Data& data, MLDataType type,
     options.weights = weights.emplace(WeightsFor(type, a[4])).view;
   const Out out(a, 7);
   OperatorCall call(0);
-  Result result(call, AsDtype(dtype), out, Result::kExact, {});
+  Result result(call, AsDtype(dtype), out, Result::kExact);
   Check(call.Run([&] {
     return internal::GatherReduceTo(call.context(), data, ViewOrNull(indices),
                                     ViewOrNull(offsets), options, result);
@@ -180,7 +180,7 @@ nb::object PyGatherDequantize(const Arguments& a) {
   const Input indices = Input::Indices(a[1]);
   const Out out(a, 4);
   OperatorCall call(indices.bytes());
-  Result result(call, AsDtype(dtype), out, Result::kExact, {});
+  Result result(call, AsDtype(dtype), out, Result::kExact);
   Check(call.Run([&] {
     return internal::GatherDequantizeTo(call.context(), table, indices.view,
                                         options, result);

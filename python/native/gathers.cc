@@ -45,8 +45,7 @@ nb::object PyGather(const Arguments& arguments) {
   }
   const Input indices = Input::Indices(picks.indices);
   OperatorCall call(indices.bytes());
-  Result result(call, data.dtype(), out, Result::kExact,
-                {&data.view, &indices.view});
+  Result result(call, data.dtype(), out, Result::kExact);
   Check(call.Run([&] {
     return internal::GatherTo(call.context(), data.view, indices.view, axis,
                               options, result);
@@ -66,8 +65,7 @@ nb::object PyGatherWith(const Arguments& arguments) {
   const Input indices =
       kIsND ? Input::Coordinates(picks.indices) : Input::Indices(picks.indices);
   OperatorCall call(indices.bytes());
-  Result result(call, data.dtype(), out, Result::kExact,
-                {&data.view, &indices.view});
+  Result result(call, data.dtype(), out, Result::kExact);
   Check(call.Run([&] {
     return kOperator(call.context(), data.view, indices.view, attribute,
                      result);

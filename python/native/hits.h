@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "pluck/kernels/comparison.h"
+#include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/nonzero.h"
 #include "pluck/python/native/arrays.h"
 
@@ -25,9 +26,6 @@ struct Hits {
 
   // Null for a scan.
   const TensorView* view() const { return x ? &x->view : nullptr; }
-  const Comparison* comparison_or_null() const {
-    return comparison ? &*comparison : nullptr;
-  }
 
   size_t rank() const {
     return x ? x->view.shape().NumDimensions() : scan->shape().NumDimensions();
@@ -36,10 +34,9 @@ struct Hits {
   // What an operator will read.
   int64_t bytes() const { return x ? x->bytes() : scan->shape().Size() / 8; }
 
-  // Returns function(the view) or function(the scan). There is no comparison.
-  template <typename Function>
-  auto Pass(const Function& function) const {
-    return x ? function(x->view) : function(*scan);
+  internal::Mask mask() const {
+    return x ? internal::Mask(x->view, comparison ? &*comparison : nullptr)
+             : internal::MaskOf(*scan);
   }
 
   std::optional<Input> x;

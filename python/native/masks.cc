@@ -62,13 +62,9 @@ nb::object FindAndCount(const Hits& hits, const Wanted& wanted,
   const nb::object coordinates = Own(PyArray_DescrFromType(
       options.coordinate_type == ElementType::kInt64 ? NPY_INT64 : NPY_INT32));
   OperatorCall call(hits.bytes());
-  Result result(call, AsDtype(coordinates), wanted.out, Result::kBuffer,
-                {hits.view()});
+  Result result(call, AsDtype(coordinates), wanted.out, Result::kBuffer);
   count = Checked(call.RunScan([&] {
-    return hits.scan != nullptr
-               ? internal::FindTo(call.context(), *hits.scan, options, result)
-               : internal::FindTo(call.context(), *hits.view(),
-                                  hits.comparison_or_null(), options, result);
+    return internal::FindTo(call.context(), hits.mask(), options, result);
   }));
   if (!wanted.as_tuple) return result.Take();
   if (!one_row) return RowsOf(result.Take());
@@ -94,14 +90,10 @@ nb::object Padded(const Arguments& a) {
 nb::object Keep(const Input& data, const Hits& hits,
                 std::optional<int64_t> axis, const Out& out) {
   OperatorCall call(hits.bytes());
-  Result result(call, data.dtype(), out, Result::kBuffer,
-                {hits.view(), &data.view});
+  Result result(call, data.dtype(), out, Result::kBuffer);
   Check(call.RunScan([&] {
-    return hits.scan != nullptr
-               ? internal::CompressTo(call.context(), data.view, *hits.scan,
-                                      axis, result)
-               : internal::CompressTo(call.context(), data.view, *hits.view(),
-                                      hits.comparison_or_null(), axis, result);
+    return internal::CompressTo(call.context(), data.view, hits.mask(), axis,
+                                result);
   }));
   return result.Take();
 }
@@ -132,11 +124,10 @@ nb::object PyCountNonZero(const Arguments& a) {
   const std::vector<int64_t> axes = a.Axes(1, hits.rank());
   const nb::object counts = Own(PyArray_DescrFromType(NPY_INT64));
   OperatorCall call(hits.bytes());
-  Result result(call, AsDtype(counts), Out(), Result::kExact, {});
+  Result result(call, AsDtype(counts), Out(), Result::kExact);
   Check(call.Run([&] {
-    return hits.Pass([&](const auto& x) {
-      return internal::CountAlongTo(call.context(), x, axes, options, result);
-    });
+    return internal::CountAlongTo(call.context(), hits.mask(), axes, options,
+                                  result);
   }));
   return result.Take();
 }
@@ -145,12 +136,10 @@ nb::object PyBooleanMask(const Arguments& a) {
   const Input data = Input::Data(a[0]);
   const Hits mask(a[1]);
   OperatorCall call(mask.bytes());
-  Result result(call, data.dtype(), Out(a, 2), Result::kBuffer,
-                {mask.view(), &data.view});
+  Result result(call, data.dtype(), Out(a, 2), Result::kBuffer);
   Check(call.RunScan([&] {
-    return mask.Pass([&](const auto& source) {
-      return internal::BooleanMaskTo(call.context(), data.view, source, result);
-    });
+    return internal::BooleanMaskTo(call.context(), data.view, mask.mask(),
+                                   result);
   }));
   return result.Take();
 }

@@ -67,33 +67,26 @@ void Result::AcceptOut(const Out& out) {
   if (!PyArray_ISWRITEABLE(raw)) Raise(PyExc_ValueError, "out is read-only");
   if (!PyArray_IS_C_CONTIGUOUS(raw))
     Raise(PyExc_ValueError, "out must be C-contiguous");
-  if (kind_ != kBuffer) return;
-  const MutableTensorView buffer = ViewOf(out_, StorageOf(dtype_));
-  if (buffer.shape().NumDimensions() != 1) {
+  if (kind_ == kBuffer && PyArray_NDIM(raw) != 1) {
     Raise(PyExc_ValueError,
           absl::StrCat("out must be a flat buffer, not of shape ",
-                       buffer.shape()));
+                       ViewOf(out_, StorageOf(dtype_)).shape()));
   }
-  // No part of the buffer may overlap what is tested. Of the data, only the
-  // part that is written matters.
-  if (inputs_[0] != nullptr && inputs_[0]->Overlaps(buffer))
-    Raise(PyExc_ValueError, "out overlaps an input");
 }
 
-absl::StatusOr<void*> Result::Provide(MLDataType type,
-                                      const TensorShape& shape) try {
+absl::StatusOr<void*> Result::Provide(MLDataType type, const TensorShape& shape,
+                                      internal::Operands& operands) try {
   call_.HoldGil();
   const int64_t size = shape.Size();
   if (!out_.is_valid()) {
     array_ = NewArray(dtype_, type, shape, size);
   } else {
-    PLUCK_RETURN_IF_ERROR(UseOut(type, shape));
+    PLUCK_RETURN_IF_ERROR(UseOut(type, shape, operands));
     // Only a scatter leaves `out` as it was if it fails from here on.
     if (tensor_.is_valid() && kind_ != kUpdated) MarkWritten();
   }
   void* const data = PyArray_DATA(AsArray(array_));
-  const bool is_in_place = kind_ == kUpdated && inputs_[0] == nullptr;
-  if (!is_in_place)
+  if (!written_ || !operands.IsInPlace(*written_))
     call_.ReleaseIfLong(size * static_cast<int64_t>(type->Size()));
   return data;
 } catch (nb::python_error& error) {
@@ -110,22 +103,24 @@ void Result::ExpectWork(int64_t elements) {
                       (2 * PyDataType_ELSIZE(dtype_) + 8));
 }
 
-absl::Status Result::UseOut(MLDataType type, const TensorShape& shape) {
-  const MutableTensorView out = ViewOf(out_, type);
-  if (kind_ == kUpdated) inputs_[0] = internal::UnlessInPlace(*inputs_[0], out);
-  if (kind_ != kBuffer) {
-    array_ = out_;
-    return internal::GivenTensor(out, inputs_).Provide(type, shape).status();
+absl::Status Result::UseOut(MLDataType type, const TensorShape& shape,
+                            internal::Operands& operands) {
+  const MutableTensorView& out = written_.emplace(ViewOf(out_, type));
+  array_ = out_;
+  if (kind_ == kBuffer) {
+    PLUCK_ASSIGN_OR_RETURN(const int64_t size, shape.CheckedSize());
+    if (out.size() < size) {
+      return internal::Invalid("out has room for ", out.size(),
+                               " elements, but the result ", shape, " needs ",
+                               size);
+    }
+    void* const start = out.data();
+    array_ = MakeArray(dtype_, shape.GetDims(), start, out_);
+    written_.emplace(type, start, shape);
   }
-  PLUCK_ASSIGN_OR_RETURN(const int64_t size, shape.CheckedSize());
-  if (out.size() < size) {
-    return internal::Invalid("out has room for ", out.size(),
-                             " elements, but the result ", shape, " needs ",
-                             size);
-  }
-  array_ = MakeArray(dtype_, shape.GetDims(), out.data(), out_);
-  const MutableTensorView written(type, out.data(), shape);
-  return internal::GivenTensor(written, inputs_).Provide(type, shape).status();
+  return internal::GivenTensor(*written_)
+      .Provide(type, shape, operands)
+      .status();
 }
 
 nb::object RowsOf(const nb::object& matrix) {

@@ -3,7 +3,7 @@
 #ifndef PLUCK_PYTHON_NATIVE_RESULTS_H_
 #define PLUCK_PYTHON_NATIVE_RESULTS_H_
 
-#include <array>
+#include <optional>
 
 #include "pluck/kernels/internal/call/output.h"
 #include "pluck/python/native/binding.h"
@@ -40,20 +40,18 @@ class Result final : public internal::Output {
     // For a size that depends on the data: it is flat and has enough room, and
     // the result views its start.
     kBuffer,
-    // As kExact, but it may be the first input itself.
+    // As kExact, for a scatter, which writes nothing if it fails.
     kUpdated,
   };
 
-  // Inputs may be null. All must outlive this. An `out` that could suit no
-  // result raises at once.
-  Result(OperatorCall& call, PyArray_Descr* dtype, const Out& out, OutIs kind,
-         const std::array<const TensorView*, 3>& inputs)
-      : call_(call), dtype_(dtype), kind_(kind), inputs_(inputs) {
+  // An `out` that could suit no result raises at once.
+  Result(OperatorCall& call, PyArray_Descr* dtype, const Out& out, OutIs kind)
+      : call_(call), dtype_(dtype), kind_(kind) {
     if (out.array.is_valid()) AcceptOut(out);
   }
 
-  absl::StatusOr<void*> Provide(MLDataType type,
-                                const TensorShape& shape) override;
+  absl::StatusOr<void*> Provide(MLDataType type, const TensorShape& shape,
+                                internal::Operands& operands) override;
 
   void ExpectWork(int64_t elements) override;
   bool may_allocate() const override { return !out_.is_valid(); }
@@ -67,13 +65,14 @@ class Result final : public internal::Output {
  private:
   void AcceptOut(const Out& out);
   void MarkWritten();
-  absl::Status UseOut(MLDataType type, const TensorShape& shape);
+  absl::Status UseOut(MLDataType type, const TensorShape& shape,
+                      internal::Operands& operands);
 
   OperatorCall& call_;
   PyArray_Descr* const dtype_;
   const OutIs kind_;
-  std::array<const TensorView*, 3> inputs_;
-  nb::object out_;  // As an ndarray, if there is one.
+  std::optional<MutableTensorView> written_;  // The part of `out` that is used.
+  nb::object out_;                            // As an ndarray, if there is one.
   nb::object array_;
   nb::handle tensor_;  // Until its library has been told that it is written.
 };

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pluck/kernels/internal/operators.h"
+#include "pluck/kernels/internal/scatter/indexed_scatter.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/choice.h"
 #include "pluck/python/native/function.h"
@@ -86,8 +87,7 @@ nb::object PyScatter(const Arguments& a) {
   const Input updates = are_times ? TimeUpdates(a[2], data, options.reduction)
                                   : Input::Like(a[2], data, "updates");
   OperatorCall call(0);
-  Result result(call, data.dtype(), to.out, Result::kUpdated,
-                {&data.view, &indices.view, &updates.view});
+  Result result(call, data.dtype(), to.out, Result::kUpdated);
   Check(call.Run([&] {
     return internal::ScatterTo(call.context(), kBy, data.view, indices.view,
                                updates.view, axis, options, result, are_times);
@@ -101,13 +101,10 @@ nb::object PyMaskedScatter(const Arguments& a) {
   const Hits mask(a[1]);
   const Input values = Input::Like(a[2], data, "values");
   OperatorCall call(mask.bytes());
-  Result result(call, data.dtype(), to.out, Result::kUpdated,
-                {&data.view, mask.view(), &values.view});
+  Result result(call, data.dtype(), to.out, Result::kUpdated);
   Check(call.RunScan([&] {
-    return mask.Pass([&](const auto& source) {
-      return internal::MaskedScatterTo(call.context(), data.view, source,
-                                       values.view, result);
-    });
+    return internal::MaskedScatterTo(call.context(), data.view, mask.mask(),
+                                     values.view, result);
   }));
   return result.Take();
 }

@@ -54,7 +54,8 @@ void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
         std::min(tuning.prefetch_rows,
                  DivideUp(kFartherAhead * tuning.prefetch_bytes, strip_bytes));
     if (tuning.bag_near_bytes != 0 && !plan.reads_a_buffer()) {
-      // Strips of narrow elements run out of columns before they do of bytes.
+      // A strip has at most 128 columns, so one of narrow elements has fewer
+      // than kStripBytes.
       const int64_t strips =
           std::max<int64_t>(1, table.columns >> (kStripSizes - 1));
       const int64_t step_bytes =

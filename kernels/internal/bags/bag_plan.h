@@ -9,7 +9,7 @@
 
 #include "pluck/dispatch/tasks.h"
 #include "pluck/kernels/internal/bags/table.h"
-#include "pluck/kernels/internal/gather/copy_plan.h"
+#include "pluck/kernels/internal/picks/visit_order.h"
 #include "pluck/kernels/internal/simd/bag_loops.h"
 
 namespace pluck::internal {
@@ -43,7 +43,7 @@ struct BagPlan {
   }
 
   // How picks are visited. Its `fills` marks those that may be padding.
-  CopyPlan order;
+  VisitOrder order;
   // Whole strips are prefetched this far ahead, which is at most as far as
   // `order.prefetch_rows`. Beyond it, only the first line of each is.
   int64_t near_rows = 0;

@@ -23,7 +23,7 @@ BagReducer::BagReducer(const Reducing& call, const Panel& panel)
       panel_(panel),
       total_bytes_(call.table.total_bytes()),
       panel_bytes_(panel.columns * total_bytes_),
-      strips_(CutIntoStrips(GetBagLoops(call.target)
+      strips_(CutIntoStrips(GetBagLoops(call.target, call.plan.element)
                                 .reduce[static_cast<int>(call.plan.element)]
                                        [static_cast<int>(call.plan.combine)],
                             panel.columns)),
@@ -135,7 +135,7 @@ void BagReducer::Narrow(int64_t bag, int64_t count, uint8_t* out) const {
         .narrow[static_cast<int>(*format)](totals, count, out);
   }
   const auto done = static_cast<int64_t>(
-      GetBagLoops(call_.target).narrow_integers(totals, count, out));
+      GetIntegerBagLoops(call_.target).narrow_integers(totals, count, out));
   if (done == count) return;
   int64_t total = 0;
   std::memcpy(&total, totals + done * sizeof(total), sizeof(total));

@@ -69,7 +69,7 @@ DequantizePlan PlanDequantize(const Table& table, int64_t picks,
 }
 
 std::string ToString(const DequantizePlan& plan) {
-  const CopyPlan& order = plan.order;
+  const VisitOrder& order = plan.order;
   std::string text = NameIn(kPackingNames, plan.packing);
   if (order.fills) text += ", fills";
   if (order.prefetch_rows != 0)

@@ -9,9 +9,9 @@
 #include "pluck/dispatch/context.h"
 #include "pluck/dispatch/tasks.h"
 #include "pluck/kernels/internal/bags/table.h"
-#include "pluck/kernels/internal/gather/copy_plan.h"
 #include "pluck/kernels/internal/picks/first_bad_index.h"
 #include "pluck/kernels/internal/picks/picks.h"
+#include "pluck/kernels/internal/picks/visit_order.h"
 
 namespace pluck::internal {
 
@@ -23,7 +23,7 @@ static_assert(std::size(kPackingNames) == kPackings);
 struct DequantizePlan {
   Packing packing;
   FloatFormat format;  // Of the output.
-  CopyPlan order;      // How picks are visited, and `tasks`.
+  VisitOrder order;    // How picks are visited, and `tasks`.
 };
 
 // The table is quantised, and the output is not empty.

@@ -22,31 +22,29 @@ std::string Describe(const TensorView& view) {
 
 }  // namespace
 
+void Call::RecordHits(int64_t hits) { AddStep(Counted(hits, "hit")); }
+
+void Call::AddStep(const std::string& step) {
+  absl::StrAppend(&steps_, steps_.empty() ? "" : "; ", step);
+}
+
 void Call::Trace(const absl::Status& status) const {
   std::vector<std::string> inputs;
-  if (data != nullptr) inputs.push_back(Describe(*data));
-  if (selector != nullptr) inputs.push_back(Describe(*selector));
-  if (scanned_shape != nullptr) {
-    inputs.push_back(absl::StrCat("scan", *scanned_shape));
+  for (const TensorView* input : {operands.inputs()[0], operands.inputs()[1]}) {
+    if (input != nullptr) inputs.push_back(Describe(*input));
   }
+  if (scanned_shape_ != nullptr)
+    inputs.push_back(absl::StrCat("scan", *scanned_shape_));
 
-  std::vector<std::string> steps;
-  if (scan) steps.push_back(ToString(*scan));
-  if (hits) steps.push_back(Counted(*hits, "hit"));
-  if (coordinates) steps.push_back(ToString(*coordinates));
-  if (count) steps.push_back(ToString(*count));
-  if (dense) steps.push_back(ToString(*dense));
-  if (copy) steps.push_back(ToString(*copy));
-  if (scatter) steps.push_back(ToString(*scatter));
-  if (bags) steps.push_back(ToString(*bags));
-  if (dequantize) steps.push_back(ToString(*dequantize));
-  if (!status.ok()) steps.push_back(absl::StrCat("failed: ", status.message()));
-  if (steps.empty()) steps.emplace_back("no plan needed");
+  std::string steps = steps_;
+  if (!status.ok())
+    absl::StrAppend(&steps, steps.empty() ? "" : "; ",
+                    "failed: ", status.message());
 
   (*Access::TraceOf(context))(absl::StrCat(
-      name, " ", absl::StrJoin(inputs, " by "),
-      axis.value_or(0) != 0 ? absl::StrCat(" on axis ", *axis) : "", ": ",
-      context.target().name(), ", ", absl::StrJoin(steps, "; ")));
+      name_, " ", absl::StrJoin(inputs, " by "),
+      axis_.value_or(0) != 0 ? absl::StrCat(" on axis ", *axis_) : "", ": ",
+      context.target().name(), ", ", steps.empty() ? "no plan needed" : steps));
 }
 
 }  // namespace pluck::internal

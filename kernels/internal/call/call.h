@@ -1,17 +1,17 @@
-// One call of an operator, from its arguments to its result. Internal.
+// One call of an operator, from its arguments to its result.
 //
-//   Call call(context, "Gather", &data, &indices);
+//   Call call(context, "Gather", {&data, &indices});
 //   return call.Finish(Run(call, ...));
 //
-// The steps leave their plans here as they go. Only Finish asks whether there
-// is a trace, so a call that has none pays one branch.
+// A step of the operator keeps its plan as a local variable, and shows it to
+// Note. So a Call knows no plan, and a call with no trace pays one branch.
 
 #ifndef PLUCK_KERNELS_INTERNAL_CALL_CALL_H_
 #define PLUCK_KERNELS_INTERNAL_CALL_CALL_H_
 
 #include <cstdint>
 #include <optional>
-#include <utility>
+#include <string>
 
 #include "absl/base/optimization.h"
 #include "absl/status/status.h"
@@ -20,58 +20,53 @@
 #include "pluck/dispatch/access.h"
 #include "pluck/dispatch/context.h"
 #include "pluck/dispatch/tasks.h"
-#include "pluck/kernels/internal/bags/bag_plan.h"
-#include "pluck/kernels/internal/bags/dequantize.h"
-#include "pluck/kernels/internal/gather/copy_plan.h"
-#include "pluck/kernels/internal/gather/dense_copy.h"
-#include "pluck/kernels/internal/masks/axis_counts.h"
-#include "pluck/kernels/internal/masks/coordinate_plan.h"
-#include "pluck/kernels/internal/masks/scan_plan.h"
-#include "pluck/kernels/internal/scatter/scatter_plan.h"
-#include "pluck/types/tensor_view.h"
+#include "pluck/kernels/internal/call/operands.h"
+#include "pluck/kernels/internal/call/output.h"
 
 namespace pluck::internal {
 
-struct Call {
-  // The second input is the indices or the condition. All must outlive this.
-  Call(const Context& given, const char* operator_name,
-       const TensorView* first_input, const TensorView* second_input = nullptr,
-       std::optional<int64_t> given_axis = std::nullopt)
+class Call {
+ public:
+  // The trace shows the first two inputs. All must outlive the call.
+  Call(const Context& given, const char* name, const Inputs& inputs,
+       std::optional<int64_t> axis = std::nullopt)
       : context(given),
         resources(given),
-        name(operator_name),
-        data(first_input),
-        selector(second_input),
-        axis(given_axis) {}
+        operands(inputs),
+        name_(name),
+        axis_(axis) {}
+
+  // An operator with several results calls this once for each.
+  absl::StatusOr<void*> Provide(Output& output, MLDataType type,
+                                const TensorShape& shape) {
+    return output.Provide(type, shape, operands);
+  }
+
+  // Adds ToString(plan) to the trace.
+  template <typename Plan>
+  void Note(const Plan& plan) {
+    if (ABSL_PREDICT_FALSE(is_traced())) Record(plan);
+  }
+
+  void NoteHits(int64_t hits) {
+    if (ABSL_PREDICT_FALSE(is_traced())) RecordHits(hits);
+  }
+
+  // Tells the trace of an input that is a scan. The shape must outlive the
+  // call.
+  void NoteScan(const TensorShape& shape) { scanned_shape_ = &shape; }
 
   // Traces the call, and puts its name before an error.
   template <typename Result>
   Result Finish(Result result) const {
-    if (ABSL_PREDICT_FALSE(Access::TraceOf(context) != nullptr)) {
-      Trace(StatusOf(result));
-    }
+    if (ABSL_PREDICT_FALSE(is_traced())) Trace(StatusOf(result));
     if (ABSL_PREDICT_TRUE(result.ok())) return result;
-    return WithErrorPrefix(name, StatusOf(result));
+    return WithErrorPrefix(name_, StatusOf(result));
   }
 
   const Context& context;
   Resources resources;
-
-  const char* const name;
-  const TensorView* const data;
-  const TensorView* const selector;
-  const std::optional<int64_t> axis;
-  const TensorShape* scanned_shape = nullptr;  // Where an input is a scan.
-
-  std::optional<ScanPlan> scan;
-  std::optional<int64_t> hits;
-  std::optional<CoordinatePlan> coordinates;
-  std::optional<CountPlan> count;
-  std::optional<DensePlan> dense;
-  std::optional<CopyPlan> copy;
-  std::optional<ScatterPlan> scatter;
-  std::optional<BagPlan> bags;
-  std::optional<DequantizePlan> dequantize;
+  Operands operands;
 
  private:
   static const absl::Status& StatusOf(const absl::Status& status) {
@@ -82,7 +77,20 @@ struct Call {
     return result.status();
   }
 
+  bool is_traced() const { return Access::TraceOf(context) != nullptr; }
+
+  template <typename Plan>
+  [[gnu::noinline, gnu::cold]] void Record(const Plan& plan) {
+    AddStep(ToString(plan));
+  }
+  void RecordHits(int64_t hits);
+  void AddStep(const std::string& step);
   void Trace(const absl::Status& status) const;
+
+  const char* const name_;
+  const std::optional<int64_t> axis_;
+  const TensorShape* scanned_shape_ = nullptr;
+  std::string steps_;
 };
 
 }  // namespace pluck::internal

@@ -8,7 +8,8 @@
 namespace pluck::internal {
 
 absl::StatusOr<void*> NewTensor::Provide(MLDataType type,
-                                         const TensorShape& shape) {
+                                         const TensorShape& shape,
+                                         Operands& /*operands*/) {
   tensor_ = AllocateTensor(context_, type, shape);
   if (!tensor_.ok()) return tensor_.status();
   return tensor_->data();
@@ -20,26 +21,17 @@ absl::StatusOr<Tensor> NewTensor::Take(absl::Status outcome) {
 }
 
 absl::StatusOr<void*> GivenTensor::Provide(MLDataType type,
-                                           const TensorShape& shape) {
-  PLUCK_RETURN_IF_ERROR(CheckOutput(out_, type, shape, inputs_));
+                                           const TensorShape& shape,
+                                           Operands& operands) {
+  PLUCK_RETURN_IF_ERROR(CheckOutput(out_, type, shape));
+  PLUCK_RETURN_IF_ERROR(operands.AddOutput(out_));
   return out_.data();
 }
 
-absl::Status GivenTensor::CheckEarly(MLDataType type) const {
-  return CheckOutput(out_, type, out_.shape(), inputs_);
-}
-
-absl::StatusOr<void*> ProvideApartFrom(
-    Output& output, MLDataType type, const TensorShape& shape,
-    absl::Span<const TensorView> planes,
-    absl::Span<const TensorView* const> others) {
-  PLUCK_ASSIGN_OR_RETURN(void* const data, output.Provide(type, shape));
-  if (output.may_allocate()) return data;
-  const MutableTensorView out(type, data, shape);
-  for (const TensorView& plane : planes)
-    PLUCK_RETURN_IF_ERROR(CheckOutput(out, type, shape, {&plane}));
-  PLUCK_RETURN_IF_ERROR(CheckOutput(out, type, shape, others));
-  return data;
+absl::Status GivenTensor::CheckEarly(MLDataType type,
+                                     const Operands& operands) const {
+  PLUCK_RETURN_IF_ERROR(CheckOutput(out_, type, out_.shape()));
+  return operands.CheckApart(out_);
 }
 
 }  // namespace pluck::internal

@@ -7,12 +7,10 @@
 #ifndef PLUCK_KERNELS_INTERNAL_CALL_OUTPUT_H_
 #define PLUCK_KERNELS_INTERNAL_CALL_OUTPUT_H_
 
-#include <array>
-
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/types/span.h"
 #include "pluck/dispatch/context.h"
+#include "pluck/kernels/internal/call/operands.h"
 #include "pluck/shape/tensor_shape.h"
 #include "pluck/types/tensor.h"
 #include "pluck/types/tensor_view.h"
@@ -21,14 +19,18 @@ namespace pluck::internal {
 
 class Output {
  public:
-  // The memory of a valid, contiguous tensor of this type and shape that
-  // overlaps no input, or an error. The shape's size may not fit in 63 bits.
+  // The memory of a valid, contiguous tensor of this type and shape, or an
+  // error. The shape's size may not fit in 63 bits. If the memory is not new,
+  // this adds it to `operands`, which checks that it overlaps no other tensor
+  // of the call.
   virtual absl::StatusOr<void*> Provide(MLDataType type,
-                                        const TensorShape& shape) = 0;
+                                        const TensorShape& shape,
+                                        Operands& operands) = 0;
 
   // An error that Provide would give for any shape, so that an operator can
   // give it before a long scan.
-  virtual absl::Status CheckEarly(MLDataType /*type*/) const {
+  virtual absl::Status CheckEarly(MLDataType /*type*/,
+                                  const Operands& /*operands*/) const {
     return absl::OkStatus();
   }
 
@@ -49,8 +51,8 @@ class NewTensor final : public Output {
  public:
   explicit NewTensor(const Context& context) : context_(context) {}
 
-  absl::StatusOr<void*> Provide(MLDataType type,
-                                const TensorShape& shape) override;
+  absl::StatusOr<void*> Provide(MLDataType type, const TensorShape& shape,
+                                Operands& operands) override;
 
   // The tensor, or if the operator failed, its error.
   absl::StatusOr<Tensor> Take(absl::Status outcome);
@@ -63,35 +65,19 @@ class NewTensor final : public Output {
 // The caller's own tensor, which is checked.
 class GivenTensor final : public Output {
  public:
-  // Inputs may be null. All must outlive this.
-  GivenTensor(const MutableTensorView& out,
-              const std::array<const TensorView*, 3>& inputs)
-      : out_(out), inputs_(inputs) {}
+  // `out` must outlive the call.
+  explicit GivenTensor(const MutableTensorView& out) : out_(out) {}
 
-  absl::StatusOr<void*> Provide(MLDataType type,
-                                const TensorShape& shape) override;
+  absl::StatusOr<void*> Provide(MLDataType type, const TensorShape& shape,
+                                Operands& operands) override;
 
-  absl::Status CheckEarly(MLDataType type) const override;
+  absl::Status CheckEarly(MLDataType type,
+                          const Operands& operands) const override;
   bool may_allocate() const override { return false; }
 
  private:
   const MutableTensorView& out_;
-  const std::array<const TensorView*, 3> inputs_;
 };
-
-// output.Provide, for an operator with more inputs than an Output checks. Some
-// `others` may be null.
-absl::StatusOr<void*> ProvideApartFrom(
-    Output& output, MLDataType type, const TensorShape& shape,
-    absl::Span<const TensorView> planes,
-    absl::Span<const TensorView* const> others);
-
-// The data of a scatter as an input that `out` must not overlap. Null if they
-// are the very same elements.
-inline const TensorView* UnlessInPlace(const TensorView& data,
-                                       const TensorView& out) {
-  return data.data() == out.data() && data.is_contiguous() ? nullptr : &data;
-}
 
 }  // namespace pluck::internal
 

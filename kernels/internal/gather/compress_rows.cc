@@ -13,7 +13,7 @@
 
 namespace pluck::internal {
 
-void CompressRows(const Context& context, const CopyPlan& plan,
+void CompressRows(const Context& context, const CompressPlan& plan,
                   const MaskedRows& selection, const Bitmap& bitmap,
                   const CopyBuffers& buffers) {
   const int64_t target = TargetOf(context);
@@ -23,7 +23,7 @@ void CompressRows(const Context& context, const CopyPlan& plan,
   PLUCK_PRECONDITION(IsLaneWidth(width) || width == 16);
   const auto compress = GetDecodeLoops(target).compress[Log2(width)];
   const CopyLoops& copy_loops = GetCopyLoops(target);
-  const RowCopier copier(copy_loops, RowLoop::k1, plan.row.stores);
+  const RowCopier copier(copy_loops, RowLoop::k1, plan.stores);
   std::optional<StridedReader> reader;
   if (plan.candidates)
     reader.emplace(target, *plan.candidates, candidates, width);
@@ -58,7 +58,7 @@ void CompressRows(const Context& context, const CopyPlan& plan,
       }
       // The loop writes past its end, which is harmless only where this task
       // will write again.
-      if (plan.row.stores == StoreMode::kPlain &&
+      if (plan.stores == StoreMode::kPlain &&
           limit - to >= words * 64 * width + kSpill) {
         to = compress(from, bitmap.words + word, words, lookahead, to);
         continue;
@@ -72,8 +72,7 @@ void CompressRows(const Context& context, const CopyPlan& plan,
   if (slabs.size() == 1) {
     return ForEachChunkRange(context, bitmap, bitmap.hits(), plan.tasks,
                              plan.costs, [&](int64_t begin, int64_t end) {
-                               const StoreScope scope(copy_loops,
-                                                      plan.row.stores);
+                               const StoreScope scope(copy_loops, plan.stores);
                                compress_chunks(0, begin, end);
                              });
   }
@@ -82,7 +81,7 @@ void CompressRows(const Context& context, const CopyPlan& plan,
   ForEachRange(
       context, plan.tasks, slabs.size() * chunks, 1,
       [&](int64_t begin, int64_t end) {
-        const StoreScope scope(copy_loops, plan.row.stores);
+        const StoreScope scope(copy_loops, plan.stores);
         for (int64_t slab = begin / chunks; slab * chunks < end; ++slab) {
           compress_chunks(slab, std::max<int64_t>(begin - slab * chunks, 0),
                           std::min(end - slab * chunks, chunks));

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "pluck/dispatch/context.h"
-#include "pluck/kernels/internal/gather/copy_plan.h"
+#include "pluck/kernels/internal/gather/compress_plan.h"
 #include "pluck/kernels/internal/gather/copy_sinks.h"
 #include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/masks/bitmap.h"
@@ -14,7 +14,7 @@
 namespace pluck::internal {
 
 // Each row is contiguous and has 1, 2, 4, 8 or 16 bytes.
-void CompressRows(const Context& context, const CopyPlan& plan,
+void CompressRows(const Context& context, const CompressPlan& plan,
                   const MaskedRows& selection, const Bitmap& bitmap,
                   const CopyBuffers& buffers);
 

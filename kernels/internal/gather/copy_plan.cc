@@ -1,7 +1,6 @@
 #include "pluck/kernels/internal/gather/copy_plan.h"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 
 #include "absl/strings/str_cat.h"
@@ -56,11 +55,11 @@ int64_t ShuffledSlabsPerStep(int64_t picks, int64_t row_bytes,
 // Each step fills in some fields of the plan, and reads only those before it.
 class Planner {
  public:
-  Planner(const Addressing& rows, const PickTraits& picks,
-          const Alignment& alignment, const Resources& resources)
+  Planner(const Addressing& rows, const PickTraits& picks, bool out_is_aligned,
+          const Resources& resources)
       : rows_(rows),
         picks_(picks),
-        alignment_(alignment),
+        out_is_aligned_(out_is_aligned),
         resources_(resources),
         tuning_(resources.tuning),
         row_bytes_(rows.BytesOf(rows.row.size())),
@@ -68,18 +67,13 @@ class Planner {
 
   CopyPlan Plan(bool whole_output) {
     plan_.fills = picks_.mode == IndexMode::kFill;
-    plan_.decode = PlanDecoding(tuning_, picks_.compression);
     if (rows_.kind == ElementKind::kPlain)
       plan_.row = PlanRead(rows_.row, rows_.width, tuning_);
     plan_.sink = ChooseSink(rows_, PiecesInRow(), tuning_);
     if (plan_.row.evenly_spaced) plan_.sink = SinkKind::kManyPieces;
     plan_.block_rows = tuning_.block_rows;
-    if (whole_output && SuitsAcrossSlabs()) {
+    if (whole_output && !plan_.fills && SuitsAcrossSlabs(rows_, tuning_)) {
       PlanAcrossSlabs();
-      return plan_;
-    }
-    if (SuitsCompress()) {
-      PlanCompress();
       return plan_;
     }
     ChoosePrefetches();
@@ -95,20 +89,6 @@ class Planner {
     return rows_.row.IsLine(rows_.width)
                ? 1
                : rows_.row.size() / plan_.row.piece_elements;
-  }
-
-  bool SuitsAcrossSlabs() const {
-    if (rows_.data_is_contiguous || rows_.kind != ElementKind::kPlain ||
-        plan_.fills || plan_.row.piece_elements != 1) {
-      return false;
-    }
-    const std::optional<uint8_t> dim = ContiguousDim(rows_.slabs, rows_.width);
-    if (!dim) return false;
-    const int64_t columns =
-        rows_.slabs.SizeFrom(*dim + 1) * rows_.picks * rows_.row.size();
-    return columns * rows_.width >= kTileSideBytes &&
-           columns * rows_.slabs.dim(*dim).size >=
-               tuning_.transpose_min_elements;
   }
 
   void PlanAcrossSlabs() {
@@ -128,43 +108,6 @@ class Planner {
                              std::max(by_lines, by_rows));
     plan_.tasks_take_lines = by_lines >= plan_.tasks;
     plan_.grain = plan_.tasks_take_lines ? line_grain : row_grain;
-  }
-
-  bool SuitsCompress() const {
-    if (picks_.candidates == nullptr || !HasPlainRows() ||
-        (!IsLaneWidth(row_bytes_) && row_bytes_ != 16)) {
-      return false;
-    }
-    // Slabs can share the offsets of a sparse or short mask instead.
-    if (rows_.slabs.size() > 1 && (rows_.picks <= tuning_.block_rows / 2 ||
-                                   4 * rows_.picks < picks_.mask_size)) {
-      return false;
-    }
-    // Where each row is fetched by itself in any case, fetching them all pays
-    // only if most are kept, or if short lines make it slow to find each hit.
-    const StridedLayout& candidates = *picks_.candidates;
-    const ReadPlan read = PlanRead(candidates, row_bytes_, tuning_);
-    const bool fetched_singly =
-        candidates.line().size >= 64 &&
-        (read.is_scalar() || (read.line_loop && row_bytes_ == 8));
-    const int64_t least =
-        std::max<int64_t>(tuning_.dense_word_bits, fetched_singly ? 32 : 0);
-    return rows_.picks >= picks_.mask_size / 64 * least;
-  }
-
-  void PlanCompress() {
-    plan_.traversal = Traversal::kCompress;
-    if (!picks_.candidates->IsLine(row_bytes_)) {
-      plan_.candidates = PlanRead(*picks_.candidates, row_bytes_, tuning_);
-    }
-    plan_.row.stores =
-        ChooseStoreMode(tuning_, out_bytes_, StoreShape::kNarrowRows);
-    plan_.costs = {64 * (row_bytes_ + (plan_.candidates ? 4 : 1)), row_bytes_};
-    const int64_t slabs = rows_.slabs.size();
-    const int64_t words = DivideUp(picks_.mask_size, 64);
-    plan_.tasks =
-        CountTasks(resources_, plan_.costs.Of(slabs * words, rows_.out_rows()),
-                   slabs * DivideUp(words, tuning_.chunk_words));
   }
 
   void ChoosePrefetches() {
@@ -203,12 +146,12 @@ class Planner {
     plan_.tasks = CountTasks(resources_, Traffic(), rows_.out_elements());
     plan_.grain = kGrain;
     const bool few_rows = rows_.out_rows() < plan_.tasks * kGrain;
-    if (rows_.table_is_empty) {
-      plan_.traversal = Traversal::kFillOnly;
-    } else if (plan_.tasks > 1 && rows_.row.size() >= kGrain &&
-               (rows_.kind == ElementKind::kPacked
-                    ? few_rows
-                    : rows_.out_rows() < plan_.tasks * kRowsInTask)) {
+    const bool splits_rows =
+        plan_.tasks > 1 && rows_.row.size() >= kGrain &&
+        (rows_.kind == ElementKind::kPacked
+             ? few_rows
+             : rows_.out_rows() < plan_.tasks * kRowsInTask);
+    if (splits_rows || rows_.table_is_empty) {
       plan_.traversal = Traversal::kPartsOfRows;
     } else {
       if (few_rows && rows_.kind != ElementKind::kPacked) plan_.grain = 1;
@@ -221,11 +164,11 @@ class Planner {
   void ChooseAmongWholeRows() {
     const int64_t slabs = rows_.slabs.size();
     if (HasSmallSlabs() && ChooseForSmallSlabs()) {
+      plan_.traversal = Traversal::kSmallSlabs;
       plan_.prefetch_rows = plan_.prefetch_table_bytes = 0;
       return;
     }
     if (slabs > 1 && rows_.picks <= tuning_.block_rows) {
-      plan_.traversal = Traversal::kSlabGroups;
       plan_.group_slabs = SlabsInGroup(rows_, tuning_);
       return;
     }
@@ -235,7 +178,8 @@ class Planner {
           slabs);
     }
     if (SuitsPlanes()) {
-      plan_.traversal = Traversal::kPlanes;
+      plan_.traversal = Traversal::kLookUp;
+      plan_.table_in_registers = true;
       plan_.prefetch_rows = plan_.prefetch_table_bytes = 0;
     } else if (const std::optional<LookupForm> form = ChooseLookUp()) {
       plan_.traversal = Traversal::kLookUp;
@@ -280,10 +224,9 @@ class Planner {
         FitsRegisters(rows_.table_bytes) &&
         rows_.picks >= 2 << LogPartsFor(rows_.table_bytes);
     if (shuffled != 0 && (!in_registers || out_bytes <= Shuffle::kBytes)) {
-      plan_.traversal = Traversal::kShuffle;
+      plan_.shuffles = true;
       plan_.group_slabs = shuffled;
     } else if (in_registers) {
-      plan_.traversal = Traversal::kRegisters;
       plan_.tile_slabs = std::max<int64_t>(1, tuning_.tile_bytes / stride);
     }
     return shuffled != 0 || in_registers;
@@ -314,7 +257,7 @@ class Planner {
     if (!HasPlainRows() || picks_.direct_index_bytes == 0 ||
         rows_.picks < tuning_.lookup_min_picks ||
         plan_.tile_slabs >= tuning_.shared_block_slabs ||
-        (NeedsPrefetching() && !picks_.sorted) || SuitsHardwareGather()) {
+        (NeedsPrefetching() && !picks_.sorted)) {
       return std::nullopt;
     }
     const bool has_long_runs = picks_.direct_run >= tuning_.lookup_min_picks;
@@ -338,13 +281,6 @@ class Planner {
     return has_long_runs ? LookupForm::kStrided : LookupForm::kBased;
   }
 
-  bool SuitsHardwareGather() const {
-    return tuning_.hardware_gather != 0 && HasPlainRows() &&
-           (row_bytes_ == 4 || row_bytes_ == 8) && rows_.data_is_contiguous &&
-           rows_.data_bytes < (int64_t{1} << 31) &&
-           alignment_.data >= row_bytes_ && plan_.prefetch_rows == 0;
-  }
-
   void ChooseStoresAndLoop() {
     if (plan_.sink == SinkKind::kPackedBytes) {
       plan_.row.loop = ChooseRowLoop(tuning_, row_bytes_, StoreMode::kPlain);
@@ -353,34 +289,26 @@ class Planner {
     const int64_t piece_bytes = plan_.row.piece_elements * rows_.width;
     const bool copies_pieces = !plan_.row.line_loop && !plan_.row.tiled_dim &&
                                !plan_.row.evenly_spaced &&
+                               !rows_.table_is_empty &&
                                (plan_.traversal == Traversal::kBlocks ||
-                                plan_.traversal == Traversal::kSlabGroups ||
                                 plan_.traversal == Traversal::kPartsOfRows);
-    if (plan_.traversal == Traversal::kLookUp) {
+    if (plan_.traversal == Traversal::kLookUp && !plan_.table_in_registers) {
       plan_.row.stores =
           ChooseStoreMode(tuning_, out_bytes_, StoreShape::kNarrowRows);
     } else if (copies_pieces) {
       plan_.row.stores = ChooseStoreMode(
-          tuning_, out_bytes_,
-          StoreShapeOfRows(piece_bytes, alignment_.out >= kStreamBytes));
+          tuning_, out_bytes_, StoreShapeOfRows(piece_bytes, out_is_aligned_));
     }
     plan_.row.loop = ChooseRowLoop(tuning_, piece_bytes, plan_.row.stores);
     if (plan_.row.loop == RowLoop::kMemcpy) plan_.prefetch_rows = 0;
-    if (plan_.traversal != Traversal::kBlocks &&
-        plan_.traversal != Traversal::kSlabGroups) {
-      return;
-    }
-    if (SuitsHardwareGather()) {
-      plan_.row.loop = row_bytes_ == 4 ? RowLoop::kGather4 : RowLoop::kGather8;
-    } else {
-      plan_.merges_rows = tuning_.merge_rows != 0 && HasPlainRows() &&
-                          row_bytes_ < kMergedRowBytes;
-    }
+    plan_.merges_rows = plan_.traversal == Traversal::kBlocks &&
+                        tuning_.merge_rows != 0 && HasPlainRows() &&
+                        row_bytes_ < kMergedRowBytes;
   }
 
   const Addressing& rows_;
   const PickTraits& picks_;
-  const Alignment& alignment_;
+  const bool out_is_aligned_;
   const Resources& resources_;
   const Tuning& tuning_;
   const int64_t row_bytes_;
@@ -403,20 +331,24 @@ SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
                                      : SinkKind::kManyPieces;
 }
 
-int64_t SlabsInGroup(const Addressing& rows, const Tuning& tuning) {
-  // Each group costs a call, and each offset in the list a few instructions.
-  // Their sum is least near this many rows, which matters to a small output.
-  const auto best =
-      static_cast<int64_t>(6 * std::sqrt(static_cast<double>(rows.out_rows())));
-  return std::clamp<int64_t>(std::min(tuning.block_rows, best) / rows.picks, 1,
-                             OffsetPattern::kCapacity);
+bool SuitsAcrossSlabs(const Addressing& rows, const Tuning& tuning) {
+  if (rows.data_is_contiguous || rows.kind != ElementKind::kPlain ||
+      PlanRead(rows.row, rows.width, tuning).piece_elements != 1) {
+    return false;
+  }
+  const std::optional<uint8_t> dim = ContiguousDim(rows.slabs, rows.width);
+  if (!dim) return false;
+  const int64_t columns =
+      rows.slabs.SizeFrom(*dim + 1) * rows.picks * rows.row.size();
+  return columns * rows.width >= kTileSideBytes &&
+         columns * rows.slabs.dim(*dim).size >= tuning.transpose_min_elements;
 }
 
 CopyPlan PlanCopy(const Addressing& rows, const PickTraits& picks,
-                  const Alignment& alignment, const Resources& resources,
+                  bool out_is_aligned, const Resources& resources,
                   bool whole_output) {
   PLUCK_PRECONDITION(rows.picks > 0);
-  return Planner(rows, picks, alignment, resources).Plan(whole_output);
+  return Planner(rows, picks, out_is_aligned, resources).Plan(whole_output);
 }
 
 std::string ToString(const CopyPlan& plan) {
@@ -424,23 +356,27 @@ std::string ToString(const CopyPlan& plan) {
   const auto add = [&](bool applies, const auto&... words) {
     if (applies) absl::StrAppend(&text, ", ", words...);
   };
-  const bool has_own_loop = plan.traversal >= Traversal::kTiny ||
-                            plan.traversal == Traversal::kFillOnly;
+  const bool has_own_loop = plan.traversal >= Traversal::kLookUp;
   const bool has_row_loop = !has_own_loop &&
                             plan.sink != SinkKind::kPackedBits &&
                             plan.sink != SinkKind::kStrings;
+  add(plan.traversal == Traversal::kBlocks && plan.group_slabs > 1,
+      "slab groups");
+  add(plan.traversal == Traversal::kSmallSlabs,
+      plan.shuffles ? "shuffle" : "slabs in registers");
   add(plan.sink != SinkKind::kRows && !plan.row.tiled_dim,
       NameIn(kSinkNames, plan.sink));
   add(has_row_loop, ToString(plan.row));
   add(plan.traversal == Traversal::kLookUp,
-      NameIn(kLookupFormNames, plan.lookup));
-  if (plan.candidates) add(true, "copies of ", ToString(*plan.candidates));
+      plan.table_in_registers ? "table in registers"
+                              : NameIn(kLookupFormNames, plan.lookup));
   add(plan.sorted, "sorted indices");
   add(plan.merges_rows, "merge runs");
   add(plan.fills, "fills");
   add(true, NameIn(kStoreModeNames, plan.row.stores));
   add(plan.prefetch_rows != 0, "prefetch ", Counted(plan.prefetch_rows, "row"));
-  add(plan.prefetch_table_bytes != 0, "prefetch tables");
+  add(plan.prefetch_table_bytes != 0, "prefetch tables up to ",
+      Counted(plan.prefetch_table_bytes, "byte"), " ahead");
   add(true, Counted(plan.tasks, "task"));
   return text;
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
+#include "pluck/kernels/internal/gather/compress_plan.h"
 #include "pluck/kernels/internal/gather/dense_copy.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
 
@@ -38,8 +39,8 @@ class CopyPlans : public ::testing::Test {
                    const TensorView& indices,
                    IndexMode mode = IndexMode::kError) {
     const IndexPicks picks(Context(), data, indices, selection.indices, {mode});
-    return ToString(
-        PlanCopy(selection.rows, picks.Traits(), alignment_, {tuning_, 2}));
+    return ToString(PlanCopy(selection.rows, picks.Traits(), out_is_aligned_,
+                             {tuning_, 2}));
   }
 
   std::string Gather(const TensorView& data, const TensorView& indices,
@@ -58,14 +59,15 @@ class CopyPlans : public ::testing::Test {
     const MaskedRows selection =
         DescribeCompress(data, axis.value_or(0),
                          axis ? *axis + 1 : data.shape().NumDimensions(), hits);
-    PickTraits traits;
-    traits.candidates = &selection.candidates;
-    traits.mask_size = selection.candidates.size();
-    return ToString(PlanCopy(selection.rows, traits, alignment_, {tuning_, 2}));
+    const auto plan =
+        PlanCompress(selection, selection.candidates.size(), {tuning_, 2});
+    return plan ? ToString(*plan)
+                : ToString(PlanCopy(selection.rows, {}, out_is_aligned_,
+                                    {tuning_, 2}));
   }
 
   Tuning tuning_;
-  Alignment alignment_;
+  bool out_is_aligned_ = true;
   std::vector<int64_t> indices_;
 };
 
@@ -105,17 +107,17 @@ TEST_F(CopyPlans, LargeOutputs) {
       "blocks, rows of 17 to 31 bytes, merge runs, plain stores, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {100}}, Indices({1 << 24})),
             "lookup, dense table, staged stores, 16 tasks");
-  alignment_.out = 4;
+  out_is_aligned_ = false;
   EXPECT_EQ(Gather({kFloats, {100, 16}}, Indices({1 << 20})),
             "blocks, rows of 64 bytes, staged stores, 16 tasks");
 }
 
 TEST_F(CopyPlans, ManySlabs) {
   EXPECT_EQ(Gather({kBytes, {1080, 1920, 3}}, Indices({3}), 2),
-            "shuffle, plain stores, 16 tasks");
+            "small slabs, shuffle, plain stores, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {4096, 1024}}, Indices({256}), 1),
-            "slab groups, rows of 4 bytes, merge runs, plain stores, prefetch "
-            "tables, 16 tasks");
+            "blocks, slab groups, rows of 4 bytes, merge runs, plain stores, "
+            "prefetch tables up to 4096 bytes ahead, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {10, 1000}}, Indices({1000}), 1),
             "blocks, rows of 4 bytes, merge runs, plain stores, 1 task");
 }
@@ -124,13 +126,13 @@ TEST_F(CopyPlans, TablesThatFitInRegisters) {
   const std::vector<uint8_t> bytes(5000);
   const TensorView narrow(bytes.data(), {5000});
   EXPECT_EQ(Gather({kBytes, {256}}, narrow),
-            "table in registers, plain stores, 1 task");
+            "lookup, table in registers, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {16}}, narrow),
-            "table in registers, plain stores, 1 task");
+            "lookup, table in registers, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {256}}, narrow),
             "lookup, dense table, plain stores, 1 task");
   EXPECT_EQ(Gather({kBytes, {100, 100}}, Indices({200}), 1),
-            "slabs in registers, plain stores, 1 task");
+            "small slabs, slabs in registers, plain stores, 1 task");
 }
 
 TEST_F(CopyPlans, Modes) {
@@ -141,7 +143,7 @@ TEST_F(CopyPlans, Modes) {
   EXPECT_EQ(Gather({kFloats, {50}}, Indices({5000}), 0, IndexMode::kFill),
             "blocks, rows of 4 bytes, merge runs, fills, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {0}}, Indices({5}), 0, IndexMode::kFill),
-            "fill only, fills, plain stores, 1 task");
+            "parts of rows, rows of 4 bytes, fills, plain stores, 1 task");
 }
 
 TEST_F(CopyPlans, StridedRows) {
@@ -202,14 +204,6 @@ TEST_F(CopyPlans, OtherElements) {
             "blocks, packed bits, plain stores, 1 task");
   EXPECT_EQ(Gather({&kText, {100}}, Indices({9})),
             "blocks, strings, plain stores, 1 task");
-}
-
-TEST_F(CopyPlans, HardwareGatherLeavesOtherSizesAlone) {
-  tuning_.hardware_gather = 1;
-  EXPECT_EQ(Gather({kFloats, {256}}, Indices({5000})),
-            "blocks, hardware gather of 4 bytes, plain stores, 1 task");
-  EXPECT_EQ(Gather({kFloats, {256, 3}}, Indices({5000})),
-            "lookup, dense table, plain stores, 1 task");
 }
 
 TEST_F(CopyPlans, Elements) {

@@ -21,7 +21,9 @@ struct CopyBuffers {
         out(static_cast<uint8_t*>(to)),
         fill(static_cast<const uint8_t*>(fill_value)) {}
 
-  Alignment alignment() const { return AlignmentOf(data, out); }
+  bool out_is_aligned() const {
+    return reinterpret_cast<uintptr_t>(out) % kStreamBytes == 0;
+  }
 
   const uint8_t* data;
   uint8_t* out;

@@ -3,8 +3,9 @@
 #include <utility>
 
 #include "pluck/base/status.h"
+#include "pluck/kernels/internal/gather/dense_copy.h"
+#include "pluck/kernels/internal/gather/look_up.h"
 #include "pluck/kernels/internal/gather/run_copy.h"
-#include "pluck/kernels/internal/masks/bitmap_picks.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
 
 namespace pluck::internal {
@@ -21,10 +22,13 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
   const bool is_large =
       rows.data_bytes >= call.resources.tuning.prefetch_min_bytes;
   const CopyPlan plan =
-      PlanCopy(rows, picks.Traits(is_large), buffers.alignment(),
+      PlanCopy(rows, picks.Traits(is_large), buffers.out_is_aligned(),
                call.resources, range.last - range.first == rows.out_rows());
-  if (range.first == 0) call.copy = plan;
-  return RunCopy(call.context, plan, rows, picks, buffers, range, first_bad);
+  call.Note(plan);
+  if (plan.traversal != Traversal::kLookUp)
+    return RunCopy(call.context, plan, rows, picks, buffers, range, first_bad);
+  RunLookUp(call.context, plan, rows, picks, buffers, range, first_bad);
+  return absl::OkStatus();
 }
 
 // If strided data is better made contiguous first, does so and returns the
@@ -36,27 +40,26 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
                                         Tensor& scratch) {
   const TensorView& data = gathering.data;
   const StridedLayout elements(data);
-  call.dense =
+  std::optional<DensePlan> plan =
       PlanDenseCopy(rows, elements, gathering.may_allocate, call.resources);
-  if (call.dense && call.dense->uses_scratch) {
+  if (plan && plan->uses_scratch) {
     absl::StatusOr<Tensor> room =
         AllocateTensor(call.context, data.type(), data.shape());
     if (room.ok()) {
       scratch = *std::move(room);
     } else {
-      call.dense =
+      plan =
           PlanDenseCopy(rows, elements, /*may_allocate=*/false, call.resources);
     }
   }
-  if (!call.dense) return nullptr;
+  if (!plan) return nullptr;
+  call.Note(*plan);
   uint8_t* const copy =
-      call.dense->uses_scratch
-          ? static_cast<uint8_t*>(scratch.data())
-          : static_cast<uint8_t*>(gathering.out) +
-                (rows.out_elements() - data.size()) * rows.width;
-  RunDenseCopy(call.context, *call.dense, elements, rows.width, data.data(),
-               copy);
-  call.resources.awake = call.dense->tasks > 1;
+      plan->uses_scratch ? static_cast<uint8_t*>(scratch.data())
+                         : static_cast<uint8_t*>(gathering.out) +
+                               (rows.out_elements() - data.size()) * rows.width;
+  RunDenseCopy(call.context, *plan, elements, rows.width, data.data(), copy);
+  call.resources.awake = plan->tasks > 1;
   return copy;
 }
 
@@ -86,7 +89,7 @@ using Describe = absl::FunctionRef<IndexedRows(const TensorView&)>;
   if (const void* const copy = MakeDense(call, gathering, rows, scratch)) {
     // Rows that would overwrite the copy come last, from the data itself.
     done = rows.out_rows() -
-           (call.dense->uses_scratch ? 0 : data.size() / rows.row.size());
+           (copy == scratch.data() ? 0 : data.size() / rows.row.size());
     PLUCK_RETURN_IF_ERROR(
         CopyFromDense(call, gathering, copy, describe, done, first_bad));
   }
@@ -110,19 +113,6 @@ absl::Status CopyByIndices(
           : CopyStrided(call, gathering, selection, describe, first_bad));
   return IndexStatus(data, gathering.indices, selection.indices,
                      first_bad.get());
-}
-
-absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
-                          size_t end, const Bitmap& bitmap, void* out) {
-  if (data.size() == 0 || bitmap.hits() == 0) return absl::OkStatus();
-  const MaskedRows selection =
-      DescribeCompress(data, begin, end, bitmap.hits());
-  const CopyBuffers buffers(data, out);
-  call.copy =
-      PlanCopy(selection.rows,
-               TraitsOf(bitmap, selection.candidates, TargetOf(call.context)),
-               buffers.alignment(), call.resources);
-  return RunCopy(call.context, *call.copy, selection, bitmap, buffers);
 }
 
 }  // namespace pluck::internal

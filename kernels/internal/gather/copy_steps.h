@@ -1,6 +1,5 @@
-// The steps that copy rows, which several operators share. Each plans, leaves
-// its plan in the call, and runs it. Their arguments have been checked.
-// Internal.
+// The step that the gathers share: it plans and copies the rows that indices
+// pick. Its arguments have been checked, but for the values of the indices.
 
 #ifndef PLUCK_KERNELS_INTERNAL_GATHER_COPY_STEPS_H_
 #define PLUCK_KERNELS_INTERNAL_GATHER_COPY_STEPS_H_
@@ -11,7 +10,7 @@
 #include "absl/status/status.h"
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/layout/addressing.h"
-#include "pluck/kernels/internal/masks/bitmap.h"
+#include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/options.h"
 
 namespace pluck::internal {
@@ -31,11 +30,6 @@ struct Gathering {
 absl::Status CopyByIndices(
     Call& call, const Gathering& gathering,
     absl::FunctionRef<IndexedRows(const TensorView&)> describe);
-
-// Copies the rows that a bitmap picks. It covers the dimensions [begin, end) of
-// the data, flattened, and has no hit beyond them.
-absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
-                          size_t end, const Bitmap& bitmap, void* out);
 
 }  // namespace pluck::internal
 

@@ -5,6 +5,7 @@
 
 #include "pluck/base/precondition.h"
 #include "pluck/kernels/internal/picks/table_prefetch.h"
+#include "pluck/kernels/internal/picks/traversal.h"
 #include "pluck/kernels/internal/simd/lookup_loops.h"
 #include "pluck/kernels/internal/simd/register_loops.h"
 
@@ -13,8 +14,8 @@ namespace {
 
 using LookupLoop = LookupEnd (*)(const Lookup&);
 
-LookupLoop LoopFor(int64_t target, LookupForm form, int64_t index_bytes,
-                   int64_t row_bytes) {
+LookupLoop LookupLoopFor(int64_t target, LookupForm form, int64_t index_bytes,
+                         int64_t row_bytes) {
   const int64_t size = std::find(std::begin(kLookupRowBytes),
                                  std::end(kLookupRowBytes), row_bytes) -
                        kLookupRowBytes;
@@ -83,8 +84,7 @@ LookupEnd LookUpByPlanes(int64_t target, LookupLoop loop, const Lookup& whole,
   return {done + end.position, end.bad_index};
 }
 
-}  // namespace
-
+// Stops at the first bad index, and returns it.
 std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
                                      const Addressing& rows,
                                      const IndexPicks& picks,
@@ -92,7 +92,7 @@ std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
                                      const Region& region) {
   const int64_t row_bytes = rows.row_units();
   const LookupLoop loop =
-      LoopFor(target, plan.lookup, picks.index_bytes(), row_bytes);
+      LookupLoopFor(target, plan.lookup, picks.index_bytes(), row_bytes);
   const TablePrefetch tables(plan, rows, buffers.data);
   std::optional<BadIndex> bad;
   for (int64_t slab = region.slab; slab < region.slab + region.slabs && !bad;
@@ -113,7 +113,7 @@ std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
                              picks.axis().stride,
                              bases};
       const LookupEnd end =
-          plan.traversal == Traversal::kPlanes
+          plan.table_in_registers
               ? LookUpByPlanes(target, loop, lookup, row_bytes)
           : plan.row.stores == StoreMode::kPlain
               ? loop(lookup)
@@ -143,6 +143,22 @@ std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
     }
   }
   return bad;
+}
+
+}  // namespace
+
+void RunLookUp(const Context& context, const CopyPlan& plan,
+               const Addressing& rows, const IndexPicks& picks,
+               const CopyBuffers& buffers, RowRange range,
+               FirstBadIndex& first_bad) {
+  RunCopyTasks(context, plan, range.first, range.last, first_bad,
+               [&](int64_t begin, int64_t end) {
+                 return ForEachRegion(
+                     rows, begin, end, [&](const Region& region) {
+                       return LookUpRegion(TargetOf(context), plan, rows, picks,
+                                           buffers, region);
+                     });
+               });
 }
 
 }  // namespace pluck::internal

@@ -3,21 +3,16 @@
 #ifndef PLUCK_KERNELS_INTERNAL_GATHER_LOOK_UP_H_
 #define PLUCK_KERNELS_INTERNAL_GATHER_LOOK_UP_H_
 
-#include <cstdint>
-#include <optional>
-
-#include "pluck/kernels/internal/gather/copy_plan.h"
-#include "pluck/kernels/internal/gather/copy_sinks.h"
-#include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/gather/run_copy.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
-#include "pluck/kernels/internal/picks/traversal.h"
 
 namespace pluck::internal {
 
-// Stops at the first bad index, and returns it.
-[[nodiscard]] std::optional<BadIndex> LookUpRegion(
-    int64_t target, const CopyPlan& plan, const Addressing& rows,
-    const IndexPicks& picks, const CopyBuffers& buffers, const Region& region);
+// As RunCopy, for a plan whose traversal is kLookUp.
+void RunLookUp(const Context& context, const CopyPlan& plan,
+               const Addressing& rows, const IndexPicks& picks,
+               const CopyBuffers& buffers, RowRange range,
+               FirstBadIndex& first_bad);
 
 }  // namespace pluck::internal
 

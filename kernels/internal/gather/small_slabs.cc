@@ -6,7 +6,8 @@
 
 #include "absl/types/span.h"
 #include "pluck/base/precondition.h"
-#include "pluck/kernels/internal/simd/lookup_loops.h"
+#include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/internal/simd/register_loops.h"
 
 namespace pluck::internal {
 namespace {
@@ -64,13 +65,12 @@ int64_t MakePatterns(const Addressing& rows, const int64_t* offsets,
   return windows;
 }
 
-}  // namespace
-
-std::optional<BadIndex> ShuffleRegion(int64_t target, const CopyPlan& plan,
-                                      const Addressing& rows,
-                                      const Picks& picks,
-                                      const CopyBuffers& buffers,
-                                      Region& region) {
+// Shuffles several slabs at a time into one vector. Sets `slabs` to how many of
+// the region's it copied.
+std::optional<BadIndex> ShuffleSlabs(int64_t target, const CopyPlan& plan,
+                                     const Addressing& rows, const Picks& picks,
+                                     const CopyBuffers& buffers,
+                                     const Region& region, int64_t& slabs) {
   PLUCK_BLOCK(block, rows.picks);
   if (auto bad = picks.Resolve(0, rows.picks, block)) return bad;
   Shuffle shuffle = {};
@@ -83,12 +83,90 @@ std::optional<BadIndex> ShuffleRegion(int64_t target, const CopyPlan& plan,
       (kBytes - 1) / std::min(rows.slabs.line().stride, out_bytes) + 1;
   const int64_t steps =
       std::max<int64_t>(0, region.slabs - spare) / plan.group_slabs;
-  GetLookupLoops(target).shuffle[windows - 1][shuffle.vectors == 1](
+  GetRegisterLoops(target).shuffle[windows - 1][shuffle.vectors == 1](
       shuffle, buffers.data + region.slab * rows.slabs.line().stride, steps,
       buffers.out + region.slab * out_bytes);
-  region.slab += steps * plan.group_slabs;
-  region.slabs -= steps * plan.group_slabs;
+  slabs = steps * plan.group_slabs;
   return std::nullopt;
+}
+
+// The planner allows fewer parts for wider rows, and one part for these.
+constexpr int64_t kWidestRow = kMaxParts;
+
+// Lists the bytes of each row: its offset, plus 0, 1, 2... No sum passes 255.
+void MakePattern(const int64_t* offsets, int64_t count, int64_t row_bytes,
+                 uint8_t* pattern) {
+  constexpr uint64_t kEachByte = 0x0101'0101'0101'0101;
+  for (int64_t i = 0; i < count; ++i, pattern += row_bytes) {
+    // Bytes beyond the row may carry into each other, and are overwritten.
+    const uint64_t bytes[] = {offsets[i] * kEachByte + 0x0706'0504'0302'0100,
+                              offsets[i] * kEachByte + 0x0F0E'0D0C'0B0A'0908};
+    static_assert(sizeof(bytes) == kWidestRow);
+    std::memcpy(pattern, &bytes[0], 8);
+    if (row_bytes > 8) std::memcpy(pattern + 8, &bytes[1], 8);
+  }
+}
+
+// Turns the picks into a pattern of bytes, and looks that up in each slab. Sets
+// `slabs` as ShuffleSlabs does.
+std::optional<BadIndex> PickByPattern(int64_t target, const CopyPlan& plan,
+                                      const Addressing& rows,
+                                      const Picks& picks,
+                                      const CopyBuffers& buffers,
+                                      const Region& region, int64_t& slabs) {
+  const int64_t row_bytes = rows.row_units();
+  const int64_t out_bytes = rows.picks * row_bytes;
+  const int64_t stride = rows.slabs.line().stride;
+  PLUCK_PRECONDITION(row_bytes <= kWidestRow &&
+                     rows.table_bytes <= kMaxRegisterBytes);
+  const int log_parts = LogPartsFor(rows.table_bytes);
+  const int64_t spare =
+      std::max(DivideUp((kPartBytes << log_parts) - rows.table_bytes, stride),
+               (kCacheLine - 1) / out_bytes);
+  slabs = std::max<int64_t>(0, region.slabs - spare);
+
+  // Blocks of even size, so that none is shorter than a vector unless it is the
+  // only one. The loop then writes past a slab's output only into the next
+  // slab's.
+  static_assert(kMaxBlockRows / 2 >= kCacheLine);
+  const int64_t blocks = DivideUp(rows.picks, kMaxBlockRows);
+  const int64_t tile = blocks == 1 ? slabs : plan.tile_slabs;
+  const int64_t most = std::min(rows.picks, kMaxBlockRows);
+  PLUCK_BLOCK(block, most);
+  PLUCK_STACK_ARRAY(uint8_t, pattern, most * row_bytes);
+  std::memset(pattern, 0, kCacheLine);
+  for (int64_t done = 0; done < slabs; done += tile) {
+    const int64_t slab = region.slab + done;
+    for (int64_t b = 0, first = 0; b < blocks; ++b) {
+      const int64_t count = (rows.picks - first) / (blocks - b);
+      if (auto bad = picks.Resolve(first, count, block)) return bad;
+      MakePattern(block.offsets, count, row_bytes, pattern);
+      GetRegisterLoops(target).by_pattern[log_parts](
+          {buffers.data + slab * stride, static_cast<size_t>(stride),
+           static_cast<size_t>(std::min(tile, slabs - done)), pattern,
+           static_cast<size_t>(count * row_bytes),
+           buffers.out + slab * out_bytes + first * row_bytes,
+           static_cast<size_t>(out_bytes)});
+      first += count;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<BadIndex> CopySmallSlabs(int64_t target, const CopyPlan& plan,
+                                       const Addressing& rows,
+                                       const Picks& picks,
+                                       const CopyBuffers& buffers,
+                                       Region& region) {
+  int64_t slabs = 0;
+  const std::optional<BadIndex> bad =
+      (plan.shuffles ? ShuffleSlabs : PickByPattern)(target, plan, rows, picks,
+                                                     buffers, region, slabs);
+  region.slab += slabs;
+  region.slabs -= slabs;
+  return bad;
 }
 
 }  // namespace pluck::internal

@@ -1,4 +1,5 @@
-// Picks from small contiguous slabs by shuffling bytes in registers.
+// Picks rows from many small contiguous slabs, by moving bytes within
+// registers.
 
 #ifndef PLUCK_KERNELS_INTERNAL_GATHER_SMALL_SLABS_H_
 #define PLUCK_KERNELS_INTERNAL_GATHER_SMALL_SLABS_H_
@@ -16,7 +17,7 @@ namespace pluck::internal {
 
 // The region is whole slabs. All but its last few, which a whole vector would
 // overrun, are copied and taken off it. Returns the first bad index, if any.
-[[nodiscard]] std::optional<BadIndex> ShuffleRegion(
+[[nodiscard]] std::optional<BadIndex> CopySmallSlabs(
     int64_t target, const CopyPlan& plan, const Addressing& rows,
     const Picks& picks, const CopyBuffers& buffers, Region& region);
 

@@ -28,14 +28,17 @@ struct TinyCall {
 
   [[gnu::always_inline]] absl::Status Run(const TensorShape& shape,
                                           Output& output) const {
-    const absl::StatusOr<void*> out = output.Provide(data.type(), shape);
+    Operands operands({&data, &indices});
+    const absl::StatusOr<void*> out =
+        output.Provide(data.type(), shape, operands);
     return out.ok() ? Run(*out) : Finish(out.status());
   }
 
   // Out of line, so that other calls do not set up its stack.
   [[gnu::noinline]] absl::Status Finish(absl::Status status) const {
-    Call call(context, name, &data, &indices, static_cast<int64_t>(plan.axis));
-    call.copy = CopyPlan{Traversal::kTiny};
+    Call call(context, name, {&data, &indices},
+              static_cast<int64_t>(plan.axis));
+    call.Note(plan);
     return call.Finish(std::move(status));
   }
 

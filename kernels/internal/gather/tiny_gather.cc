@@ -10,7 +10,7 @@ namespace pluck::internal {
 namespace {
 
 // Indices are checked this many at a time, and then serve every slab.
-constexpr int64_t kBatch = 64;
+constexpr int64_t kTinyBatch = 64;
 
 template <typename Index>
 int64_t ReadOnce(const void* from) {
@@ -43,9 +43,9 @@ std::optional<BadIndex> CopyRows(const TinyGather& given, const uint8_t* data,
                                  uint8_t* out, CopyLoops::Copy row_loop) {
   const TinyGather plan = given;  // No store below can alias this.
   const size_t row = kRowBytes != 0 ? kRowBytes : plan.row_bytes;
-  int64_t offsets[kBatch];
-  for (int64_t first = 0; first < count; first += kBatch) {
-    const int64_t batch = std::min(kBatch, count - first);
+  int64_t offsets[kTinyBatch];
+  for (int64_t first = 0; first < count; first += kTinyBatch) {
+    const int64_t batch = std::min(kTinyBatch, count - first);
     for (int64_t i = 0; i < batch; ++i) {
       const int64_t value =
           ReadOnce<Index>(indices + (first + i) * sizeof(Index));

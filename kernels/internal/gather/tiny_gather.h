@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "absl/types/span.h"
 #include "pluck/dispatch/tuning.h"
@@ -29,6 +30,10 @@ struct TinyGather {
   bool looks_up = false;  // Each slab is a call of the loop for lookups.
   bool one_row = false;   // Such as a size from a shape. It needs no loop.
 };
+
+inline std::string ToString(const TinyGather& /*plan*/) {
+  return "tiny, plain stores, 1 task";
+}
 
 // The whole plan, if there are few enough rows, they are plain and contiguous,
 // and the indices are a contiguous array of int64 or int32. The arguments have
@@ -73,8 +78,7 @@ struct TinyGather {
       count >= kFewestLookups && plan.mode == IndexMode::kError &&
       IsLaneWidth(plan.row_bytes) &&
       reinterpret_cast<uintptr_t>(indices.data()) % sizeof(int64_t) == 0 &&
-      data.size() * data.type()->BitWidth() / 8 < tuning.prefetch_min_bytes &&
-      tuning.hardware_gather == 0;
+      data.size() * data.type()->BitWidth() / 8 < tuning.prefetch_min_bytes;
   const int64_t most = plan.looks_up && plan.slabs < tuning.shared_block_slabs
                            ? tuning.tiny_lookup_rows
                            : tuning.tiny_rows;

@@ -60,8 +60,8 @@ struct Addressing {
 struct IndexLayout {
   size_t first_axis = 0;
   size_t depth = 1;
-  StridedLayout values;  // Where each index is, in the order of use.
-  StridedLayout bases;   // One for each pick, unless they are all 0.
+  StridedLayout values;      // Where each index is, in the order of use.
+  StridedLayout bases = {};  // One for each pick, unless they are all 0.
 
   // `values` may visit each `batch_values` indices `repeats` times over, and
   // may leave out all but the first of every `broadcast`.

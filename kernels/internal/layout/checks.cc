@@ -35,19 +35,11 @@ absl::Status CheckLikeData(const char* name, const TensorView& view,
 }
 
 absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
-                         const TensorShape& shape,
-                         absl::Span<const TensorView* const> inputs) {
+                         const TensorShape& shape) {
   PLUCK_RETURN_IF_ERROR(CheckInput("the output", out));
   if (out.type() != type || out.shape() != shape) {
     return Invalid("the output must be ", DataType::ToString(type), " ", shape,
                    ", not ", DataType::ToString(out.type()), " ", out.shape());
-  }
-  for (const TensorView* input : inputs) {
-    if (input != nullptr && input->Overlaps(out)) {
-      return Invalid("the output overlaps the input ",
-                     DataType::ToString(input->type()), " ", input->shape(),
-                     ": pass a copy of that, or another output");
-    }
   }
   return absl::OkStatus();
 }

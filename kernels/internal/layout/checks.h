@@ -4,7 +4,6 @@
 #define PLUCK_KERNELS_INTERNAL_LAYOUT_CHECKS_H_
 
 #include "absl/status/status.h"
-#include "absl/types/span.h"
 #include "pluck/base/status.h"
 #include "pluck/kernels/options.h"
 #include "pluck/types/tensor_view.h"
@@ -34,8 +33,7 @@ inline absl::Status CheckIndexMode(IndexMode mode) {
 }
 
 absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
-                         const TensorShape& shape,
-                         absl::Span<const TensorView* const> inputs);
+                         const TensorShape& shape);
 
 }  // namespace pluck::internal
 

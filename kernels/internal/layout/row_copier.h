@@ -13,23 +13,15 @@
 
 namespace pluck::internal {
 
-inline constexpr const char* kRowLoopNames[] = {"rows of 1 byte",
-                                                "rows of 2 bytes",
-                                                "rows of 3 bytes",
-                                                "rows of 4 bytes",
-                                                "rows of 5 to 7 bytes",
-                                                "rows of 8 bytes",
-                                                "rows of 9 to 15 bytes",
-                                                "rows of 16 bytes",
-                                                "rows of 17 to 31 bytes",
-                                                "rows of 32 bytes",
-                                                "rows of 33 to 63 bytes",
-                                                "rows of 64 bytes",
-                                                "rows of 65 to 127 bytes",
-                                                "wide rows",
-                                                "rows by memcpy",
-                                                "hardware gather of 4 bytes",
-                                                "hardware gather of 8 bytes"};
+inline constexpr const char* kRowLoopNames[] = {
+    "rows of 1 byte",          "rows of 2 bytes",
+    "rows of 3 bytes",         "rows of 4 bytes",
+    "rows of 5 to 7 bytes",    "rows of 8 bytes",
+    "rows of 9 to 15 bytes",   "rows of 16 bytes",
+    "rows of 17 to 31 bytes",  "rows of 32 bytes",
+    "rows of 33 to 63 bytes",  "rows of 64 bytes",
+    "rows of 65 to 127 bytes", "wide rows",
+    "rows by memcpy"};
 static_assert(std::size(kRowLoopNames) == kRowLoops);
 
 // Wider rows than this are never staged: they hold enough whole cache lines to

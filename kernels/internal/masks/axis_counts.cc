@@ -12,7 +12,7 @@ namespace pluck::internal {
 namespace {
 
 // So many counts at a time are made on the stack.
-constexpr int64_t kBatch = kMostCountedColumns;
+constexpr int64_t kColumnsAtATime = kMostCountedColumns;
 
 // The loop takes as long over a short row as over a word. So many short rows
 // that follow each other are counted as a few long ones, and then folded.
@@ -24,8 +24,9 @@ void CountColumns(const BitLoops& loops, const BitMatrix& bits,
     return loops.count_columns(bits, totals);
   }
   const int64_t size = bits.rows * bits.columns;
-  const int64_t width = std::min(size, kBatch / bits.columns * bits.columns);
-  int64_t wide[kBatch] = {};
+  const int64_t width =
+      std::min(size, kColumnsAtATime / bits.columns * bits.columns);
+  int64_t wide[kColumnsAtATime] = {};
   loops.count_columns({bits.words, bits.first, width, size / width, width},
                       wide);
   loops.count_columns(
@@ -80,7 +81,7 @@ CountPlan PlanCount(const CountLayout& layout, const Resources& resources) {
       static_cast<double>(layout.summed.size()) / (by_columns ? 2 : 8) + 16;
   return {by_columns ? CountOrder::kColumns : CountOrder::kRows,
           CountTasks(resources, static_cast<double>(counts) * per_count,
-                     by_columns ? counts / kBatch : counts)};
+                     by_columns ? counts / kColumnsAtATime : counts)};
 }
 
 std::string ToString(const CountPlan& plan) {
@@ -94,9 +95,9 @@ void RunCountAlong(const Context& context, const CountPlan& plan,
                    int64_t factor, void* out) {
   const BitLoops& loops = GetBitLoops(TargetOf(context));
   const auto count_range = [&](int64_t begin, int64_t end) {
-    int64_t totals[kBatch];
-    for (int64_t first = begin; first < end; first += kBatch) {
-      const int64_t count = std::min(kBatch, end - first);
+    int64_t totals[kColumnsAtATime];
+    for (int64_t first = begin; first < end; first += kColumnsAtATime) {
+      const int64_t count = std::min(kColumnsAtATime, end - first);
       std::fill_n(totals, count, 0);
       CountBatch(loops, plan.order, layout, bitmap.words, first, count, totals);
       for (int64_t i = 0; factor != 1 && i < count; ++i) totals[i] *= factor;
@@ -105,7 +106,8 @@ void RunCountAlong(const Context& context, const CountPlan& plan,
     }
   };
   ForEachRange(context, plan.tasks, layout.kept.size(),
-               plan.order == CountOrder::kColumns ? kBatch : 1, count_range);
+               plan.order == CountOrder::kColumns ? kColumnsAtATime : 1,
+               count_range);
 }
 
 }  // namespace pluck::internal

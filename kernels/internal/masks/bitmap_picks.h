@@ -13,15 +13,6 @@
 
 namespace pluck::internal {
 
-inline PickTraits TraitsOf(const Bitmap& bitmap,
-                           const StridedLayout& candidates, int64_t target) {
-  PickTraits traits;
-  traits.mask_size = bitmap.size;
-  traits.candidates = &candidates;
-  traits.compression = CompressionOf(target);
-  return traits;
-}
-
 class BitmapPicks final : public Picks {
  public:
   // `candidates` has the offset of the row for each bit, up to the last hit at

@@ -72,16 +72,17 @@ absl::Status WriteCoordinates(Call& call, const Bitmap& bitmap,
                               const NonZeroOptions& options, Output& output) {
   const MLDataType type = CoordinateType(options);
   const TensorShape shape = CoordinatesShape(x, bitmap.hits(), options);
-  PLUCK_ASSIGN_OR_RETURN(void* const out, output.Provide(type, shape));
+  PLUCK_ASSIGN_OR_RETURN(void* const out, call.Provide(output, type, shape));
   const auto dims = shape.GetDims();
   if (dims.front() == 0 || dims.back() == 0) return absl::OkStatus();
   const CoordinateTraits traits = {
       bitmap.size, bitmap.hits(),
       (reinterpret_cast<uintptr_t>(out) & (type->Size() - 1)) == 0,
       CompressionOf(TargetOf(call.context))};
-  call.coordinates = PlanCoordinates(x, options, traits, call.resources);
-  RunCoordinates(call.context, *call.coordinates, bitmap, x, FillOf(options),
-                 out);
+  const CoordinatePlan plan =
+      PlanCoordinates(x, options, traits, call.resources);
+  call.Note(plan);
+  RunCoordinates(call.context, plan, bitmap, x, FillOf(options), out);
   return absl::OkStatus();
 }
 

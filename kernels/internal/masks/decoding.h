@@ -19,11 +19,11 @@ namespace pluck::internal {
 static_assert(kMaxChunkWords <= kMaxDecodedWords);
 
 struct DecodePlan {
-  // Bytes are compressed at any density. Lanes are compressed in place of the
-  // table.
+  // The compress instruction that decoding may use. One for bytes decodes words
+  // of any density. One for 32-bit lanes replaces the lookup table.
   Compression compression = Compression::kNone;
-  // Unless bytes are, the most hits a word for which bits are listed one by
-  // one.
+  // Words with at most this many hits on average are decoded one bit at a time,
+  // unless the target can compress bytes.
   int64_t sparse_word_bits = 0;
 
   // For `hits` hits in `occupied` words that are not empty.

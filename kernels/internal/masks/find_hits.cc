@@ -8,20 +8,28 @@
 namespace pluck::internal {
 namespace {
 
-void ScanInOrder(Call& call, const TensorView& x, const StridedLayout& elements,
-                 const HitRule& rule, const Bitmap& bitmap) {
-  call.scan = PlanScan(elements, x.type(), rule, call.resources);
-  RunScan(call.context, *call.scan, x, elements, bitmap);
+ScanPlan PlanAndScan(Call& call, const TensorView& x,
+                     const StridedLayout& elements, const HitRule& rule,
+                     const Bitmap& bitmap) {
+  ScanPlan plan = PlanScan(elements, x.type(), rule, call.resources);
+  RunScan(call.context, plan, x, elements, bitmap);
+  call.resources.awake = plan.tasks > 1;
+  return plan;
+}
+
+void ScanInOrder(Call& call, const TensorView& x, const HitRule& rule,
+                 const Bitmap& bitmap) {
+  call.Note(PlanAndScan(call, x, StridedLayout(x), rule, bitmap));
 }
 
 [[gnu::noinline]] void ScanStrided(Call& call, const TensorView& x,
                                    const HitRule& rule, const Bitmap& bitmap) {
   if (x.size() < call.resources.tuning.transpose_min_bits)
-    return ScanInOrder(call, x, StridedLayout(x), rule, bitmap);
+    return ScanInOrder(call, x, rule, bitmap);
   const StridedLayout positions = StridedLayout::PositionsInMemory(x);
   const std::optional<uint8_t> dim =
       ChooseTransposedDim(positions, call.resources.tuning);
-  if (!dim) return ScanInOrder(call, x, StridedLayout(x), rule, bitmap);
+  if (!dim) return ScanInOrder(call, x, rule, bitmap);
   const StridedLayout elements = StridedLayout::InMemoryOrder(x);
   BitmapStorage in_memory;
   // The second bitmap only saves time, so a call goes on without it.
@@ -29,23 +37,24 @@ void ScanInOrder(Call& call, const TensorView& x, const StridedLayout& elements,
            .Reserve(*Access::AllocatorOf(call.context), elements.size(),
                     bitmap.chunk_words)
            .ok()) {
-    return ScanInOrder(call, x, StridedLayout(x), rule, bitmap);
+    return ScanInOrder(call, x, rule, bitmap);
   }
-  ScanInOrder(call, x, elements, rule, in_memory.bitmap());
-  call.scan->transposed_dim = dim;
-  TransposeBits(call.context, *call.scan, positions, in_memory.bitmap(),
-                bitmap);
+  ScanPlan plan = PlanAndScan(call, x, elements, rule, in_memory.bitmap());
+  plan.transposed_dim = dim;
+  call.Note(plan);
+  TransposeBits(call.context, plan, positions, in_memory.bitmap(), bitmap);
 }
 
 // Order does not matter to a count: memory's own is the fastest, and a
 // broadcast dimension only multiplies.
-int64_t Count(Call& call, const TensorView& x, const HitRule& rule) {
+int64_t CountInPlace(Call& call, const TensorView& x, const HitRule& rule) {
   StridedLayout elements =
       x.is_contiguous() ? StridedLayout(x) : StridedLayout::InMemoryOrder(x);
   const int64_t origin = x.is_contiguous() ? 0 : elements.MakeAscending();
-  call.scan =
+  const ScanPlan plan =
       PlanScan(elements, x.type(), rule, call.resources, /*only_counts=*/true);
-  return RunCount(call.context, *call.scan, x, elements, origin) *
+  call.Note(plan);
+  return RunCount(call.context, plan, x, elements, origin) *
          (x.size() / elements.size());
 }
 
@@ -56,47 +65,95 @@ int64_t Count(Call& call, const TensorView& x, const HitRule& rule) {
                                          const HitRule& rule) {
   constexpr int64_t kManyRepeats = 64;
   return StridedLayout::InMemoryOrder(x).size() <= x.size() / kManyRepeats &&
-         Count(call, x, rule) == 0;
+         CountInPlace(call, x, rule) == 0;
 }
 
-}  // namespace
-
-absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
-                      const Comparison* comparison, BitmapStorage& storage,
-                      ScanScratch scratch) {
+absl::Status ScanHits(Call& call, const char* name, const Mask& mask,
+                      BitmapStorage& storage, ScanScratch scratch) {
+  const TensorView& x = *mask.view;
   PLUCK_RETURN_IF_ERROR(CheckInput(name, x));
   PLUCK_ASSIGN_OR_RETURN(const HitRule rule,
-                         MakeHitRule(name, x.type(), comparison));
+                         MakeHitRule(name, x.type(), mask.comparison));
   const int64_t size =
-      IsLongScan(x) && !x.is_contiguous() && RepeatsOnlyMisses(call, x, rule)
+      mask.is_long() && !x.is_contiguous() && RepeatsOnlyMisses(call, x, rule)
           ? 0
           : x.size();
   PLUCK_RETURN_IF_ERROR(storage.Reserve(*Access::AllocatorOf(call.context),
                                         size,
                                         call.resources.tuning.chunk_words));
   if (size != 0 && IsSmallScan(x, rule, call.resources.tuning)) {
-    call.scan = ScanPlan{ScanSource::kInPlace, rule};
-    RunSmallScan(TargetOf(call.context), *call.scan, x, storage.bitmap());
+    const ScanPlan plan = {ScanSource::kInPlace, rule};
+    call.Note(plan);
+    RunSmallScan(TargetOf(call.context), plan, x, storage.bitmap());
   } else if (size != 0) {
     if (x.is_contiguous() || scratch == ScanScratch::kOneBit) {
-      ScanInOrder(call, x, StridedLayout(x), rule, storage.bitmap());
+      ScanInOrder(call, x, rule, storage.bitmap());
     } else {
       ScanStrided(call, x, rule, storage.bitmap());
     }
-    call.resources.awake = call.scan->tasks > 1;
   }
-  call.hits = storage.bitmap().hits();
+  call.NoteHits(storage.bitmap().hits());
   return absl::OkStatus();
 }
 
-absl::StatusOr<int64_t> CountHits(Call& call, const TensorView& x,
-                                  const Comparison* comparison) {
-  PLUCK_RETURN_IF_ERROR(CheckInput("x", x));
+}  // namespace
+
+absl::StatusOr<const TensorShape*> CheckMask(const char* name,
+                                             const Mask& mask) {
+  if (mask.scan != nullptr) return &mask.scan->shape;
+  if (mask.view == nullptr) return Invalid("the scan was moved from");
+  PLUCK_RETURN_IF_ERROR(CheckInput(name, *mask.view));
+  return &mask.view->shape();
+}
+
+absl::Status MaskHits::Find(Call& call, const char* name, const Mask& mask,
+                            ScanScratch scratch) {
+  if (mask.view != nullptr) {
+    shape_ = &mask.view->shape();
+    bitmap_ = &storage_.bitmap();
+    return ScanHits(call, name, mask, storage_, scratch);
+  }
+  PLUCK_ASSIGN_OR_RETURN(shape_, CheckMask(name, mask));
+  const ScanState& scan = *mask.scan;
+  bitmap_ = &scan.storage.bitmap();
+  call.NoteScan(scan.shape);
+  call.NoteHits(bitmap_->hits());
+  call.resources.awake =
+      scan.used_threads &&
+      Access::ExecutorOf(call.context) == Access::ExecutorOf(scan.context);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int64_t> CountHits(Call& call, const Mask& x) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("x", *x.view));
   PLUCK_ASSIGN_OR_RETURN(const HitRule rule,
-                         MakeHitRule("x", x.type(), comparison));
-  if (x.size() == 0) return 0;
-  call.hits = Count(call, x, rule);
-  return *call.hits;
+                         MakeHitRule("x", x.view->type(), x.comparison));
+  if (x.view->size() == 0) return 0;
+  const int64_t hits = CountInPlace(call, *x.view, rule);
+  call.NoteHits(hits);
+  return hits;
+}
+
+absl::StatusOr<std::unique_ptr<ScanState>> KeepHits(Call& call, const Mask& x) {
+  auto state = std::make_unique<ScanState>(call.context);
+  PLUCK_RETURN_IF_ERROR(
+      ScanHits(call, "x", x, state->storage, ScanScratch::kTwoBits));
+  state->shape = x.view->shape();
+  state->used_threads = call.resources.awake;
+  return state;
+}
+
+absl::StatusOr<std::unique_ptr<ScanState>> MakeScan(
+    Call& call, const TensorShape& shape,
+    absl::FunctionRef<void(const Bitmap&)> write) {
+  auto state = std::make_unique<ScanState>(call.context);
+  PLUCK_RETURN_IF_ERROR(
+      state->storage.Reserve(*Access::AllocatorOf(call.context), shape.Size(),
+                             call.resources.tuning.chunk_words));
+  write(state->storage.bitmap());
+  state->shape = shape;
+  call.NoteHits(state->storage.bitmap().hits());
+  return state;
 }
 
 }  // namespace pluck::internal

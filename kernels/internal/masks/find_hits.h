@@ -1,37 +1,59 @@
-// The steps that test elements, which several operators share. Each plans,
-// leaves its plan in the call, and runs it. Internal.
+// The steps that turn a Mask into a bitmap or a count, which several operators
+// share.
 
 #ifndef PLUCK_KERNELS_INTERNAL_MASKS_FIND_HITS_H_
 #define PLUCK_KERNELS_INTERNAL_MASKS_FIND_HITS_H_
 
 #include <cstdint>
+#include <memory>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "pluck/kernels/comparison.h"
 #include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/call/mask.h"
 #include "pluck/kernels/internal/masks/bitmap.h"
+#include "pluck/kernels/internal/masks/scan_state.h"
 
 namespace pluck::internal {
 
-// Whether it is worth some checks to spare the scan of `x`, which may be
-// invalid.
-inline bool IsLongScan(const TensorView& x) { return x.size() >= 1 << 16; }
-
-// What a scan may take for each element. A transposed input is faster with
-// more.
+// The scratch that a scan may take for each element. A transposed input is
+// faster with two bits.
 enum class ScanScratch { kOneBit, kTwoBits };
 
-// Checks `x`, which errors call `name`, and finds its hits: the elements that
-// pass `comparison`, or if that is null, those that are not zero. The bitmap
-// may end before `x` does, if no hit is left out.
-absl::Status ScanHits(Call& call, const char* name, const TensorView& x,
-                      const Comparison* comparison, BitmapStorage& storage,
-                      ScanScratch scratch = ScanScratch::kTwoBits);
+// Checks the mask, which errors call `name`, and returns its shape.
+absl::StatusOr<const TensorShape*> CheckMask(const char* name,
+                                             const Mask& mask);
 
-// Checks `x`, and counts the same hits with no bitmap.
-absl::StatusOr<int64_t> CountHits(Call& call, const TensorView& x,
-                                  const Comparison* comparison);
+// The hits of a mask, for the length of one call.
+class MaskHits {
+ public:
+  MaskHits() {}  // NOLINT: `= default` could zero the storage.
+
+  // Checks the mask, and scans it unless it is a scan already.
+  absl::Status Find(Call& call, const char* name, const Mask& mask,
+                    ScanScratch scratch = ScanScratch::kTwoBits);
+
+  // It may end before the mask does, if no hit is left out.
+  const Bitmap& bitmap() const { return *bitmap_; }
+  const TensorShape& shape() const { return *shape_; }
+
+ private:
+  BitmapStorage storage_;
+  const Bitmap* bitmap_ = nullptr;
+  const TensorShape* shape_ = nullptr;
+};
+
+// For the next two, the mask is a view, which they check.
+
+absl::StatusOr<int64_t> CountHits(Call& call, const Mask& x);
+
+absl::StatusOr<std::unique_ptr<ScanState>> KeepHits(Call& call, const Mask& x);
+
+// A scan of a valid shape, whose words and counts `write` sets.
+absl::StatusOr<std::unique_ptr<ScanState>> MakeScan(
+    Call& call, const TensorShape& shape,
+    absl::FunctionRef<void(const Bitmap&)> write);
 
 }  // namespace pluck::internal
 

@@ -28,11 +28,11 @@ inline constexpr const char* kScanSourceNames[] = {
 struct ScanPlan {
   ScanSource source = ScanSource::kInPlace;
   HitRule rule;
-  ReadPlan read;  // For kCopied.
+  ReadPlan read = {};  // For kCopied.
   int64_t prefetch_bytes = 0;
   // If the input is scanned in the order of memory, and its bits then
   // transposed: the dimension along which they were scanned.
-  std::optional<uint8_t> transposed_dim;
+  std::optional<uint8_t> transposed_dim = std::nullopt;
   int64_t tasks = 1;
 };
 

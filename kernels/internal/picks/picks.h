@@ -12,7 +12,7 @@
 #include "pluck/dispatch/tuning.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
 #include "pluck/kernels/internal/layout/strided_layout.h"
-#include "pluck/kernels/internal/simd/decode_loops.h"
+#include "pluck/kernels/internal/simd/loops.h"
 #include "pluck/kernels/options.h"
 
 namespace pluck::internal {
@@ -93,12 +93,6 @@ struct PickTraits {
   // Whether samples of such indices rise, and so slowly that the hardware will
   // follow them. It is only a guess: each is checked when it is used.
   bool sorted = false;
-
-  // Where the picks are the hits of a mask: its size, and where the row for
-  // each of its bits is.
-  int64_t mask_size = 0;
-  const StridedLayout* candidates = nullptr;
-  Compression compression = Compression::kNone;
 };
 
 }  // namespace pluck::internal

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "pluck/kernels/internal/gather/copy_plan.h"
 #include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/picks/visit_order.h"
 #include "pluck/kernels/internal/simd/loops.h"
 
 namespace pluck::internal {
@@ -15,7 +15,8 @@ namespace pluck::internal {
 // Each row of the output has an equal share of the data to fetch.
 class TablePrefetch {
  public:
-  TablePrefetch(const CopyPlan& plan, const Addressing& rows, const void* data)
+  TablePrefetch(const VisitOrder& plan, const Addressing& rows,
+                const void* data)
       : start_(reinterpret_cast<uintptr_t>(data) + plan.prefetch_table_bytes),
         bytes_per_row_(plan.prefetch_table_bytes == 0
                            ? 0

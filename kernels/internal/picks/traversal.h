@@ -10,11 +10,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "pluck/kernels/internal/gather/copy_plan.h"
 #include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/picks/sink.h"
 #include "pluck/kernels/internal/picks/table_prefetch.h"
+#include "pluck/kernels/internal/picks/visit_order.h"
 
 namespace pluck::internal {
 
@@ -51,7 +51,7 @@ std::optional<BadIndex> ForEachRegion(const Addressing& rows, int64_t begin,
 class Traverser {
  public:
   // `data` is only prefetched from.
-  Traverser(int64_t target, const CopyPlan& plan, const Addressing& rows,
+  Traverser(int64_t target, const VisitOrder& plan, const Addressing& rows,
             const Picks& picks, const Sink& sink, const void* data)
       : target_(target),
         plan_(plan),
@@ -81,7 +81,7 @@ class Traverser {
       const Region& region) const;
 
   const int64_t target_;
-  const CopyPlan& plan_;
+  const VisitOrder& plan_;
   const Addressing& rows_;
   const Picks& picks_;
   const Sink& sink_;

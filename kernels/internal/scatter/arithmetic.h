@@ -47,9 +47,12 @@ inline UpdateLoop ChooseUpdateLoop(const Arithmetic& arithmetic,
 
 inline UpdateLoops::Update LoopOf(int64_t target, const Arithmetic& arithmetic,
                                   UpdateLoop loop) {
-  return GetUpdateLoops(target)
-      .update[static_cast<int>(arithmetic.combine)]
-             [static_cast<int>(arithmetic.lane)][static_cast<int>(loop)];
+  const UpdateLoops& table =
+      loop < UpdateLoop::kShortVectors
+          ? GetElementUpdateLoops(target, arithmetic.lane)
+          : GetUpdateLoops(target);
+  return table.update[static_cast<int>(arithmetic.combine)][static_cast<int>(
+      arithmetic.lane)][static_cast<int>(loop)];
 }
 
 }  // namespace pluck::internal

@@ -11,7 +11,7 @@ void RunDirectScatter(const Context& context, const ScatterPlan& plan,
                       const UpdateLayout& updates, void* destination,
                       FirstBadIndex& first_bad) {
   const UpdateLoops::Direct loop =
-      GetUpdateLoops(TargetOf(context))
+      GetElementUpdateLoops(TargetOf(context), plan.arithmetic.lane)
           .direct[static_cast<int>(plan.arithmetic.combine)][static_cast<int>(
               plan.arithmetic.lane)][picks.index_bytes() == 8];
   const StridedLayout& bases = picks.bases();

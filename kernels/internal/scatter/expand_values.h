@@ -1,5 +1,5 @@
-// MaskedScatter of narrow rows, many of them hit: whole vectors of the
-// destination are loaded, and the values are expanded into them.
+// MaskedScatter of narrow rows, many of them hit: it works through the words of
+// the mask, with no list of offsets.
 
 #ifndef PLUCK_KERNELS_INTERNAL_SCATTER_EXPAND_VALUES_H_
 #define PLUCK_KERNELS_INTERNAL_SCATTER_EXPAND_VALUES_H_
@@ -13,7 +13,8 @@
 namespace pluck::internal {
 
 // For Ownership::kWords. `data` is contiguous, and has a row of `width` bytes
-// for each bit. Every row goes to `out`, which may be `data`, updated or not.
+// for each bit. If `out` is `data`, only the hits are written. Otherwise every
+// row is.
 void ExpandValues(const Context& context, const ScatterPlan& plan,
                   const Bitmap& bitmap, int64_t width,
                   const UpdateLayout& values, const uint8_t* data,

@@ -12,7 +12,7 @@ namespace {
 // The part of each batch that one task applies.
 struct Share {
   Columns columns;
-  std::optional<int> half;
+  std::optional<int> half = std::nullopt;
 };
 
 // Pairs each row that a traversal picks with its update. Each task has its own.
@@ -97,7 +97,7 @@ void RunScatter(const Context& context, const ScatterPlan& plan,
                 const Addressing& rows, const Picks& picks,
                 const RowUpdater& updater, FirstBadIndex& first_bad) {
   const int64_t target = TargetOf(context);
-  const CopyPlan& order = plan.order;
+  const VisitOrder& order = plan.order;
   const OffsetPattern update_rows(updater.updates().rows);
   const auto run = [&](int64_t begin, int64_t end, const Share& share) {
     const DefaultFloatMode mode;

@@ -93,7 +93,7 @@ class Planner {
   }
 
   void ChooseOwnership() {
-    CopyPlan& order = plan_.order;
+    VisitOrder& order = plan_.order;
     // Tasks must share no byte.
     if (rows_.kind == ElementKind::kPacked) return;
     const int64_t wanted =
@@ -182,7 +182,7 @@ class Planner {
   }
 
   void ChooseOrder() {
-    CopyPlan& order = plan_.order;
+    VisitOrder& order = plan_.order;
     order.fills = traits_.drops;
     order.block_rows = tuning_.block_rows;
     const int64_t slabs = rows_.slabs.size();
@@ -191,7 +191,6 @@ class Planner {
     order.tile_slabs = std::clamp<int64_t>(
         tuning_.tile_bytes / std::max<int64_t>(rows_.table_bytes, 1), 1, slabs);
     if (rows_.picks > order.block_rows) return;
-    order.traversal = Traversal::kSlabGroups;
     order.group_slabs = SlabsInGroup(rows_, tuning_);
   }
 
@@ -239,8 +238,9 @@ std::string ToString(const ScatterPlan& plan) {
     if (applies) absl::StrAppend(&text, ", ", words...);
   };
   const bool has_rows = plan.ownership != Ownership::kWords;
-  add(has_rows,
-      plan.direct ? "direct" : NameIn(kTraversalNames, plan.order.traversal));
+  add(has_rows, plan.direct                  ? "direct"
+                : plan.order.group_slabs > 1 ? "slab groups"
+                                             : "blocks");
   add(has_rows, NameIn(kUpdateReadNames, plan.read));
   add(has_rows && plan.read != UpdateRead::kElements,
       NameIn(kUpdateLoopNames, plan.loop));

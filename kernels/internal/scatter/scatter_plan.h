@@ -10,9 +10,10 @@
 #include <string>
 
 #include "pluck/dispatch/tasks.h"
-#include "pluck/kernels/internal/gather/copy_plan.h"
 #include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/layout/strided_reader.h"
 #include "pluck/kernels/internal/picks/picks.h"
+#include "pluck/kernels/internal/picks/visit_order.h"
 #include "pluck/kernels/internal/scatter/arithmetic.h"
 #include "pluck/kernels/internal/scatter/update_layout.h"
 
@@ -55,7 +56,7 @@ inline constexpr int64_t kMaxOwners = 255;
 struct ScatterPlan {
   // How picks are visited, and `tasks` and `grain`. The grain counts rows, or
   // for kColumns the elements of one.
-  CopyPlan order;
+  VisitOrder order;
   Ownership ownership = Ownership::kRanges;
   int stripe_shift = 0;
 

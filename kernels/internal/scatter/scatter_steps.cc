@@ -6,13 +6,11 @@
 
 #include "absl/container/inlined_vector.h"
 #include "pluck/base/status.h"
-#include "pluck/kernels/internal/gather/copy_steps.h"
+#include "pluck/kernels/internal/gather/copy_whole.h"
 #include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
-#include "pluck/kernels/internal/masks/bitmap_picks.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
 #include "pluck/kernels/internal/scatter/direct_scatter.h"
-#include "pluck/kernels/internal/scatter/expand_values.h"
 #include "pluck/kernels/internal/scatter/partition.h"
 #include "pluck/kernels/internal/scatter/run_scatter.h"
 
@@ -20,25 +18,6 @@ namespace pluck::internal {
 namespace {
 
 // The steps here are out of line, so that each frees its stack for the next.
-
-[[gnu::noinline]] absl::Status CopyData(Call& call,
-                                        const Scattering& scattering) {
-  const TensorView& data = scattering.data;
-  if (scattering.is_in_place() || data.size() == 0) return absl::OkStatus();
-  const int64_t bytes = data.size() * data.type()->BitWidth() / 8;
-  if (data.is_contiguous() && KindOf(data.type()) == ElementKind::kPlain &&
-      2 * bytes < call.resources.tuning.parallel_min_bytes) {
-    std::memcpy(scattering.out, data.data(), bytes);
-    return absl::OkStatus();
-  }
-  // The whole tensor is one row, which one hit picks.
-  uint64_t word = 1;
-  int64_t hits_before[] = {0, 1};
-  PLUCK_RETURN_IF_ERROR(CopyByBitmap(
-      call, data, 0, 0, {1, 1, 1, &word, hits_before}, scattering.out));
-  call.resources.awake |= call.copy->tasks > 1;
-  return absl::OkStatus();
-}
 
 // One scatter by indices, whose destination and updates are not empty.
 class IndexedScatter {
@@ -59,7 +38,7 @@ class IndexedScatter {
 
   absl::Status Run() {
     Plan(/*may_partition=*/indices_.is_contiguous() || HasAnIndexForEachPick());
-    if (plan().ownership == Ownership::kPartition) {
+    if (plan_.ownership == Ownership::kPartition) {
       if (std::optional<absl::Status> status = ByPartition())
         return *std::move(status);
       Plan(/*may_partition=*/false);
@@ -67,8 +46,8 @@ class IndexedScatter {
     // One block of picks is resolved before any of it is applied.
     const bool checks_itself =
         scattering_.is_in_place() &&
-        selection_.rows.picks <= plan().order.block_rows &&
-        plan().order.tasks == 1;
+        selection_.rows.picks <= plan_.order.block_rows &&
+        plan_.order.tasks == 1;
     if (!checks_itself && CanUndo()) return ByTraversalOrUndo();
     if (!scattering_.out_is_new && !checks_itself) {
       const IndexLayout& layout = selection_.indices;
@@ -81,8 +60,6 @@ class IndexedScatter {
   }
 
  private:
-  const ScatterPlan& plan() const { return *call_.scatter; }
-
   [[gnu::noinline]] bool HasAnIndexForEachPick() const {
     return StridedLayout::InMemoryOrder(indices_).size() >=
            selection_.rows.picks;
@@ -104,10 +81,11 @@ class IndexedScatter {
   }
 
   void Plan(bool may_partition) {
-    call_.scatter = PlanScatter(
+    plan_ = PlanScatter(
         selection_.rows, updates_, scattering_.arithmetic,
         {rule_.marks(), may_partition, /*mask_size=*/0, DirectRun()},
         call_.resources);
+    call_.Note(plan_);
   }
 
   // Keeping a copy of a small destination on the stack is quicker than reading
@@ -116,7 +94,7 @@ class IndexedScatter {
     constexpr int64_t kMostBytes = 16 << 10;
     const Addressing& rows = selection_.rows;
     return scattering_.is_in_place() && rows.kind == ElementKind::kPlain &&
-           plan().read == UpdateRead::kRows &&
+           plan_.read == UpdateRead::kRows &&
            rows.data_bytes <= std::min(kMostBytes, 8 * rows.picks);
   }
 
@@ -153,14 +131,14 @@ class IndexedScatter {
   [[gnu::noinline]] absl::Status ByTraversal() {
     const IndexPicks picks(call_.context, out_, indices_, selection_.indices,
                            rule_);
-    if (plan().direct) {
-      RunDirectScatter(call_.context, plan(), selection_.rows, picks, updates_,
+    if (plan_.direct) {
+      RunDirectScatter(call_.context, plan_, selection_.rows, picks, updates_,
                        scattering_.out, first_bad_);
     } else {
       PLUCK_RETURN_IF_ERROR(
-          RowUpdater::With(call_.context, plan(), selection_.rows, updates_,
+          RowUpdater::With(call_.context, plan_, selection_.rows, updates_,
                            scattering_.out, [&](const RowUpdater& updater) {
-                             RunScatter(call_.context, plan(), selection_.rows,
+                             RunScatter(call_.context, plan_, selection_.rows,
                                         picks, updater, first_bad_);
                            }));
     }
@@ -169,12 +147,12 @@ class IndexedScatter {
 
   // Nothing if there is no scratch, which only saves time.
   [[gnu::noinline]] std::optional<absl::Status> ByPartition() {
-    const Partition partition(call_.context, plan(), selection_.rows, updates_);
+    const Partition partition(call_.context, plan_, selection_.rows, updates_);
     if (!partition.has_scratch()) return std::nullopt;
     PLUCK_RETURN_IF_ERROR(Sort(partition));
     PLUCK_RETURN_IF_ERROR(CopyData(call_, scattering_));
     return RowUpdater::With(
-        call_.context, plan(), selection_.rows, updates_, scattering_.out,
+        call_.context, plan_, selection_.rows, updates_, scattering_.out,
         [&](const RowUpdater& updater) { partition.Apply(updater); });
   }
 
@@ -192,6 +170,7 @@ class IndexedScatter {
   const TensorView out_;
   const IndexedRows selection_;
   const UpdateLayout updates_;
+  ScatterPlan plan_;
   FirstBadIndex first_bad_;
 };
 
@@ -255,6 +234,12 @@ struct Shortened {
 
 }  // namespace
 
+absl::Status CopyData(Call& call, const Scattering& scattering) {
+  if (scattering.is_in_place() || scattering.data.size() == 0)
+    return absl::OkStatus();
+  return CopyWhole(call, scattering.data, scattering.out);
+}
+
 absl::Status ScatterByIndices(Call& call, const Scattering& scattering,
                               IndexedBy by, const TensorView& indices,
                               size_t axis, const IndexRule& rule) {
@@ -276,42 +261,6 @@ absl::Status ScatterByIndices(Call& call, const Scattering& scattering,
       {scattering.data, less.updates, less.picked, scattering.arithmetic,
        scattering.out, scattering.out_is_new},
       by, less.indices, axis, rule);
-}
-
-absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
-                             size_t rank, const Bitmap& bitmap) {
-  const TensorView& data = scattering.data;
-  if (data.size() == 0 || bitmap.hits() == 0) return CopyData(call, scattering);
-  const MaskedRows selection =
-      DescribeCompress(TensorView(data.type(), scattering.out, data.shape()), 0,
-                       rank, bitmap.hits());
-  const Addressing& rows = selection.rows;
-  const UpdateLayout values(scattering.updates, scattering.picked,
-                            rows.row.size());
-  ScatterTraits traits;
-  traits.mask_size = bitmap.size;
-  const ScatterPlan& plan = call.scatter.emplace(
-      PlanScatter(rows, values, scattering.arithmetic, traits, call.resources));
-  const bool expands = plan.ownership == Ownership::kWords;
-  // Expanding into another tensor writes every row, so it copies the data too.
-  const bool copies_too = expands && data.is_contiguous();
-  if (!copies_too) PLUCK_RETURN_IF_ERROR(CopyData(call, scattering));
-  auto* const out = static_cast<uint8_t*>(scattering.out);
-  if (expands) {
-    ExpandValues(call.context, plan, bitmap, rows.row_units(), values,
-                 copies_too ? static_cast<const uint8_t*>(data.data()) : out,
-                 out);
-    return absl::OkStatus();
-  }
-  const int64_t target = TargetOf(call.context);
-  const DecodePlan decode =
-      PlanDecoding(call.resources.tuning, CompressionOf(target));
-  const BitmapPicks picks(target, decode, bitmap, selection.candidates);
-  FirstBadIndex none;
-  return RowUpdater::With(
-      call.context, plan, rows, values, out, [&](const RowUpdater& updater) {
-        RunScatter(call.context, plan, rows, picks, updater, none);
-      });
 }
 
 }  // namespace pluck::internal

@@ -8,9 +8,9 @@
 
 #include "absl/status/status.h"
 #include "pluck/kernels/internal/call/call.h"
-#include "pluck/kernels/internal/masks/bitmap.h"
-#include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/internal/picks/picks.h"
+#include "pluck/kernels/internal/scatter/arithmetic.h"
+#include "pluck/kernels/internal/scatter/indexed_by.h"
 #include "pluck/kernels/options.h"
 
 namespace pluck::internal {
@@ -29,15 +29,14 @@ struct Scattering {
   bool out_is_new;
 };
 
+// Copies the data to the output, unless the scatter is in place.
+absl::Status CopyData(Call& call, const Scattering& scattering);
+
 // Copies the data to the output, and updates the rows that the indices pick.
 // `axis` is a dimension of the data.
 absl::Status ScatterByIndices(Call& call, const Scattering& scattering,
                               IndexedBy by, const TensorView& indices,
                               size_t axis, const IndexRule& rule);
-
-// The same for the hits of a bitmap, which covers the first `rank` dimensions.
-absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
-                             size_t rank, const Bitmap& bitmap);
 
 }  // namespace pluck::internal
 

@@ -88,7 +88,15 @@ struct BagLoops {
   size_t (*narrow_integers)(const uint8_t* totals, size_t count, uint8_t* out);
 };
 
-const BagLoops& GetBagLoops(int64_t target);
+// Two files share the loops, so that they compile side by side.
+const BagLoops& GetFloatBagLoops(int64_t target);
+const BagLoops& GetIntegerBagLoops(int64_t target);
+
+// The table that has the loops for `element`.
+inline const BagLoops& GetBagLoops(int64_t target, BagElement element) {
+  return element <= BagElement::kFloat64 ? GetFloatBagLoops(target)
+                                         : GetIntegerBagLoops(target);
+}
 
 }  // namespace pluck::internal
 

@@ -28,11 +28,8 @@ enum class RowLoop : uint8_t {
   k65To127,
   kWide,  // 128 bytes or more, by cache lines.
   kMemcpy,
-  // Gather instructions. Rows must be aligned, and offsets fit in 32 bits.
-  kGather4,
-  kGather8,
 };
-inline constexpr int kRowLoops = 17;
+inline constexpr int kRowLoops = 15;
 
 inline constexpr int64_t kWideRowBytes = 2 * kCacheLine;
 

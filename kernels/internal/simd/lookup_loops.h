@@ -44,21 +44,6 @@ struct LookupEnd {
   uint64_t bad_index;  // Sign-extended if the indices are signed.
 };
 
-// Makes the output of a few small slabs by byte shuffles. Each vector of the
-// output is put together from several loads, called windows.
-struct Shuffle {
-  static constexpr int64_t kBytes = 16;
-  static constexpr int64_t kMaxVectors = 8;
-  static constexpr int64_t kMaxWindows = 4;
-  static constexpr uint8_t kZero = 0x80;  // In a pattern: not from this window.
-
-  size_t vectors;
-  size_t in_step;
-  size_t out_step;  // May be less than is stored; the next step overwrites it.
-  size_t starts[kMaxVectors][kMaxWindows];
-  alignas(kBytes) uint8_t patterns[kMaxVectors][kMaxWindows][kBytes];
-};
-
 struct LookupLoops {
   // By [log2 of an index's bytes][position in kLookupRowBytes].
   LookupEnd (*look_up[4][kLookupSizes])(const Lookup& lookup);
@@ -70,12 +55,6 @@ struct LookupLoops {
   // The last two, for signed indices, rows of up to 8 bytes and a table that is
   // not empty. No index is bad. By [is kWrapped] and then as above.
   LookupEnd (*look_up_repaired[2][2][4])(const Lookup& lookup);
-
-  // By [windows - 1][has one vector]. Each step may read and write up to
-  // Shuffle::kBytes past its own slabs and their output.
-  void (*shuffle[Shuffle::kMaxWindows][2])(const Shuffle& shuffle,
-                                           const uint8_t* in, size_t steps,
-                                           uint8_t* out);
 };
 
 const LookupLoops& GetLookupLoops(int64_t target);

@@ -1,6 +1,7 @@
 // What the tables of loops share. Internal.
 //
-// Each file of loops is compiled for every target, and offers them as a
+// Each file of loops is compiled for every target that it can gain from (see
+// dispatch/compiled_targets.h), and offers them as a
 // constant table of function pointers behind a header with no SIMD in it. Loops
 // know widths and counts, but no element types, shapes or errors. They choose
 // nothing: a plan names a loop, and the table is indexed by that name.

@@ -1,5 +1,6 @@
 // Copies, combines and counts the words of bitmaps.
 
+#define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
 #include "pluck/dispatch/compiled_targets.h"
 
 #include <algorithm>

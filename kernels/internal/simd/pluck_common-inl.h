@@ -1,15 +1,18 @@
 // What the files of loops share. Highway includes it once for each target.
 
 #ifndef PLUCK_DEFINE_GETTER
-// Defines Get<Table>, which picks among the `kLoops` of every target. Highway
-// may name the baseline twice, so this is no switch.
+// Defines `name`, which gives the `kLoops` of the best target that this file
+// was compiled for and that is no better than its argument. Lower bits are
+// better targets. Highway may name the baseline twice, so this is no switch.
 #define PLUCK_RETURN_LOOPS(TARGET, NAMESPACE) \
-  if (target == (TARGET)) return NAMESPACE::kLoops;
-#define PLUCK_DEFINE_GETTER(Table)          \
-  const Table& Get##Table(int64_t target) { \
-    HWY_VISIT_TARGETS(PLUCK_RETURN_LOOPS)   \
-    return HWY_STATIC_DISPATCH(kLoops);     \
+  if ((usable & -usable) == (TARGET)) return NAMESPACE::kLoops;
+#define PLUCK_DEFINE_NAMED_GETTER(Table, name)      \
+  const Table& name(int64_t target) {               \
+    const int64_t usable = (HWY_TARGETS) & -target; \
+    HWY_VISIT_TARGETS(PLUCK_RETURN_LOOPS)           \
+    return HWY_STATIC_DISPATCH(kLoops);             \
   }
+#define PLUCK_DEFINE_GETTER(Table) PLUCK_DEFINE_NAMED_GETTER(Table, Get##Table)
 #endif
 
 #if defined(PLUCK_KERNELS_INTERNAL_SIMD_COMMON_INL_H_) == \

@@ -1,5 +1,6 @@
 // Copies rows.
 
+#define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
 #include "pluck/dispatch/compiled_targets.h"
 
 #include <algorithm>
@@ -204,30 +205,6 @@ void CopyByMemcpy(const RowCopy& copy) {
   }
 }
 
-template <typename T>
-void GatherRows(const RowCopy& copy) {
-  PLUCK_PRECONDITION(copy.row_bytes == sizeof(T) &&
-                     Address(copy.source) % sizeof(T) == 0);
-  const LineTag<int64_t> d64;
-  const hn::Rebind<T, decltype(d64)> d;
-  const size_t lanes = hn::Lanes(d);
-  const RowCopy c = copy;  // No store below can alias this.
-  const auto* const source = reinterpret_cast<const T*>(c.source);
-  size_t i = 0;
-  for (; i + lanes <= c.count; i += lanes) {
-    const auto wide = hn::LoadU(d64, c.offsets + i);
-    if constexpr (sizeof(T) == 8) {
-      StoreBytes(hn::GatherOffset(d, source, wide), d, c.out + i * sizeof(T));
-    } else {
-      StoreBytes(hn::GatherOffset(d, source, hn::DemoteTo(d, wide)), d,
-                 c.out + i * sizeof(T));
-    }
-  }
-  for (; i < c.count; ++i) {
-    std::memcpy(c.out + i * sizeof(T), c.source + c.offsets[i], sizeof(T));
-  }
-}
-
 void ShiftBytes(const uint8_t* in, int shift, size_t count, uint8_t* out) {
   const LineTag<uint8_t> d;
   size_t i = 0;
@@ -268,8 +245,6 @@ constexpr CopyLoops kLoops = {
         {{CopyWideRows<false, false>, CopyWideRows<false, true>},
          {CopyWideRows<true, false>, CopyWideRows<true, true>}},
         {{CopyByMemcpy}},
-        {{GatherRows<int32_t>}},
-        {{GatherRows<int64_t>}},
     },
     StreamBytes,
     FlushStreams,

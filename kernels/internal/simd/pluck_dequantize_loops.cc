@@ -1,5 +1,6 @@
 // Turns codes into floats, and converts between floats.
 
+#define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
 #include "pluck/dispatch/compiled_targets.h"
 
 #include <algorithm>

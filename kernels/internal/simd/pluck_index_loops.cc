@@ -1,5 +1,6 @@
 // Checks indices and turns them into offsets.
 
+#define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
 #include "pluck/dispatch/compiled_targets.h"
 
 #include <algorithm>

@@ -1,5 +1,8 @@
 // Picks from small tables with no list of offsets.
 
+// Rows are loaded one by one. The only instruction that helps is SSE4's load of
+// a lane.
+#define PLUCK_SKIPPED_TARGETS (~HWY_SSE4)
 #include "pluck/dispatch/compiled_targets.h"
 
 #include <algorithm>
@@ -113,27 +116,6 @@ LookupEnd LookUpRepaired(const Lookup& lookup) {
   return {l.count, 0};
 }
 
-// With one vector to a step, the patterns stay in registers.
-template <size_t kWindows, bool kOneVector>
-void ShuffleSlabs(const Shuffle& given, const uint8_t* HWY_RESTRICT in,
-                  size_t steps, uint8_t* HWY_RESTRICT out) {
-  const hn::CappedTag<uint8_t, Shuffle::kBytes> d;
-  const size_t vectors = kOneVector ? 1 : given.vectors;
-  const Shuffle shuffle = given;  // No store below can alias this.
-  for (; steps != 0; --steps, in += shuffle.in_step, out += shuffle.out_step) {
-    for (size_t v = 0; v < vectors; ++v) {
-      auto bytes = hn::Zero(d);
-      HWY_UNROLL(4)
-      for (size_t w = 0; w < kWindows; ++w) {
-        bytes = hn::Or(bytes, hn::TableLookupBytesOr0(
-                                  hn::LoadU(d, in + shuffle.starts[v][w]),
-                                  hn::Load(d, shuffle.patterns[v][w])));
-      }
-      hn::StoreU(bytes, d, out + v * Shuffle::kBytes);
-    }
-  }
-}
-
 #define PLUCK_LOOK_UP(T, form)                                                \
   {                                                                           \
     LookUp<T, kLookupRowBytes[0], form>, LookUp<T, kLookupRowBytes[1], form>, \
@@ -162,10 +144,6 @@ constexpr LookupLoops kLoops = {
       PLUCK_REPAIRED(int64_t, LookupForm::kClipped)},
      {PLUCK_REPAIRED(int32_t, LookupForm::kWrapped),
       PLUCK_REPAIRED(int64_t, LookupForm::kWrapped)}},
-    {{ShuffleSlabs<1, false>, ShuffleSlabs<1, true>},
-     {ShuffleSlabs<2, false>, ShuffleSlabs<2, true>},
-     {ShuffleSlabs<3, false>, ShuffleSlabs<3, true>},
-     {ShuffleSlabs<4, false>, ShuffleSlabs<4, true>}},
 };
 
 #undef PLUCK_LOOK_UP

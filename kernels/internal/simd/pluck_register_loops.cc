@@ -1,5 +1,6 @@
 // Looks up bytes in tables that fit in registers.
 
+#define PLUCK_SKIPPED_TARGETS (HWY_AVX3_DL | HWY_NEON)
 #include "pluck/dispatch/compiled_targets.h"
 
 #include <algorithm>
@@ -84,12 +85,37 @@ void ByPattern(const PatternLookup& given) {
   }
 }
 
+// With one vector to a step, the patterns stay in registers.
+template <size_t kWindows, bool kOneVector>
+void ShuffleSlabs(const Shuffle& given, const uint8_t* HWY_RESTRICT in,
+                  size_t steps, uint8_t* HWY_RESTRICT out) {
+  const hn::CappedTag<uint8_t, Shuffle::kBytes> d;
+  const size_t vectors = kOneVector ? 1 : given.vectors;
+  const Shuffle shuffle = given;  // No store below can alias this.
+  for (; steps != 0; --steps, in += shuffle.in_step, out += shuffle.out_step) {
+    for (size_t v = 0; v < vectors; ++v) {
+      auto bytes = hn::Zero(d);
+      HWY_UNROLL(4)
+      for (size_t w = 0; w < kWindows; ++w) {
+        bytes = hn::Or(bytes, hn::TableLookupBytesOr0(
+                                  hn::LoadU(d, in + shuffle.starts[v][w]),
+                                  hn::Load(d, shuffle.patterns[v][w])));
+      }
+      hn::StoreU(bytes, d, out + v * Shuffle::kBytes);
+    }
+  }
+}
+
 constexpr RegisterLoops kLoops = {
     {{ByPlanes<1, 1>, ByPlanes<1, 2>, ByPlanes<1, 4>, ByPlanes<1, 8>,
       ByPlanes<1, 16>},
      {ByPlanes<2, 1>, ByPlanes<2, 2>, ByPlanes<2, 4>, ByPlanes<2, 8>},
      {ByPlanes<4, 1>, ByPlanes<4, 2>, ByPlanes<4, 4>}},
     {ByPattern<1>, ByPattern<2>, ByPattern<4>, ByPattern<8>, ByPattern<16>},
+    {{ShuffleSlabs<1, false>, ShuffleSlabs<1, true>},
+     {ShuffleSlabs<2, false>, ShuffleSlabs<2, true>},
+     {ShuffleSlabs<3, false>, ShuffleSlabs<3, true>},
+     {ShuffleSlabs<4, false>, ShuffleSlabs<4, true>}},
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Tests elements, and writes a bit for each.
 
+#define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
 #include "pluck/dispatch/compiled_targets.h"
 
 #include "pluck/kernels/internal/simd/scan_loops.h"

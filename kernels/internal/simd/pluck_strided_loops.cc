@@ -1,5 +1,6 @@
 // Copies elements that are not next to each other in memory.
 
+#define PLUCK_SKIPPED_TARGETS (HWY_AVX3_DL | HWY_NEON)
 #include "pluck/dispatch/compiled_targets.h"
 
 #include <algorithm>

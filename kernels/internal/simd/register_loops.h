@@ -47,6 +47,21 @@ struct PatternLookup {
   size_t out_stride;
 };
 
+// Makes the output of a few small slabs by byte shuffles. Each vector of the
+// output is put together from several loads, called windows.
+struct Shuffle {
+  static constexpr int64_t kBytes = 16;
+  static constexpr int64_t kMaxVectors = 8;
+  static constexpr int64_t kMaxWindows = 4;
+  static constexpr uint8_t kZero = 0x80;  // In a pattern: not from this window.
+
+  size_t vectors;
+  size_t in_step;
+  size_t out_step;  // May be less than is stored; the next step overwrites it.
+  size_t starts[kMaxVectors][kMaxWindows];
+  alignas(kBytes) uint8_t patterns[kMaxVectors][kMaxWindows][kBytes];
+};
+
 struct RegisterLoops {
   // Returns how many rows it did: whole vectors, up to the first vector that
   // has an index above `last_row`. By [log2 of a row's bytes][log2 of the
@@ -56,6 +71,12 @@ struct RegisterLoops {
   // By log2 of the parts. Reads all parts of each table. If the pattern is less
   // than kCacheLine bytes, may write that many for each table.
   void (*by_pattern[5])(const PatternLookup& lookup);
+
+  // By [windows - 1][has one vector]. Each step may read and write up to
+  // Shuffle::kBytes past its own slabs and their output.
+  void (*shuffle[Shuffle::kMaxWindows][2])(const Shuffle& shuffle,
+                                           const uint8_t* in, size_t steps,
+                                           uint8_t* out);
 };
 
 const RegisterLoops& GetRegisterLoops(int64_t target);

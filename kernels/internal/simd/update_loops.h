@@ -29,13 +29,13 @@ enum class Lane : uint8_t {
   kInt32,
   kInt64,
   kBool,
+  // int64, whose lowest value is NaT and wins. Only for kAdd, kMul and kMax.
+  kTime,
   // Not for kAssign. They need the default floating-point mode.
   kFloat16,
   kBFloat16,
   kFloat32,
   kFloat64,
-  // int64, whose lowest value is NaT and wins. Only for kAdd, kMul and kMax.
-  kTime,
   // Only for kMul. Complex numbers are added as pairs of floats.
   kComplex64,
   kComplex128,
@@ -115,7 +115,18 @@ struct UpdateLoops {
                     size_t owners, uint8_t* out);
 };
 
+// All but the loops that take one element at a time.
 const UpdateLoops& GetUpdateLoops(int64_t target);
+
+// Those loops are compiled for fewer targets, so they have tables of their own:
+// kOneElement, kElementByElement and `direct`.
+const UpdateLoops& GetIntegerUpdateLoops(int64_t target);
+const UpdateLoops& GetFloatUpdateLoops(int64_t target);
+
+inline const UpdateLoops& GetElementUpdateLoops(int64_t target, Lane lane) {
+  return lane <= Lane::kTime ? GetIntegerUpdateLoops(target)
+                             : GetFloatUpdateLoops(target);
+}
 
 }  // namespace pluck::internal
 

@@ -1,26 +1,26 @@
-// Reduces bags of rows in registers.
+// Reduces bags of rows in registers. Highway includes it once for each target.
 
-#include "pluck/dispatch/compiled_targets.h"
+#if defined(PLUCK_KERNELS_INTERNAL_SIMD_BAGS_INL_H_) == \
+    defined(HWY_TARGET_TOGGLE)
+#ifdef PLUCK_KERNELS_INTERNAL_SIMD_BAGS_INL_H_
+#undef PLUCK_KERNELS_INTERNAL_SIMD_BAGS_INL_H_
+#else
+#define PLUCK_KERNELS_INTERNAL_SIMD_BAGS_INL_H_
+#endif
 
 #include <algorithm>
 #include <limits>
 #include <type_traits>
 #include <utility>
 
-#include "pluck/kernels/internal/simd/bag_loops.h"
-
-// clang-format off
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/internal/simd/pluck_bag_loops.cc"
-#include "hwy/foreach_target.h"
 #include "kernels/internal/simd/pluck_numbers-inl.h"
-// clang-format on
+#include "pluck/kernels/internal/simd/bag_loops.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pluck::internal::HWY_NAMESPACE {
-namespace {
 
-// Used as FusedRow is, but its elements are the totals, or are widened to them.
+// A row of elements that are the totals' type, or are widened to it. It has the
+// same members as FusedRow.
 template <typename T>
 struct PlainRow {
   using Total = std::conditional_t<kIsShortFloat<T>, float, T>;
@@ -220,25 +220,6 @@ size_t ReduceBags(const BagWork& work) {
 #undef PLUCK_FOR_EACH_TOTAL
 #undef PLUCK_FOR_TOTAL
 
-size_t NarrowIntegers(const uint8_t* totals, size_t count, uint8_t* out) {
-  size_t i = 0;
-  const auto narrow = [&](auto d) HWY_ATTR {
-    const hn::Rebind<int32_t, decltype(d)> d32;
-    for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
-      const auto wide = LoadBytes(d, totals + i * sizeof(int64_t));
-      const auto cut = hn::BitCast(
-          d32, hn::TruncateTo(
-                   hn::RebindToUnsigned<decltype(d32)>(),
-                   hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), wide)));
-      if (!hn::AllTrue(d, hn::Eq(hn::PromoteTo(d, cut), wide))) return;
-      StoreBytes(cut, d32, out + i * sizeof(int32_t));
-    }
-  };
-  narrow(LineTag<int64_t>());
-  narrow(hn::CappedTag<int64_t, 1>());
-  return i;
-}
-
 // Sums get every size from 16 bytes to eight vectors. The others need registers
 // of their own, and get every other size up to four, which saves build time.
 template <class Row, BagCombine kCombine, size_t kLog2>
@@ -260,8 +241,8 @@ constexpr BagLoops::Reduce LoopOrNull() {
 
 // Each number stands for a BagCombine and a size.
 template <class Row, size_t... kNumbers>
-constexpr void AddLoops(BagLoops& table, BagElement element,
-                        std::index_sequence<kNumbers...> /*numbers*/) {
+constexpr void AddEachLoop(BagLoops& table, BagElement element,
+                           std::index_sequence<kNumbers...> /*numbers*/) {
   auto& loops = table.reduce[static_cast<int>(element)];
   ((loops[kNumbers / kStripSizes][kNumbers % kStripSizes] =
         LoopOrNull<Row, static_cast<BagCombine>(kNumbers / kStripSizes),
@@ -269,30 +250,14 @@ constexpr void AddLoops(BagLoops& table, BagElement element,
    ...);
 }
 
-constexpr BagLoops MakeLoops() {
-  BagLoops table = {{}, NarrowIntegers};
-  const std::make_index_sequence<size_t{kBagCombines} * kStripSizes> all;
-  AddLoops<PlainRow<float>>(table, BagElement::kFloat32, all);
-  AddLoops<PlainRow<Half>>(table, BagElement::kFloat16, all);
-  AddLoops<PlainRow<Brain>>(table, BagElement::kBFloat16, all);
-  AddLoops<PlainRow<double>>(table, BagElement::kFloat64, all);
-  AddLoops<PlainRow<int32_t>>(table, BagElement::kInt32, all);
-  AddLoops<WideRow>(table, BagElement::kWideInt32, all);
-  AddLoops<PlainRow<int64_t>>(table, BagElement::kInt64, all);
-  AddLoops<FusedRow<8>>(table, BagElement::kFused8Bits, all);
-  AddLoops<FusedRow<4>>(table, BagElement::kFused4Bits, all);
-  AddLoops<FusedRow<2>>(table, BagElement::kFused2Bits, all);
-  return table;
+template <class Row>
+constexpr void AddLoops(BagLoops& table, BagElement element) {
+  AddEachLoop<Row>(
+      table, element,
+      std::make_index_sequence<size_t{kBagCombines} * kStripSizes>());
 }
 
-constexpr BagLoops kLoops = MakeLoops();
-
-}  // namespace
 }  // namespace pluck::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace pluck::internal {
-PLUCK_DEFINE_GETTER(BagLoops)
-}  // namespace pluck::internal
-#endif
+#endif  // PLUCK_KERNELS_INTERNAL_SIMD_BAGS_INL_H_

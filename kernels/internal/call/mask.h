@@ -1,0 +1,34 @@
+// The argument of an operator that selects by hits: a view to test, or a scan.
+
+#ifndef PLUCK_KERNELS_INTERNAL_CALL_MASK_H_
+#define PLUCK_KERNELS_INTERNAL_CALL_MASK_H_
+
+#include "pluck/kernels/comparison.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::internal {
+
+struct ScanState;
+
+// What it points to must outlive the call.
+struct Mask {
+  // The hits of `x` pass `test`, or if that is null, are not zero.
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Mask(const TensorView& x, const Comparison* test = nullptr)
+      : view(&x), comparison(test) {}
+
+  // Null stands for a NonZeroScan that was moved from, which is an error.
+  explicit Mask(const ScanState* kept) : scan(kept) {}
+
+  // Whether testing it takes so long that other errors should be found first.
+  // The view may be invalid.
+  bool is_long() const { return view != nullptr && view->size() >= 1 << 16; }
+
+  const TensorView* view = nullptr;
+  const Comparison* comparison = nullptr;
+  const ScanState* scan = nullptr;
+};
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_CALL_MASK_H_

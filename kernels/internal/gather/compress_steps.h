@@ -1,0 +1,22 @@
+// The step that Compress and its relatives share. Its arguments have been
+// checked.
+
+#ifndef PLUCK_KERNELS_INTERNAL_GATHER_COMPRESS_STEPS_H_
+#define PLUCK_KERNELS_INTERNAL_GATHER_COMPRESS_STEPS_H_
+
+#include <cstddef>
+
+#include "absl/status/status.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/masks/bitmap.h"
+
+namespace pluck::internal {
+
+// Copies the rows that a bitmap picks. It covers the dimensions [begin, end) of
+// the data, flattened, and has no hit beyond them.
+absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
+                          size_t end, const Bitmap& bitmap, void* out);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_GATHER_COMPRESS_STEPS_H_

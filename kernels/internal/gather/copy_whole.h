@@ -1,0 +1,17 @@
+// Copies a whole tensor, of any type and layout, to contiguous memory.
+
+#ifndef PLUCK_KERNELS_INTERNAL_GATHER_COPY_WHOLE_H_
+#define PLUCK_KERNELS_INTERNAL_GATHER_COPY_WHOLE_H_
+
+#include "absl/status/status.h"
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/types/tensor_view.h"
+
+namespace pluck::internal {
+
+// The data is valid and not empty, and `out` does not overlap it.
+absl::Status CopyWhole(Call& call, const TensorView& data, void* out);
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_GATHER_COPY_WHOLE_H_
