@@ -49,7 +49,6 @@ scatter_elements = _on_openmp(_native.scatter_elements)
 def with_numpy_names(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Lets `function` take NumPy's names for its arguments, as PyTorch's own functions do."""
 
-    @functools.wraps(function)
     def renaming(*args: Any, **kwargs: Any) -> _R:
         if kwargs:
             for alias, name in _NUMPY_NAMES:
@@ -57,7 +56,9 @@ def with_numpy_names(function: Callable[_P, _R]) -> Callable[_P, _R]:
                     kwargs[name] = kwargs.pop(alias)
         return function(*args, **kwargs)
 
-    return renaming
+    # torch.compile keeps its graphs in the code object, and allows only a few for each.
+    renaming.__code__ = renaming.__code__.replace(co_name=function.__name__)
+    return functools.wraps(function)(renaming)
 
 
 def is_recorded() -> bool:

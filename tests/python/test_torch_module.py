@@ -255,6 +255,16 @@ def test_a_graph_serves_sizes_on_both_sides_of_few(monkeypatch, way):
     assert graph(torch.ones(500), torch.arange(500)).tolist() == [4] * 500
 
 
+def test_each_compiled_function_has_its_own_limit_of_graphs(monkeypatch):
+    monkeypatch.undo()
+    i = torch.arange(3)
+    for dtype in (torch.float32, torch.float64, torch.int32):
+        x = torch.arange(3, dtype=dtype)
+        for name, arguments in [("gather", (0, i)), ("take", (i,)), ("index_select", (0, i))]:
+            graph = torch.compile(getattr(pt, name), fullgraph=True, backend="eager")
+            assert torch.equal(graph(x, *arguments), x)
+
+
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="There is one core.")
 @pytest.mark.parametrize("variable", ["OMP_PROC_BIND", "GOMP_CPU_AFFINITY"])
 @pytest.mark.parametrize("imports", ["torch, pluck", "pluck, torch"])
