@@ -1,5 +1,6 @@
 """A cast rounds a float, and changes no other value. These also run under NumPy 1.24."""
 
+import collections
 import datetime
 import sys
 from decimal import Decimal
@@ -207,6 +208,8 @@ def test_pluck_numpy_casts_as_numpy_does():
         [BIG + 1, 0.5],
         [[0.5], [BIG + 1]],
         [2**63 + 1, -1],
+        range(2**63 - 1, 2**63 + 1),
+        collections.UserList([BIG + 1, 0.5]),
         [np.array([BIG + 1]), np.array([0.5])],
         [np.datetime64("9999-01-01"), np.datetime64(1, "ns")],
     ],
