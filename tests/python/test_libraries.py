@@ -1,7 +1,7 @@
 """The arrays of PyTorch, JAX, Arrow, Polars and pandas. tests/checks/libraries runs these."""
 
-import decimal
 import datetime
+import decimal
 
 import jax.numpy as jnp
 import numpy as np
