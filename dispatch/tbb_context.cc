@@ -89,6 +89,8 @@ class InOwnArena final : public TbbExecutor {
   // The arena has one slot for callers. A second caller does not wait for it,
   // but works alone until the slot is free.
   void RunInArena(size_t runners, Shares& shares, Task task) override {
+    // The count may have fallen since the caller asked for it.
+    runners = std::min(runners, threads_.load(std::memory_order_relaxed));
     while (slot_is_taken_.exchange(true, std::memory_order_acquire)) {
       if (!shares.RunOne(task)) return;
     }
@@ -123,12 +125,12 @@ class InCallersArena final : public TbbExecutor {
   void RunInArena(size_t runners, Shares& shares, Task task) override {
     const size_t slots = tbb::this_task_arena::max_concurrency();
     if (UsesSpare(slots)) return spare_.RunInArena(runners, shares, task);
-    const size_t demand = (demand_ += slots - 1);
-    const absl::Cleanup leave = [&] { demand_ -= slots - 1; };
-    if (HasWorkers(std::min(demand, PoolLimit() - 1))) {
+    // The whole pool is needed even for a small arena: oneTBB adds up what all
+    // arenas ask for, and they go on asking for a while after their last task.
+    if (HasWorkers(PoolLimit() - 1)) {
       Spread(runners, shares, task);
     } else if (was_refused_) {
-      spare_.RunInArena(std::min(runners, spare_.Concurrency()), shares, task);
+      spare_.RunInArena(runners, shares, task);
     }
   }
 
@@ -157,7 +159,6 @@ class InCallersArena final : public TbbExecutor {
       chosen_ != kNoCpuLimit ? chosen_ : internal::CpuQuota();
   InOwnArena spare_{std::min(usable_, internal::AffinityMask().count())};
 
-  std::atomic<size_t> demand_ = 0;   // For workers, by the calls now running.
   std::atomic<size_t> workers_ = 0;  // That are known to exist.
   std::atomic<bool> is_starting_ = false;
   std::atomic<bool> was_refused_ = false;

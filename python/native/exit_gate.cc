@@ -1,5 +1,6 @@
 #include "pluck/python/native/exit_gate.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 namespace pluck::python {
@@ -19,6 +20,8 @@ void InsideGate::Install() {
                                   return nb::none().release().ptr();
                                 },
                                 METH_O, nullptr};
+  // A forked child has none of the other threads' calls to wait for.
+  pthread_atfork(nullptr, nullptr, [] { calls_ = depth_; });
   nb::module_::import_("atexit").attr("register")(
       Own(PyCFunction_New(&handler, nullptr)),
       nb::capsule(&calls_, [](void* /*unused*/) noexcept {

@@ -52,9 +52,18 @@ def test_a_call_uses_the_threads_that_it_can_get(command, room):
     assert counts(command, ROOM_FOR_THREADS=room) == (1 + room, 1 + room)
 
 
-@pytest.mark.parametrize(("way", "threads"), [("own", 16), ("default", 16), ("arena", 12)])
+@pytest.mark.parametrize(("way", "threads"), [("own", 16), ("default", 16)])
 def test_with_just_enough_room_a_call_has_all_its_threads(way, threads):
     assert counts(WAYS[way], ROOM_FOR_THREADS=threads - 1) == (threads, threads)
+
+
+def test_a_small_arena_keeps_its_size():
+    assert counts(WAYS["arena"], ROOM_FOR_THREADS=15) == (12, 16)
+
+
+@pytest.mark.parametrize("room", [3, 4, 6])
+def test_several_arenas_in_turn(room):
+    assert counts([PROBE, "arenas"], ROOM_FOR_THREADS=room)[-2:] == (4, 1 + min(room, 3))
 
 
 @pytest.mark.parametrize("room", [0, 1, 3, 5])

@@ -122,7 +122,7 @@ const uint8_t* Blend(const uint8_t* data, const uint64_t* words, size_t count,
 // Highway's BlendedStore may load a vector, blend it and store all of it, which
 // would undo another thread's write to a neighbour. So the masked stores of
 // AVX-512 and SVE are named here. Those of AVX2 lack narrow lanes, and on AMD's
-// CPUs take longer than a store for each hit.
+// CPUs are no faster than a store for each hit.
 #if (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3) || HWY_TARGET_IS_SVE
 
 template <class D>
