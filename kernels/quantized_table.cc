@@ -1,6 +1,7 @@
 #include "pluck/kernels/quantized_table.h"
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 
 #include "pluck/base/status.h"
@@ -237,10 +238,15 @@ absl::StatusOr<QuantizedRows> DescribeGgml(const TensorView& rows,
 }  // namespace
 
 QuantizedTable::QuantizedTable(const TableState& state)
-    : state_(std::make_shared<const TableState>(state)) {}
+    : codes_(state.codes),
+      scales_(state.scales),
+      zero_points_(state.zero_points) {
+  std::memcpy(rows_, &state.rows, sizeof(state.rows));
+}
 
 TensorShape QuantizedTable::shape() const {
-  return {state_->rows.rows, state_->rows.width};
+  const QuantizedRows rows = TableState::Of(*this).rows;
+  return {rows.rows, rows.width};
 }
 
 absl::StatusOr<QuantizedTable> QuantizedTable::FromBlocks(

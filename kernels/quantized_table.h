@@ -14,7 +14,6 @@
 #define PLUCK_KERNELS_QUANTIZED_TABLE_H_
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <variant>
 
@@ -84,7 +83,12 @@ class QuantizedTable {
 
   explicit QuantizedTable(const internal::TableState& state);
 
-  std::shared_ptr<const internal::TableState> state_;
+  // The layout of the rows, which is private. It is kept here, and not on the
+  // heap, so that a table may be made for each call.
+  char rows_[192] = {};
+  TensorView codes_;
+  TensorView scales_;
+  TensorView zero_points_;
 };
 
 }  // namespace pluck

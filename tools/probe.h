@@ -12,6 +12,9 @@
 
 namespace pluck::tools {
 
+inline constexpr int64_t kKiB = 1 << 10;
+inline constexpr int64_t kMiB = 1 << 20;
+
 struct Probe {
   std::string kind;  // For people, such as "Gather, sorted indices".
   std::function<absl::Status(const Context&)> run;

@@ -20,9 +20,6 @@
 namespace pluck::tools {
 namespace {
 
-constexpr int64_t kKiB = 1 << 10;
-constexpr int64_t kMiB = 1 << 20;
-
 // Both buffers leave room for Vary(), which adds up to a quarter.
 constexpr int64_t kHugeTable = 128 * kMiB;
 constexpr int64_t kHugeTableTravel = 32 * kMiB;

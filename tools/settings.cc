@@ -12,9 +12,6 @@ namespace {
 using internal::Tuning;
 using internal::TuningOf;
 
-constexpr int64_t kKiB = 1 << 10;
-constexpr int64_t kMiB = 1 << 20;
-
 struct Choices {
   Key key;
   std::vector<int64_t> values;

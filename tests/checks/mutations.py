@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# A file in kernels/, some of its code, and what that becomes.
+# A file in kernels/ or in a package of kernels/internal/, some of its code, and what that becomes.
 BREAKS = [
     ("simd/pluck_index_loops.cc", "axis.size - 1", "axis.size"),
     ("simd/pluck_scan_loops.cc", "if (kExcept0x80)", "if (false)"),
@@ -23,28 +23,32 @@ BREAKS = [
     ("simd/pluck_lookup_loops.cc", "index >= limit", "index > limit"),
     ("layout/strided_layout.h", "size - column, count - done", "size, count - done"),
     ("layout/offset_pattern.h", "step += steps_", "step += 1"),
-    ("rows/first_bad_index.h", "position < first_->position", "position > first_->position"),
-    ("rows/repair_index.h", "rest < 0 ? rest + size : rest", "rest < 0 ? -rest : rest"),
-    ("rows/index_picks.cc", "size <= kNarrow && std::abs(stride) <= kNarrow", "kNarrow != 0"),
-    ("rows/tiny_gather.cc", "static_cast<uint64_t>(index) <", "static_cast<uint64_t>(index) <="),
-    ("rows/copy_plan.cc", "kGrain = 64", "kGrain = 63"),
+    ("picks/first_bad_index.h", "position < first_->position", "position > first_->position"),
+    ("picks/repair_index.h", "rest < 0 ? rest + size : rest", "rest < 0 ? -rest : rest"),
+    ("picks/index_picks.cc", "size <= kNarrow && std::abs(stride) <= kNarrow", "kNarrow != 0"),
+    ("gather/tiny_gather.cc", "static_cast<uint64_t>(index) <", "static_cast<uint64_t>(index) <="),
+    ("gather/copy_plan.cc", "kGrain = 64", "kGrain = 63"),
     ("layout/packed_bits.h", "if (i >= count) return;", "if (i + 1 >= count) return;"),
-    ("rows/shuffle.cc", "region.slabs - spare", "region.slabs - spare / 2"),
-    ("rows/copy_sinks.cc", "/ 8] = 0;", "/ 8] |= 0;"),
-    ("rows/compress_rows.cc", "words * 64 * width + kSpill", "1"),
+    ("gather/small_slabs.cc", "region.slabs - spare", "region.slabs - spare / 2"),
+    ("gather/copy_sinks.cc", "/ 8] = 0;", "/ 8] |= 0;"),
+    ("gather/compress_rows.cc", "words * 64 * width + kSpill", "1"),
     ("masks/coordinates.cc", "coordinate + span < dim", "coordinate + span <= dim"),
     ("masks/coordinate_plan.cc", "shape[k] > kShortDim", "shape[k] > 4 * kShortDim"),
-    ("masks/scan.cc", "out[words - 1] ^= padding;", ""),
+    ("masks/run_scan.cc", "out[words - 1] ^= padding;", ""),
     ("masks/hit_rule.cc", "0x7FFF'FFFF'7FFF'FFFF", "0x7FFF'FFFF'FFFF'FFFF"),
     ("masks/key_range.cc", "FloatOrder(0x7E, 3, 7)", "FloatOrder(0x7F, 3, 7)"),
     ("compress.cc", "bitmap.LastHit() >= size", "bitmap.LastHit() > size"),
-    ("scatter_steps.cc", "!scattering_.out_is_new && !checks_itself", "false && !checks_itself"),
-    ("scatter_steps.cc", "first_update += (picked[dim] - 1) * stride;", ""),
-    ("updates/arithmetic.cc", "orders ? Lane::kInt8 : Lane::kUInt8", "Lane::kUInt8"),
-    ("updates/scatter_plan.cc", "? 1 : rows_.picks_per_table", "? 1 : 1"),
-    ("updates/run_scatter.cc", "const DefaultFloatMode mode;", ""),
-    ("updates/partition.cc", "owners[done + i] = owners_;", "owners[done + i] = 0;"),
-    ("updates/expand_values.cc", "* width < kSpill", "* width < -kSpill"),
+    (
+        "scatter/scatter_steps.cc",
+        "!scattering_.out_is_new && !checks_itself",
+        "false && !checks_itself",
+    ),
+    ("scatter/scatter_steps.cc", "first_update += (picked[dim] - 1) * stride;", ""),
+    ("scatter/arithmetic.cc", "orders ? Lane::kInt8 : Lane::kUInt8", "Lane::kUInt8"),
+    ("scatter/scatter_plan.cc", "? 1 : rows_.picks_per_table", "? 1 : 1"),
+    ("scatter/run_scatter.cc", "const DefaultFloatMode mode;", ""),
+    ("scatter/partition.cc", "owners[done + i] = owners_;", "owners[done + i] = 0;"),
+    ("scatter/expand_values.cc", "* width < kSpill", "* width < -kSpill"),
     ("bags/bag_reducer.cc", "carried_rows_ += last", "carried_rows_ = last"),
     ("bags/bag_plan.cc", "columns - (int64_t{1} << last), 1", "columns - rest, 1"),
     ("bags/bag_bounds.cc", "b < a || b > picks_", "b > picks_"),
@@ -54,7 +58,7 @@ BREAKS = [
     ("quantized_table.cc", "is_q8 ? 0 : 8", "is_q8 ? 0 : 7"),
     ("simd/pluck_bit_loops.cc", "kMostRows = 255", "kMostRows = 256"),
     ("simd/pluck_bit_loops.cc", "shift != 0 ? 1 : 0", "0"),
-    ("masks/count_along.cc", "0, 1, size % width", "0, 0, size % width"),
+    ("masks/axis_counts.cc", "0, 1, size % width", "0, 0, size % width"),
     ("count_along.cc", "factor *= x.shape()[i]", "factor = x.shape()[i]"),
 ]
 
@@ -72,7 +76,7 @@ def run_tests(tree):
 
 
 def try_break(tree, name, code, broken):
-    path = tree / "kernels" / name
+    path = tree / "kernels" / ("internal" if "/" in name else "") / name
     original = path.read_text()
     pattern = r"\s*".join(map(re.escape, code.split()))
     changed, found = re.subn(pattern, broken, original, count=1)

@@ -2,6 +2,7 @@
 // the context's concurrency and the number of threads in the process.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <iostream>
@@ -43,6 +44,14 @@ bool Run(const std::string& way) {
   if (way == "arena") {
     return tbb::task_arena(12).execute(
         [] { return Report(pluck::TbbContext()); });
+  }
+  if (way == "arenas") {
+    std::array<tbb::task_arena, 3> arenas = {4, 4, 4};
+    for (int turn = 0; turn < 12; ++turn) {
+      if (!arenas[turn % 3].execute([] { return Report(pluck::TbbContext()); }))
+        return false;
+    }
+    return true;
   }
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                   3);

@@ -50,8 +50,8 @@ INSTANTIATE_TEST_SUITE_P(Targets, Loops,
 
 TEST_P(Loops, EveryRowLoopCopiesItsRows) {
   const CopyLoops& loops = GetCopyLoops(target());
-  const size_t sizes[kRowLoops] = {1,  2,  3,  4,   7,   8,   12, 16, 24,
-                                   32, 48, 64, 112, 200, 300, 4,  8};
+  const size_t sizes[kRowLoops] = {1,  2,  3,  4,  7,   8,   12, 16,
+                                   24, 32, 48, 64, 112, 200, 300};
   constexpr size_t kRows = 50;
   constexpr size_t kLookahead = 4;
   for (int loop = 0; loop < kRowLoops; ++loop) {
