@@ -135,11 +135,23 @@ def polars_elements(arrays: Any) -> Any:
         return arrays.explode()
 
 
+def _check_polars_type(kind: Any) -> None:
+    """Polars panics when it converts an integer of 128 bits, at any depth."""
+    if hasattr(kind, "inner"):
+        _check_polars_type(kind.inner)
+    elif hasattr(kind, "fields"):
+        for field in kind.fields:
+            _check_polars_type(field.dtype)
+    elif type(kind).__name__ in ("Int128", "UInt128"):
+        raise TypeError(f"Polars' dtype {kind} is not supported; cast it to 64 bits first")
+
+
 def from_polars(x: Any) -> Column:
     import polars as pl
 
     if isinstance(x, pl.DataFrame):
         return stacked(x, [from_polars(column) for column in x.get_columns()], axis=1)
+    _check_polars_type(x.dtype)
     if x.dtype == pl.Struct:
         return from_polars(x.struct.unnest())
     elements = x

@@ -288,3 +288,20 @@ def test_decimals_are_not_rounded_to_the_floats_beside_them():
     frame = pl.DataFrame({"a": [decimal.Decimal(2**53 + 1)], "b": [0.5]})
     with pytest.raises(TypeError, match="object"):
         pluck.gather(frame, [0])
+
+
+@pytest.mark.parametrize("name", ["Int128", "UInt128"])
+@pytest.mark.parametrize("values", [[1, 0], [1, None], [1, None] * 40_000], ids=len)
+def test_polars_integers_of_128_bits_are_refused_by_name(name, values):
+    x = pl.Series("a", values, getattr(pl, name))
+    frame = pl.DataFrame({"a": x, "b": np.zeros(len(x))})
+    for given in (x, x.reshape((-1, 2)), x.implode(), frame, frame.to_struct(), (x, x)):
+        for call in (
+            lambda x: pluck.gather(x, [0]),
+            lambda x: pluck.scatter([7, 8], [0], x),
+            lambda x: pluck.gather([7, 8], x),
+            lambda x: pluck.count_where(x, ">", 0),
+            pluck.scan_nonzero,
+        ):
+            with pytest.raises(TypeError, match=f"dtype {name} is not supported"):
+                call(given)
