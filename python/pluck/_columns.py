@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import collections
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pluck import _times
+
+SEQUENCES = (list, tuple, collections.deque, collections.UserList)
+_MOST_DIMENSIONS = 64  # NumPy's limit.
 
 
 class Column(NamedTuple):
@@ -36,6 +41,23 @@ class Column(NamedTuple):
         """For a role that needs the values, and not only which of them are zero."""
         if self.loss is not None:
             raise TypeError(f"{self.loss}; pass the parts one at a time, or cast them first")
+
+
+def levels_of(x: Any, kinds: set[type] | None = None) -> Iterator[tuple[Any, set[type]]]:
+    """The items of nested sequences, and their types, one depth at a time.
+
+    `kinds` are the types of the items of x, if the caller has them.
+    """
+    kinds = set(map(type, x)) if kinds is None else kinds
+    for _ in range(_MOST_DIMENSIONS):
+        yield x, kinds
+        nested = {kind for kind in kinds if issubclass(kind, SEQUENCES)}
+        if not nested:
+            return
+        rows = x if nested == kinds else [item for item in x if type(item) in nested]
+        x = list(itertools.chain.from_iterable(rows))
+        kinds = set(map(type, x))
+    raise ValueError(f"a sequence is nested more than {_MOST_DIMENSIONS} deep")
 
 
 def rounds(values: NDArray[Any], dtype: np.dtype[Any]) -> bool:

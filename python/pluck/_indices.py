@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pluck._inputs import REMEDY, in_native_order, read
+from pluck._inputs import REMEDY, in_native_order, needs_readers, read
 
 
 def _integer_for(least: int, most: int) -> type[np.integer[Any]]:
@@ -22,7 +22,7 @@ def _integer_for(least: int, most: int) -> type[np.integer[Any]]:
 
 def _listed_integers(x: Any) -> NDArray[Any] | None:
     """NumPy gives floats for a list that is empty, or mixes signed integers with uint64."""
-    items = np.array(x, object)
+    items = np.array([read(i).values.tolist() for i in x] if needs_readers(x) else x, object)
     try:
         numbers = [operator.index(item) for item in items.flat]
     except TypeError:

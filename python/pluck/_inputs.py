@@ -7,8 +7,8 @@ and of rare dtypes. The extension calls them, unless an input suits as it is.
 
 from __future__ import annotations
 
+import contextlib
 import functools
-import itertools
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from pluck import _columns, _libraries, _tensors
 from pluck._columns import Column
 from pluck._native import _has_kernels
-from pluck._scans import Scan, scan_of_bits
+from pluck._scans import Scan, nulls_of, scan_of_bits
 from pluck._warn import warn
 
 REMEDY = "fill or drop them first (fill_null, fillna)"
@@ -30,15 +30,27 @@ def _from_numpy(x: Any) -> Column:
     return Column(np.asanyarray(x))
 
 
-def _has_columns(x: Any, depth: int) -> bool:
-    """Whether a sequence has columns among its items, down to this depth."""
-    level = [x]
-    for _ in range(depth):
-        level = list(itertools.chain.from_iterable(level))
-        if not _NULLABLE.isdisjoint(map(reader_of, set(map(type, level)))):
-            return True
-        level = [item for item in level if isinstance(item, (list, tuple))]
-    return False
+def _from_scan(x: Scan) -> Column:
+    return Column(np.asarray(x), nulls_of(x))
+
+
+@functools.lru_cache
+def _needs_reader(kind: type) -> bool:
+    """Whether NumPy would mishandle such an item of a sequence.
+
+    It drops masks and nulls. It refuses a tensor that needs a gradient, and stops any other
+    tensor from growing.
+    """
+    reader = reader_of(kind)
+    if reader is _from_numpy:
+        return hasattr(kind, "filled")
+    return reader not in (_from_sequence, _from_other)
+
+
+def needs_readers(x: Any, kinds: set[type] | None = None) -> bool:
+    """Whether the items of a sequence must be read one at a time, and not by NumPy."""
+    found = [kind for _, level in _columns.levels_of(x, kinds) for kind in level]
+    return any(map(_needs_reader, found))
 
 
 def _rounds_integers(x: Any, values: NDArray[Any]) -> bool:
@@ -53,20 +65,25 @@ def _rounds_integers(x: Any, values: NDArray[Any]) -> bool:
     return False
 
 
+def _from_items(x: Any) -> Column:
+    parts = [read(item) for item in x]
+    return _columns.stacked([part.values for part in parts], parts, axis=0)
+
+
 def _from_sequence(x: Any) -> Column:
-    """Its items may be columns, at any depth."""
-    try:
-        values = np.asarray(x)
-    except Exception:
-        if not _has_columns(x, 1):
-            raise
-        return _columns.stacked(None, [read(item) for item in x], axis=0)
-    kind = values.dtype.kind
-    if kind in "biu":
-        return Column(values)
-    mixes_units = kind in "mM" and any(getattr(i, "dtype", None) != values.dtype for i in x)
-    if mixes_units or _has_columns(x, values.ndim - 1):
-        return _columns.stacked(values, [read(item) for item in x], axis=0)
+    """Its items may be any inputs, at any depth."""
+    if isinstance(x, range):
+        kinds: set[type] = set()
+    elif (kinds := set(map(type, x))) == {float}:
+        return Column(np.fromiter(x, np.float64, len(x)))
+    elif kinds == {int}:
+        with contextlib.suppress(OverflowError):
+            return Column(np.fromiter(x, np.int64, len(x)))
+    if needs_readers(x, kinds):
+        return _from_items(x)
+    values = np.asarray(x)
+    if values.dtype.kind in "mM" and any(getattr(i, "dtype", None) != values.dtype for i in x):
+        return _from_items(x)  # Their units may differ.
     loss = _columns.rounding(values.dtype) if _rounds_integers(x, values) else None
     return Column(values, loss=loss)
 
@@ -93,6 +110,7 @@ def _is_arrow(x: object) -> bool:
 _READERS: list[tuple[str, str, Callable[[Any], Column]]] = [
     ("numpy", "ndarray generic", _from_numpy),
     ("pluck", "Column", lambda x: x),
+    ("pluck", "Scan", _from_scan),
     ("pluck", "QuantizedTable", _from_quantized),
     ("builtins", "list tuple range", _from_sequence),
     ("collections", "deque UserList", _from_sequence),
@@ -102,12 +120,6 @@ _READERS: list[tuple[str, str, Callable[[Any], Column]]] = [
     ("pandas", "Series Index ExtensionArray DataFrame", _libraries.from_pandas),
     ("builtins", "object", _from_other),
 ]
-_NULLABLE = {
-    _libraries.from_arrow,
-    _libraries.from_arrow_interface,
-    _libraries.from_polars,
-    _libraries.from_pandas,
-}
 
 
 @functools.lru_cache

@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from pluck._columns import Column
 from pluck._inputs import converted, in_native_order, read
 from pluck._native import _has_kernels, scan_where
-from pluck._scans import Scan, nulls_of
 from pluck._times import for_numpy
 
 _UFUNCS: dict[str, np.ufunc] = {
@@ -133,7 +132,7 @@ def as_test(
     elements are not null, or None if all of them. With None for the numbers, the second is a mask.
     """
     terms = _terms(op, value)
-    column = Column(np.asarray(x), nulls_of(x)) if isinstance(x, Scan) else read(x)
+    column = read(x)
     column.check_exact()
     values = column.values
     is_complex = values.dtype.kind == "c"

@@ -1,5 +1,6 @@
 """Inputs that need converting. tests/checks/wheel also runs these under NumPy 1.24."""
 
+import collections
 import datetime
 import decimal
 import fractions
@@ -129,3 +130,24 @@ def test_bad_arguments_are_refused_before_the_scan():
         pluck.flatnonzero(too_large, out=np.zeros(1))
     with pytest.raises(ValueError, match="axis 1"):
         pluck.compress(too_large, too_large, 1)
+
+
+@pytest.mark.parametrize("sequence", [tuple, collections.deque, collections.UserList])
+@pytest.mark.parametrize("dtype", ["?", "i8", "f4", "M8[s]", "U1"])
+def test_a_masked_array_is_refused_inside_a_sequence(sequence, dtype):
+    plain = np.ones(2, dtype)
+    masked = np.ma.array(plain, mask=[False, True])
+    for x in (sequence([plain, masked]), sequence([[masked]]), sequence([plain[0], masked[1]])):
+        with pytest.raises(TypeError, match="would lose its mask"):
+            pluck.gather(x, [0])
+        with pytest.raises(TypeError, match="would lose its mask"):
+            pluck.count_nonzero(x)
+        with pytest.raises(TypeError, match="would lose its mask"):
+            pluck.scatter(np.zeros((2, 2), dtype), [0, 1], x)
+
+
+def test_a_list_that_holds_itself_is_refused():
+    x = []
+    x.append(x)
+    with pytest.raises(ValueError, match="nested"):
+        pluck.gather(x, [0])

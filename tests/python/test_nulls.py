@@ -1,5 +1,6 @@
 """Nulls in scans, and the dtypes of frames. tests/checks/libraries runs these."""
 
+import collections
 import copy
 import pickle
 
@@ -120,3 +121,18 @@ def test_a_tuple_of_columns_or_tensors_has_one_for_each_dimension(array):
         pluck.gather(data, indices)
     with pytest.raises(TypeError, match="1 nulls"):
         pluck.gather_nd(data, (indices[0], pd.array([1, None])))
+
+
+@pytest.mark.parametrize("sequence", [tuple, collections.deque])
+def test_a_scan_keeps_its_nulls_inside_a_sequence(sequence):
+    scan = pluck.scan_nonzero(pa.array([1, None, 0]))
+    assert truth(pluck.scan_nonzero(sequence([scan]))) == [[True, None, False]]
+    assert truth(pluck.scan_where(sequence([[scan]]), "==", 0)) == [[[False, None, True]]]
+
+
+def test_a_scan_with_nulls_is_a_column_of_bools_as_data():
+    scan = pluck.scan_nonzero(pa.array([1, None, 0]))
+    with pytest.raises(TypeError, match="1 nulls"):
+        pluck.gather(scan, [1])
+    with pytest.raises(TypeError, match="1 nulls"):
+        pluck.scatter(np.ones(3, bool), [0, 1, 2], scan)

@@ -1,5 +1,6 @@
 """A PyTorch tensor as `out` follows PyTorch's own rules. tests/checks/libraries runs these."""
 
+import collections
 import subprocess
 import sys
 
@@ -123,3 +124,22 @@ for _ in range(3):
 time.sleep(0.1)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"
+
+
+@pytest.mark.parametrize("sequence", [list, tuple])
+def test_a_sequence_of_parameters_is_read_as_one_is(sequence):
+    row = torch.nn.Parameter(torch.tensor([1.0, 2.0]))
+    assert pluck.gather(sequence([row, -row]), [1]).tolist() == [[-1, -2]]
+    assert pluck.gather(sequence([[0.5, row[1]]]), [0]).tolist() == [[0.5, 2]]
+    assert pluck.scatter(np.zeros((1, 2)), [0], sequence([row])).tolist() == [[1, 2]]
+    with pytest.raises(TypeError, match="indices must be integers"):
+        pluck.gather([7, 8, 9], sequence([row]))
+
+
+@pytest.mark.parametrize("sequence", [tuple, collections.deque])
+@pytest.mark.parametrize("dtype", [torch.int64, torch.float32, torch.bfloat16])
+def test_a_tensor_in_a_sequence_can_still_grow(sequence, dtype):
+    x = torch.ones(2, dtype=dtype)
+    assert pluck.gather(sequence([x, x]), [1]).tolist() == [[1, 1]]
+    assert pluck.count_nonzero(sequence([[x[0], x[1]]])) == 2
+    assert len(x.resize_(100_000)) == 100_000
