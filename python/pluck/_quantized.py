@@ -54,7 +54,9 @@ class QuantizedTable:
     uint8, and 0 for int4 and uint4.
     """
 
-    __slots__ = ("_capsule", "_recipe", "_shape", "_tensors")
+    __slots__ = ("_capsule", "_pluck_sources", "_recipe", "_shape", "_tensors")
+    # The caller's own inputs, which tell whether they need a gradient. An alias does not.
+    _pluck_sources: tuple[object, ...]
     _shape: tuple[int, int]
 
     def __init__(
@@ -68,10 +70,12 @@ class QuantizedTable:
         signed: bool = False,
         width: int | None = None,
     ) -> None:
-        codes, scales, zero_point = given = tuple(map(_own, (codes, scales, zero_point)))
+        sources = (codes, scales, zero_point)
+        codes, scales, zero_point = given = tuple(map(_own, sources))
         planes = (_as_bytes(codes, "codes"), as_numbers(scales), _as_zero_point(zero_point))
         self._view(_native._table_from_blocks, *planes, bits, block_size, bool(signed), width)
         self._watch(*given)
+        self._pluck_sources = sources
 
     @classmethod
     def from_fused_rows(cls, rows: object, bits: int) -> QuantizedTable:
@@ -126,4 +130,5 @@ class QuantizedTable:
             raise TypeError("a QuantizedTable cannot be changed, since a call may be reading it")
         self._capsule, self._shape = make(*arguments)
         self._watch()
+        self._pluck_sources = ()
         self._recipe = (make, *arguments)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pluck._columns import SEQUENCES, levels_of
 from pluck._native import _from_capsule, _from_exchange_api
 
 
@@ -90,6 +91,19 @@ def _has_tangent(torch: Any, x: Any) -> bool:
     return torch.autograd.forward_ad.unpack_dual(x).tangent is not None
 
 
+def _tensors_in(torch: Any, arguments: Sequence[Any]) -> Iterator[Any]:
+    """The tensors among the arguments, in their sequences, and behind a QuantizedTable."""
+    for x in arguments:
+        if isinstance(x, torch.Tensor):
+            yield x
+        elif isinstance(x, SEQUENCES):
+            for items, kinds in levels_of(x):
+                if any(issubclass(kind, torch.Tensor) for kind in kinds):
+                    yield from (item for item in items if isinstance(item, torch.Tensor))
+        elif hasattr(type(x), "_pluck_sources"):
+            yield from _tensors_in(torch, x._pluck_sources)
+
+
 def check_out(out: Any, arguments: tuple[Any, ...]) -> Any:
     """Applies PyTorch's rules for `out=`, and returns an alias of `out` with no gradient.
 
@@ -98,10 +112,8 @@ def check_out(out: Any, arguments: tuple[Any, ...]) -> Any:
     torch = _torch_of(out)
     if torch is None:
         return out
-    for x in arguments:
-        if isinstance(x, torch.Tensor) and (
-            (x.requires_grad and torch.is_grad_enabled()) or _has_tangent(torch, x)
-        ):
+    for x in _tensors_in(torch, arguments):
+        if (x.requires_grad and torch.is_grad_enabled()) or _has_tangent(torch, x):
             raise TypeError(
                 f"{'out' if x is out else 'an input'} needs a gradient, which writing to out would"
                 " not record; detach it, or make the call under torch.no_grad()"

@@ -143,3 +143,37 @@ def test_a_tensor_in_a_sequence_can_still_grow(sequence, dtype):
     assert pluck.gather(sequence([x, x]), [1]).tolist() == [[1, 1]]
     assert pluck.count_nonzero(sequence([[x[0], x[1]]])) == 2
     assert len(x.resize_(100_000)) == 100_000
+
+
+def table_of(scales):
+    return pluck.QuantizedTable(np.ones((1, 2), "u1"), scales, bits=8, block_size=1, zero_point=0)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda x, out: pluck.gather([x], [0], out=out),
+        lambda x, out: pluck.scatter(out, [0], [(1.0, x[1])], out=out),
+        lambda x, out: pluck.gather_dequantize(table_of(x[None]), [0], out=out),
+        lambda x, out: pluck.gather_dequantize(table_of([x]), [0], out=out),
+        lambda x, out: pluck.gather_reduce(table_of(x[None]), [[0]], out=out),
+    ],
+)
+def test_the_gradient_of_a_tensor_in_a_list_or_a_table_is_never_lost(write):
+    x, out = torch.nn.Parameter(torch.ones(2)), torch.zeros(1, 2)
+    with pytest.raises(TypeError, match="an input needs a gradient"):
+        write(x, out)
+    assert out.tolist() == [[0, 0]]
+    with torch.no_grad():
+        write(x, out)
+    assert out.tolist() == [[1, 1]]
+
+
+def test_a_table_follows_whether_its_scales_need_a_gradient():
+    scales = torch.nn.Parameter(torch.ones(1, 2))
+    table, out = table_of(scales), torch.zeros(1, 2)
+    with pytest.raises(TypeError, match="an input needs a gradient"):
+        pluck.gather_dequantize(table, [0], out=out)
+    scales.requires_grad_(False)
+    pluck.gather_dequantize(table, [0], out=out)
+    assert out.tolist() == [[1, 1]]
