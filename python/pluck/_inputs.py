@@ -190,8 +190,14 @@ def as_data(x: object) -> tuple[NDArray[Any], bool]:
 
 
 def as_numbers(x: object) -> NDArray[Any]:
-    """Elements that take part in arithmetic."""
-    return in_native_order(as_data(x)[0])
+    """Elements that take part in arithmetic. Integers never become floats for it."""
+    column = read(x)
+    if column.nulls is not None and column.values.dtype.kind in "iu":
+        raise TypeError(
+            f"the integers have {column.null_count} nulls, and arithmetic on them as floats could"
+            f" round; {REMEDY}, or cast them to floats"
+        )
+    return in_native_order(as_data(column)[0])
 
 
 def as_dtype(given: Any) -> np.dtype[Any]:

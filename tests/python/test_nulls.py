@@ -136,3 +136,13 @@ def test_a_scan_with_nulls_is_a_column_of_bools_as_data():
         pluck.gather(scan, [1])
     with pytest.raises(TypeError, match="1 nulls"):
         pluck.scatter(np.ones(3, bool), [0, 1, 2], scan)
+
+
+@each_column
+def test_a_null_does_not_turn_a_total_of_integers_into_a_float(column):
+    with pytest.raises(TypeError, match=r"1 nulls.*could round"):
+        pluck.gather_reduce(column([BIG, 1, None]), [0, 1])
+    with pytest.raises(TypeError, match=r"1 nulls.*could round"):
+        pluck.gather_reduce(np.ones(2, "f4"), [0, 1], [0, 1, 2], weights=column([2**24 + 1, None]))
+    with pytest.warns(UserWarning, match="1 nulls"):
+        assert pluck.gather_reduce(column([0.5, 1.0, None]), [0, 1]) == 1.5
