@@ -57,3 +57,15 @@ def test_a_total_of_int32_is_never_wrapped():
         pluck.gather_reduce(data, bag)
     assert pluck.gather_reduce(data, bag, dtype="i8").tolist() == [3221225472]
     assert pluck.gather_reduce(data, bag, weights=[[4, 1, -5]]).dtype == np.int32
+
+
+def test_a_duration_is_multiplied_only_by_whole_numbers():
+    data = np.array([4], "m8[s]")
+    assert pluck.scatter(data, [0], 2.0, reduce="mul")[0] == np.timedelta64(8, "s")
+    with pytest.raises(ValueError, match=r"cannot hold the value 0\.5"):
+        pluck.scatter(data, [0], 0.5, reduce="mul")
+
+
+def test_the_weights_of_int32_are_int32_for_any_result():
+    with pytest.raises(ValueError, match="weights: int32 cannot hold"):
+        pluck.gather_reduce(np.ones(1, "i4"), [0], weights=[2**40], dtype="i8")
