@@ -9,7 +9,7 @@ import numpy as np
 
 from pluck._casts import cast
 from pluck._native import gather
-from pluck._picks import for_gather
+from pluck._picks import ToCast
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -27,8 +27,9 @@ class _TypedGather:
         A float may be rounded. Any other change of a value raises ValueError.
         """
         if type(data) is not np.ndarray:
-            data, indices = for_gather(data, indices, self._axis)
-        elif data.dtype == self._dtype:
+            to_cast: Any = ToCast(data, self._dtype)
+            return gather(to_cast, indices, self._axis)
+        if data.dtype == self._dtype:
             return gather(data, indices, self._axis)
         return gather(cast(data, self._dtype, "data"), indices, self._axis)
 

@@ -8,16 +8,28 @@ indices into those rows. Otherwise, and for any call that will fail, they are as
 from __future__ import annotations
 
 import operator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pluck._casts import cast
 from pluck._indices import as_coordinates, as_indices
 from pluck._long_columns import LongColumn, long_column
 
 # To sort and take one pick costs as much as to convert about this many rows.
 _ROWS_FOR_A_PICK = 128
+
+
+class ToCast(NamedTuple):
+    """Data for a gather, which casts it to `dtype`.
+
+    So a tensor is read inside the extension's exit gate, and only the picked rows of a long
+    column are cast.
+    """
+
+    data: object
+    dtype: np.dtype[Any]
 
 
 def _renumbered(
@@ -57,6 +69,9 @@ def for_gather(
     mode: str = "error",
     padding_index: Any = None,
 ) -> tuple[Any, Any]:
+    if type(data) is ToCast:
+        rows, indices = for_gather(data.data, indices, axis, batch_dims, mode, padding_index)
+        return cast(rows, data.dtype, "data"), indices
     column = long_column(data)
     if column is None or batch_dims != 0 or not _is_first(axis, column):
         return data, indices

@@ -41,6 +41,11 @@ def _own(x: Any) -> Any:
     return x.detach() if hasattr(x, "data_ptr") else x
 
 
+def _inside_gate(function: Callable[..., object], *arguments: object) -> None:
+    """Makes a call that may reach PyTorch, which is safe at exit only inside the extension."""
+    _native._traced(function, arguments, {})
+
+
 class QuantizedTable:
     """A table of floats that is stored as small integers, for gather_dequantize and gather_reduce.
 
@@ -57,7 +62,10 @@ class QuantizedTable:
     __slots__ = ("_capsule", "_pluck_sources", "_recipe", "_shape", "_tensors")
     # The caller's own inputs, which tell whether they need a gradient. An alias does not.
     _pluck_sources: tuple[object, ...]
+    _capsule: object
+    _recipe: tuple[Any, ...]
     _shape: tuple[int, int]
+    _tensors: list[tuple[Any, int]]
 
     def __init__(
         self,
@@ -70,10 +78,21 @@ class QuantizedTable:
         signed: bool = False,
         width: int | None = None,
     ) -> None:
-        sources = (codes, scales, zero_point)
+        layout = (bits, block_size, bool(signed), width)
+        _inside_gate(self._view_blocks, (codes, scales, zero_point), layout)
+
+    def __del__(self, traced: Callable[..., object] = _native._traced) -> None:
+        # To free a tensor calls PyTorch too. At exit, this module's globals may be gone.
+        traced(self._release, (), {})
+
+    def _release(self) -> None:
+        self._tensors, self._pluck_sources, self._recipe = [], (), ()
+        self._capsule = None
+
+    def _view_blocks(self, sources: tuple[object, ...], layout: tuple[object, ...]) -> None:
         codes, scales, zero_point = given = tuple(map(_own, sources))
         planes = (_as_bytes(codes, "codes"), as_numbers(scales), _as_zero_point(zero_point))
-        self._view(_native._table_from_blocks, *planes, bits, block_size, bool(signed), width)
+        self._view(_native._table_from_blocks, *planes, *layout)
         self._watch(*given)
         self._pluck_sources = sources
 
@@ -96,7 +115,7 @@ class QuantizedTable:
         return f"<pluck.QuantizedTable of shape {self._shape}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        _ = self._pluck_table  # Raises if the arrays can no longer be read.
+        _inside_gate(lambda: self._pluck_table)  # Raises if the arrays can no longer be read.
         return self._made_by, self._recipe
 
     @classmethod
@@ -107,10 +126,14 @@ class QuantizedTable:
 
     @classmethod
     def _of_rows(cls, make: Callable[..., Any], rows: object, kind: object) -> QuantizedTable:
-        rows = _own(rows)
-        table = cls._made_by(make, _as_bytes(rows, "rows"), kind)
-        table._watch(rows)
+        table = cls.__new__(cls)
+        _inside_gate(table._view_rows, make, rows, kind)
         return table
+
+    def _view_rows(self, make: Callable[..., Any], rows: object, kind: object) -> None:
+        rows = _own(rows)
+        self._view(make, _as_bytes(rows, "rows"), kind)
+        self._watch(rows)
 
     def _watch(self, *inputs: Any) -> None:
         self._tensors = [(x, x.data_ptr()) for x in inputs if hasattr(x, "data_ptr")]

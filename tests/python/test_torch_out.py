@@ -101,14 +101,24 @@ def test_an_out_can_still_grow():
     assert out.resize_(100_000).fill_(1).sum() == 100_000
 
 
-def test_daemon_threads_are_reading_and_writing_tensors_at_exit():
-    code = """
+@pytest.mark.parametrize(
+    "call",
+    [
+        "pluck.gather(parameter, [0]), pluck.gather(x, [0], out=out)",
+        "pluck.GatherDouble(0).compute(parameter, [0]), pluck.GatherFloat(0).compute(x, [0])",
+        "pluck.QuantizedTable(codes, scales, bits=8, block_size=16, zero_point=0)",
+        "pluck.QuantizedTable.from_fused_rows(codes, 8).__reduce__()",
+    ],
+)
+def test_daemon_threads_are_reading_and_writing_tensors_at_exit(call):
+    code = f"""
 import atexit, sys, threading, time
 done, last = threading.Event(), threading.Event()
 atexit.register(lambda: (last.set(), print(done.wait(30))))  # It runs after pluck's handler.
 import pluck, torch
 x, out = torch.ones(9), torch.ones(1)
 parameter = torch.nn.Parameter(x)
+codes, scales = torch.ones(1, 16, dtype=torch.uint8), torch.nn.Parameter(torch.ones(1, 1))
 class Lingers:  # So that the threads do ask for the GIL after the end has begun.
     def __del__(self, sleep=time.sleep):
         sleep(0.2)
@@ -116,7 +126,7 @@ sys.modules["lingers"] = Lingers()
 def work():
     while True:
         is_last = last.is_set()
-        pluck.gather(parameter, [0]), pluck.gather(x, [0], out=out)
+        {call}
         if is_last:
             done.set()
 for _ in range(3):
