@@ -1,5 +1,6 @@
 """A PyTorch tensor as `out` follows PyTorch's own rules. tests/checks/libraries runs these."""
 
+import collections
 import subprocess
 import sys
 
@@ -100,14 +101,24 @@ def test_an_out_can_still_grow():
     assert out.resize_(100_000).fill_(1).sum() == 100_000
 
 
-def test_daemon_threads_are_reading_and_writing_tensors_at_exit():
-    code = """
+@pytest.mark.parametrize(
+    "call",
+    [
+        "pluck.gather(parameter, [0]), pluck.gather(x, [0], out=out)",
+        "pluck.GatherDouble(0).compute(parameter, [0]), pluck.GatherFloat(0).compute(x, [0])",
+        "pluck.QuantizedTable(codes, scales, bits=8, block_size=16, zero_point=0)",
+        "pluck.QuantizedTable.from_fused_rows(codes, 8).__reduce__()",
+    ],
+)
+def test_daemon_threads_are_reading_and_writing_tensors_at_exit(call):
+    code = f"""
 import atexit, sys, threading, time
 done, last = threading.Event(), threading.Event()
 atexit.register(lambda: (last.set(), print(done.wait(30))))  # It runs after pluck's handler.
 import pluck, torch
 x, out = torch.ones(9), torch.ones(1)
 parameter = torch.nn.Parameter(x)
+codes, scales = torch.ones(1, 16, dtype=torch.uint8), torch.nn.Parameter(torch.ones(1, 1))
 class Lingers:  # So that the threads do ask for the GIL after the end has begun.
     def __del__(self, sleep=time.sleep):
         sleep(0.2)
@@ -115,7 +126,7 @@ sys.modules["lingers"] = Lingers()
 def work():
     while True:
         is_last = last.is_set()
-        pluck.gather(parameter, [0]), pluck.gather(x, [0], out=out)
+        {call}
         if is_last:
             done.set()
 for _ in range(3):
@@ -123,3 +134,56 @@ for _ in range(3):
 time.sleep(0.1)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"
+
+
+@pytest.mark.parametrize("sequence", [list, tuple])
+def test_a_sequence_of_parameters_is_read_as_one_is(sequence):
+    row = torch.nn.Parameter(torch.tensor([1.0, 2.0]))
+    assert pluck.gather(sequence([row, -row]), [1]).tolist() == [[-1, -2]]
+    assert pluck.gather(sequence([[0.5, row[1]]]), [0]).tolist() == [[0.5, 2]]
+    assert pluck.scatter(np.zeros((1, 2)), [0], sequence([row])).tolist() == [[1, 2]]
+    with pytest.raises(TypeError, match="indices must be integers"):
+        pluck.gather([7, 8, 9], sequence([row]))
+
+
+@pytest.mark.parametrize("sequence", [tuple, collections.deque])
+@pytest.mark.parametrize("dtype", [torch.int64, torch.float32, torch.bfloat16])
+def test_a_tensor_in_a_sequence_can_still_grow(sequence, dtype):
+    x = torch.ones(2, dtype=dtype)
+    assert pluck.gather(sequence([x, x]), [1]).tolist() == [[1, 1]]
+    assert pluck.count_nonzero(sequence([[x[0], x[1]]])) == 2
+    assert len(x.resize_(100_000)) == 100_000
+
+
+def table_of(scales):
+    return pluck.QuantizedTable(np.ones((1, 2), "u1"), scales, bits=8, block_size=1, zero_point=0)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda x, out: pluck.gather([x], [0], out=out),
+        lambda x, out: pluck.scatter(out, [0], [(1.0, x[1])], out=out),
+        lambda x, out: pluck.gather_dequantize(table_of(x[None]), [0], out=out),
+        lambda x, out: pluck.gather_dequantize(table_of([x]), [0], out=out),
+        lambda x, out: pluck.gather_reduce(table_of(x[None]), [[0]], out=out),
+    ],
+)
+def test_the_gradient_of_a_tensor_in_a_list_or_a_table_is_never_lost(write):
+    x, out = torch.nn.Parameter(torch.ones(2)), torch.zeros(1, 2)
+    with pytest.raises(TypeError, match="an input needs a gradient"):
+        write(x, out)
+    assert out.tolist() == [[0, 0]]
+    with torch.no_grad():
+        write(x, out)
+    assert out.tolist() == [[1, 1]]
+
+
+def test_a_table_follows_whether_its_scales_need_a_gradient():
+    scales = torch.nn.Parameter(torch.ones(1, 2))
+    table, out = table_of(scales), torch.zeros(1, 2)
+    with pytest.raises(TypeError, match="an input needs a gradient"):
+        pluck.gather_dequantize(table, [0], out=out)
+    scales.requires_grad_(False)
+    pluck.gather_dequantize(table, [0], out=out)
+    assert out.tolist() == [[1, 1]]
