@@ -15,17 +15,11 @@ from typing import Any
 import numpy as np
 
 import pluck
-from pluck_race import (
-    charts,
-    lookup_peers,
-    mask_workloads,
-    measure,
-    random_draw,
-    random_measure,
-    random_tables,
-    tables,
-)
+from pluck_race import charts, measure, random_measure, random_tables, tables
+from pluck_race import dice as random_draw
 from pluck_race.lookup_workloads import WORKLOADS as LOOKUPS
+from pluck_race.operators import gather_reduce as lookup_peers
+from pluck_race.operators import ported as mask_workloads
 from pluck_race.results import Result, Run
 from pluck_race.scatter_workloads import WORKLOADS as SCATTERS
 from pluck_race.workloads import Array, Inputs, read_workloads

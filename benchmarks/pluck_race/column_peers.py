@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pluck_race.idiom import Idiom
-from pluck_race.ours import output_like
+from pluck_race.limits import output_like
 from pluck_race.workloads import Array, Inputs
 
 

@@ -10,7 +10,7 @@ import ml_dtypes
 import numpy as np
 
 from pluck_race import generator
-from pluck_race.lookup_call import Codes, LookupCall
+from pluck_race.operators._lookups import Codes, LookupCall
 from pluck_race.scatter_workloads import small_numbers
 from pluck_race.workloads import Array, draw_indices
 

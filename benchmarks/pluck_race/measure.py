@@ -7,7 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 import pluck
-from pluck_race import clock, column_peers, eager_peers, graph_peers, ours
+from pluck_race import clock, column_peers
+from pluck_race import limits as ours
+from pluck_race import main_call as eager_peers
+from pluck_race import peers as graph_peers
 from pluck_race.idiom import Contender, Idiom
 from pluck_race.results import LIMIT, PLUCK, ROW_LIMIT, Result, Timing, pluck_on
 from pluck_race.workloads import Array, Inputs

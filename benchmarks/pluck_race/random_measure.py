@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 
 import pluck
-from pluck_race import clock, lookup_peers, random_numpy, scatter_peers
+from pluck_race import clock
+from pluck_race.dice import AnyCall
 from pluck_race.idiom import Idiom
-from pluck_race.lookup_call import LookupCall
-from pluck_race.mask_workloads import Step
-from pluck_race.random_draw import AnyCall
+from pluck_race.operators import _scatters as scatter_peers
+from pluck_race.operators import gather as random_numpy
+from pluck_race.operators import gather_reduce as lookup_peers
+from pluck_race.operators._lookups import LookupCall
+from pluck_race.operators.ported import Step
 from pluck_race.results import PLUCK, Result, Timing, pluck_on
 from pluck_race.scatter_call import ScatterCall
 

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 
 from pluck_race.arithmetic import row_numbers, split_positions
+from pluck_race.call import COMPARISONS, Call
 from pluck_race.idiom import Idiom
-from pluck_race.random_call import COMPARISONS, Call
 from pluck_race.workloads import Array
 
 

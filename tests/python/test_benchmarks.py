@@ -10,18 +10,14 @@ import numpy as np
 import pytest
 
 import pluck
-from pluck_race import (
-    lookup_peers,
-    ours,
-    random_draw,
-    random_measure,
-    random_numpy,
-    random_tables,
-    scatter_peers,
-    tables,
-)
+from pluck_race import dice as random_draw
+from pluck_race import limits as ours
+from pluck_race import random_measure, random_tables, tables
 from pluck_race.__main__ import main
-from pluck_race.random_call import Call
+from pluck_race.call import Call
+from pluck_race.operators import _scatters as scatter_peers
+from pluck_race.operators import gather as random_numpy
+from pluck_race.operators import gather_reduce as lookup_peers
 from pluck_race.results import LIMIT, PLUCK, ROW_LIMIT, Result, Run, Timing
 from pluck_race.workloads import Inputs, read_workloads
 

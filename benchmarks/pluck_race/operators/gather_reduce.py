@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pluck_race.graph_peers import bound_node
 from pluck_race.idiom import Idiom
-from pluck_race.lookup_call import Codes, LookupCall
+from pluck_race.operators._lookups import Codes, LookupCall
+from pluck_race.peers import bound_node
 from pluck_race.workloads import Array
 
 PEERS = ("numpy", "torch", "onnxruntime", "scipy")

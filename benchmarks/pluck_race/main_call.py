@@ -8,7 +8,7 @@ import numpy as np
 
 from pluck_race.arithmetic import row_numbers, split_positions
 from pluck_race.idiom import Idiom
-from pluck_race.ours import output_like
+from pluck_race.limits import output_like
 from pluck_race.workloads import Array, Inputs
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pluck_race.idiom import Idiom
-from pluck_race.ours import output_like
+from pluck_race.limits import output_like
 from pluck_race.workloads import Array, Inputs
 
 _OPERATORS = {

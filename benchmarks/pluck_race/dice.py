@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pluck_race.lookup_call import Codes, LookupCall
-from pluck_race.random_call import Call
+from pluck_race.call import Call
+from pluck_race.operators._lookups import Codes, LookupCall
 from pluck_race.scatter_call import ScatterCall
 from pluck_race.workloads import Array
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from pluck_race.arithmetic import row_numbers
-from pluck_race.graph_peers import bound_node
 from pluck_race.idiom import Idiom
+from pluck_race.peers import bound_node
 from pluck_race.scatter_call import UFUNCS, ScatterCall
 from pluck_race.workloads import Array
 
