@@ -161,7 +161,7 @@ nb::tuple TupleOf(const TensorShape& shape) {
 
 void BindArrays(nb::module_& m) {
   Define<HasKernels>(
-      m, "_has_kernels", 1, {{"array"}},
+      m, "_has_kernels(array: _Array) -> bool",
       "Whether pluck has the array's dtype, in either byte order.");
 }
 

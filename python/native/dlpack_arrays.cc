@@ -108,12 +108,14 @@ nb::object FromExchangeApi(nb::handle object, bool to_write) {
 }
 
 void BindDLPack(nb::module_& m) {
-  Define<AdviseHugePages>(m, "_advise_huge_pages", 1, {{"array"}},
+  Define<AdviseHugePages>(m, "_advise_huge_pages(array: _Array) -> None",
                           "Asks for huge pages inside a new, dense array.");
-  Define<FromCapsule>(m, "_from_capsule", 1, {{"capsule"}},
+  Define<FromCapsule>(m, "_from_capsule(capsule: object) -> _Array",
                       "An array over what __dlpack__ returned.");
   Define<PyFromExchangeApi>(
-      m, "_from_exchange_api", 2, {{"tensor"}, {"to_write", nb::bool_(false)}},
+      m,
+      "_from_exchange_api(tensor: object, to_write: bool = False) -> _Array | "
+      "None",
       "An array over the tensor, or None if it needs __dlpack__.");
 }
 

@@ -52,7 +52,9 @@ Context WithThisThreadsTrace(const Context& context) {
 }
 
 void BindExplain(nb::module_& m) {
-  Define<Traced>(m, "_traced", 3, {{"function"}, {"args"}, {"kwargs"}},
+  Define<Traced>(m,
+                 "_traced(function: Callable[..., object], args: tuple[object, "
+                 "...], kwargs: dict[str, object]) -> str",
                  "See pluck.explain.");
 }
 

@@ -1,5 +1,6 @@
 #include "pluck/python/native/function.h"
 
+#include <algorithm>
 #include <exception>
 #include <new>
 #include <numeric>
@@ -20,29 +21,76 @@ template <typename... Words>
   Raise(PyExc_TypeError, absl::StrCat(function, "() ", words...));
 }
 
+// The position of the first of `characters` that is outside square brackets, or
+// else the size of `text`.
+size_t FindOutsideBrackets(std::string_view text, std::string_view characters) {
+  int depth = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    depth += (text[i] == '[') - (text[i] == ']');
+    if (depth == 0 && characters.find(text[i]) != characters.npos) return i;
+  }
+  return text.size();
+}
+
+std::string_view WithoutLeadingSpaces(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(' '), text.size()));
+}
+
+// Returns a reference that is never released.
+PyObject* Interned(std::string_view text) {
+  return Own(PyUnicode_InternFromString(std::string(text).c_str()))
+      .release()
+      .ptr();
+}
+
+// The value of a default, as a reference that is never released. A string is
+// interned, so that a caller who spells it out passes the same object.
+PyObject* ParseDefault(std::string_view text) {
+  if (text == "None") return nb::none().release().ptr();
+  if (text == "False" || text == "True") return PyBool_FromLong(text == "True");
+  if (text.size() >= 2 && text.front() == '\'' && text.back() == '\'')
+    return Interned(text.substr(1, text.size() - 2));
+  return Own(PyLong_FromString(std::string(text).c_str(), nullptr, 10))
+      .release()
+      .ptr();
+}
+
 }  // namespace
 
-Signature::Signature(const char* function, size_t positional,
-                     std::initializer_list<Parameter> parameters)
-    : function_(function), positional_(positional) {
-  if (parameters.size() > kMaxParameters)
-    RaiseTypeError(function, "has too many parameters");
-  for (const auto& [name, fallback] : parameters) {
-    PyObject* const value = nb::object(fallback).release().ptr();
-    names_[count_] = Own(PyUnicode_InternFromString(name)).release().ptr();
-    fallbacks_[count_] = value;
-    if (value == nullptr) {
-      ++required_;
-    } else if (PyLong_Check(value)) {
-      integers_[count_] = PyLong_AsLongLong(value);
-    } else if (PyUnicode_Check(value)) {
-      // Interned too, so that a caller who spells it out passes the same
-      // object.
-      PyUnicode_InternInPlace(&fallbacks_[count_]);
-      strings_[count_] =
-          nb::cast<std::string_view>(nb::handle(fallbacks_[count_]));
+Signature::Signature(std::string_view declaration)
+    : function_(PyUnicode_AsUTF8(
+          Interned(declaration.substr(0, declaration.find('('))))) {
+  std::string_view rest = declaration.substr(declaration.find('(') + 1);
+  rest = rest.substr(0, FindOutsideBrackets(rest, ")"));
+  bool keyword_only = false;
+  while (!rest.empty()) {
+    const size_t end = FindOutsideBrackets(rest, ",");
+    if (rest.substr(0, end) == "*") {
+      keyword_only = true;
+    } else {
+      AddParameter(rest.substr(0, end));
+      if (!keyword_only) ++positional_;
     }
-    ++count_;
+    rest = WithoutLeadingSpaces(rest.substr(std::min(end + 1, rest.size())));
+  }
+}
+
+void Signature::AddParameter(std::string_view text) {
+  if (count_ == kMaxParameters)
+    RaiseTypeError(function_, "has too many parameters");
+  const size_t i = count_++;
+  names_[i] = Interned(text.substr(0, text.find_first_of(":= ")));
+  const size_t equals = FindOutsideBrackets(text, "=");
+  if (equals == text.size()) {
+    if (required_++ != i)
+      RaiseTypeError(function_, "has a required parameter after a default");
+    return;
+  }
+  fallbacks_[i] = ParseDefault(WithoutLeadingSpaces(text.substr(equals + 1)));
+  if (PyLong_Check(fallbacks_[i])) {
+    integers_[i] = PyLong_AsLongLong(fallbacks_[i]);
+  } else if (PyUnicode_Check(fallbacks_[i])) {
+    strings_[i] = nb::cast<std::string_view>(nb::handle(fallbacks_[i]));
   }
 }
 
@@ -179,9 +227,11 @@ PyObject* CallFunction(Function function, const Signature& signature,
   return nullptr;
 }
 
-void AddFunction(nb::module_& m, const char* name, const Signature& signature,
-                 Entry entry, const char* doc) {
-  // Python keeps pointers to both for as long as it runs.
+void AddFunction(nb::module_& m, const Signature& signature, Entry entry,
+                 const char* declaration, const char* doc,
+                 const Overloads& overloads) {
+  const char* const name = signature.function();
+  // Python keeps pointers to `text` and `method` for as long as it runs.
   const auto* const text =
       new std::string(absl::StrCat(signature.ToString(), "\n\n", doc));
   auto* const method = new PyMethodDef{
@@ -189,6 +239,7 @@ void AddFunction(nb::module_& m, const char* name, const Signature& signature,
       METH_FASTCALL | METH_KEYWORDS, text->c_str()};
   m.attr(name) = Own(
       PyCFunction_NewEx(method, m.ptr(), nb::object(m.attr("__name__")).ptr()));
+  m.attr("_declarations")[declaration] = overloads;
 }
 
 }  // namespace pluck::python

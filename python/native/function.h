@@ -1,8 +1,17 @@
 // Defines Python functions whose arguments cost next to nothing to bind.
 //
-// nanobind takes a sixth of a tiny call to match keywords and defaults, which
-// is the margin by which such a call would lose to NumPy's own methods.
-// Its functions also cannot be pickled, and do not name a wrong argument.
+//   nb::object PyTake(const Arguments& a) { ... a[0] ... a.Integer(1) ... }
+//
+//   Define<PyTake>(m, "take(x: _Input, axis: int = 0) -> _Array", "Help.");
+//
+// That declaration is the only place where the function's name, parameters and
+// types are written. The package exports every name that has no leading
+// underscore, and python/update_stub writes _native.pyi from the declarations.
+// The aliases, such as _Input, are in python/stub.py.
+//
+// nanobind's own functions spend a sixth of a tiny call on matching keywords
+// and defaults, enough to make the call slower than NumPy's methods. They also
+// cannot be pickled, and their errors do not name the wrong argument.
 
 #ifndef PLUCK_PYTHON_NATIVE_FUNCTION_H_
 #define PLUCK_PYTHON_NATIVE_FUNCTION_H_
@@ -10,7 +19,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,33 +28,31 @@
 
 namespace pluck::python {
 
-struct Parameter {
-  const char* name;
-  nb::object fallback = {};  // Invalid if it is required.
-};
-
 class Signature {
  public:
   static constexpr size_t kMaxParameters = 8;
 
-  // Only the first `positional` may be given without their names.
-  Signature(const char* function, size_t positional,
-            std::initializer_list<Parameter> parameters);
+  // `declaration` is what follows "def" in Python. Required parameters come
+  // first, and a default is None, False, True, an integer or a 'string'.
+  explicit Signature(std::string_view declaration);
 
-  // "name(a, b=0, *, c=None)".
+  const char* function() const { return function_; }
+
+  // The declaration without its types: "name(a, b=0, *, c=None)".
   std::string ToString() const;
 
  private:
   friend class Arguments;
 
+  void AddParameter(std::string_view text);
   size_t IndexOf(PyObject* keyword, size_t likely_from) const;
 
   const char* function_;
-  size_t positional_;
+  size_t positional_ = 0;  // How many parameters come before the "*".
   size_t count_ = 0;
-  size_t required_ = 0;  // They come first.
-  // These are never freed. The names are interned, as a call's keywords usually
-  // are.
+  size_t required_ = 0;
+  // These objects are never freed. The names are interned, as a call's keywords
+  // usually are, so comparing pointers finds most keywords.
   std::array<PyObject*, kMaxParameters> names_ = {};
   std::array<PyObject*, kMaxParameters> fallbacks_ = {};
   // The fallbacks that are integers or strings, already converted.
@@ -102,20 +108,26 @@ PyObject* CallFunction(Function function, const Signature& signature,
                        PyObject* const* given, size_t positional,
                        PyObject* keywords);
 
-void AddFunction(nb::module_& m, const char* name, const Signature& signature,
-                 Entry entry, const char* doc);
+// For type checkers, where the type of the result depends on the arguments.
+// Each overload has only the parameters in which it differs from the function's
+// declaration: "(axis: None = None) -> int".
+using Overloads = std::vector<const char*>;
 
-// Adds `kFunction` to the module, once.
+void AddFunction(nb::module_& m, const Signature& signature, Entry entry,
+                 const char* declaration, const char* doc,
+                 const Overloads& overloads);
+
+// Adds `kFunction` to the module. Each `kFunction` can be defined only once.
 template <Function kFunction>
-void Define(nb::module_& m, const char* name, size_t positional,
-            std::initializer_list<Parameter> parameters, const char* doc) {
+void Define(nb::module_& m, const char* declaration, const char* doc,
+            const Overloads& overloads = {}) {
   static const Signature* signature = nullptr;
-  signature = new Signature(name, positional, parameters);
+  signature = new Signature(declaration);
   const Entry entry = [](PyObject* /*module*/, PyObject* const* given,
                          Py_ssize_t count, PyObject* keywords) {
     return CallFunction(kFunction, *signature, given, count, keywords);
   };
-  AddFunction(m, name, *signature, entry, doc);
+  AddFunction(m, *signature, entry, declaration, doc, overloads);
 }
 
 }  // namespace pluck::python

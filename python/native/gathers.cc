@@ -88,18 +88,11 @@ IndexMode IndexModeNamed(std::string_view name) {
 }
 
 void BindGathers(nb::module_& m) {
-  const nb::int_ zero(0);
-  const Parameter out = {"out", nb::none()};
   Define<PyGather>(
-      m, "gather", 3,
-      {{"data"},
-       {"indices"},
-       {"axis", zero},
-       out,
-       {"batch_dims", zero},
-       {"mode", nb::str("error")},
-       {"fill", nb::none()},
-       {"padding_index", nb::none()}},
+      m,
+      "gather(data: _Input, indices: _Input, axis: int | None = 0, *, out: "
+      "_Out = None, batch_dims: int = 0, mode: _Mode = 'error', fill: object = "
+      "None, padding_index: int | None = None) -> _Array",
       R"(The slices of `data` at `indices` along an axis, as numpy.take.
 
 With `axis=None` the data is flattened. An index out of range raises IndexError,
@@ -108,10 +101,14 @@ to `padding_index` gives `fill` in any mode. With `batch_dims`, that many leadin
 dimensions are shared and each batch has its own indices. `out` must be
 C-contiguous, with the result's dtype and shape.)");
   Define<PyGatherWith<internal::GatherElementsTo>>(
-      m, "gather_elements", 3, {{"data"}, {"indices"}, {"axis", zero}, out},
+      m,
+      "gather_elements(data: _Input, indices: _Input, axis: int = 0, *, out: "
+      "_Out = None) -> _Array",
       "One element of `data` for each index, as torch.gather.");
   Define<PyGatherWith<internal::GatherNDTo, /*kIsND=*/true>>(
-      m, "gather_nd", 3, {{"data"}, {"indices"}, {"batch_dims", zero}, out},
+      m,
+      "gather_nd(data: _Input, indices: _Coordinates, batch_dims: int = 0, *, "
+      "out: _Out = None) -> _Array",
       "The parts of `data` at the coordinates in the last dimension of "
       "`indices`, as ONNX's GatherND.\n\n`indices` may also be a tuple with an "
       "array for each dimension, as nonzero returns.");

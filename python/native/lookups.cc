@@ -191,17 +191,12 @@ nb::object PyGatherDequantize(const Arguments& a) {
 }  // namespace
 
 void BindLookups(nb::module_& m) {
-  const Parameter dtype = {"dtype", nb::none()}, out = {"out", nb::none()};
   Define<PyGatherReduce>(
-      m, "gather_reduce", 3,
-      {{"data"},
-       {"indices"},
-       {"offsets", nb::none()},
-       {"reduce", nb::str("sum")},
-       {"weights", nb::none()},
-       {"padding_index", nb::none()},
-       dtype,
-       out},
+      m,
+      "gather_reduce(data: _Input | QuantizedTable, indices: _Input | None, "
+      "offsets: _Input | None = None, *, reduce: Literal['sum', 'add', 'mean', "
+      "'min', 'max'] = 'sum', weights: _Input | None = None, padding_index: "
+      "int | None = None, dtype: _Dtype = None, out: _Out = None) -> _Array",
       R"(One row for each bag of rows of `data`, as torch's embedding_bag.
 
 Bag i is indices[offsets[i]:offsets[i + 1]], so there is one more offset than
@@ -213,29 +208,25 @@ factor for each index of a sum. Indices equal to `padding_index` are skipped.
 and rounded once to `dtype`. int32 is totalled in int64, and a total that int32
 cannot hold raises ValueError unless `dtype` is int64.)");
   Define<PyGatherDequantize>(
-      m, "gather_dequantize", 2,
-      {{"table"},
-       {"indices"},
-       dtype,
-       {"mode", nb::str("error")},
-       out,
-       {"padding_index", nb::none()}},
+      m,
+      "gather_dequantize(table: QuantizedTable, indices: _Input, *, dtype: "
+      "_Dtype = None, mode: _Mode = 'error', out: _Out = None, padding_index: "
+      "int | None = None) -> _Array",
       R"(The rows of a QuantizedTable at `indices`, as floats.
 
 `dtype` is float32 (the default), float16 or bfloat16. `mode` is as in gather,
 and "fill" gives zeros. So does an index equal to `padding_index`.)");
-  Define<FromBlocks>(m, "_table_from_blocks", 7,
-                     {{"codes"},
-                      {"scales"},
-                      {"zero_point"},
-                      {"bits"},
-                      {"block_size"},
-                      {"signed"},
-                      {"width"}},
-                     "A table's capsule and shape.");
-  Define<FromFusedRows>(m, "_table_from_fused_rows", 2, {{"rows"}, {"bits"}},
-                        "The same.");
-  Define<FromGgml>(m, "_table_from_ggml", 2, {{"rows"}, {"type"}}, "The same.");
+  Define<FromBlocks>(m,
+                     "_table_from_blocks(codes: _Array, scales: _Array, "
+                     "zero_point: int | _Array, bits: int, block_size: int, "
+                     "signed: bool, width: int | None) -> _Table",
+                     "The capsule and the shape of a table of codes with a "
+                     "scale for each block.");
+  Define<FromFusedRows>(
+      m, "_table_from_fused_rows(rows: _Array, bits: int) -> _Table",
+      "The capsule and the shape of a table of PyTorch's fused rows.");
+  Define<FromGgml>(m, "_table_from_ggml(rows: _Array, type: str) -> _Table",
+                   "The capsule and the shape of a table of GGML's blocks.");
 }
 
 }  // namespace pluck::python

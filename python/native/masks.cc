@@ -188,57 +188,79 @@ Layout LayoutNamed(std::string_view name) {
 }
 
 void BindMasks(nb::module_& m) {
-  const Parameter x = {"x"};
-  const Parameter out = {"out", nb::none()};
-  const Parameter value = {"value", nb::none()};
-  const Parameter dtype = {"dtype", nb::none()};
-  const Parameter layout = {"layout", nb::str("numpy")};
-
+  const Overloads by_layout = {"(layout: Literal['numpy'] = 'numpy') -> _Rows",
+                               "(layout: _Layout) -> _Array"};
   Define<PyNonZero>(
-      m, "nonzero", 1, {x, layout, dtype, out},
+      m,
+      "nonzero(x: _Input, *, layout='numpy', dtype: _Dtype = None, out: _Out = "
+      "None)",
       R"(The coordinates of the elements that are not zero, in row-major order.
 
 `layout` is "numpy" (a tuple with an array for each dimension), "onnx"
 ([rank, N]), "torch" ([N, rank]) or "flat" ([N]). `dtype` is int64 or int32.
-`out` is a flat buffer with enough room, and the result views its start.)");
-  Define<PyArgWhere>(m, "argwhere", 1, {x, dtype, out},
-                     "nonzero as [N, rank].");
-  Define<PyFlatNonZero>(m, "flatnonzero", 1, {x, dtype, out},
-                        "nonzero as positions in the flattened input.");
+`out` is a flat buffer with enough room, and the result views its start.)",
+      by_layout);
+  Define<PyArgWhere>(
+      m,
+      "argwhere(x: _Input, *, dtype: _Dtype = None, out: _Out = None) -> "
+      "_Array",
+      "The coordinates of the elements that are not zero, as [N, rank].");
+  Define<PyFlatNonZero>(m,
+                        "flatnonzero(x: _Input, *, dtype: _Dtype = None, out: "
+                        "_Out = None) -> _Array",
+                        "The positions in the flattened input of the elements "
+                        "that are not zero.");
   Define<PyCountNonZero>(
-      m, "count_nonzero", 2,
-      {x, {"axis", nb::none()}, {"keepdims", nb::bool_(false)}},
+      m, "count_nonzero(x: _Input, axis=None, *, keepdims=False)",
       "How many elements are not zero: an int, or along an axis or a tuple of "
-      "axes, an array.");
-  Define<PyBooleanMask>(m, "boolean_mask", 2, {{"data"}, {"mask"}, out},
-                        R"(data[mask], for a mask over the first dimensions.
+      "axes, an array.",
+      {"(axis: None = None, *, keepdims: Literal[False] = False) -> int",
+       "(axis: _Axes, *, keepdims: bool = False) -> _Array",
+       "(axis: _Axes | None = None, *, keepdims: Literal[True]) -> _Array",
+       "(axis: _Axes | None = None, *, keepdims: bool) -> int | _Array"});
+  Define<PyBooleanMask>(
+      m,
+      "boolean_mask(data: _Input, mask: _Input, *, out: _Out = None) -> _Array",
+      R"(data[mask], for a mask over the first dimensions.
 
 Any element that is not zero keeps its row. `out` is a flat buffer with enough
 room, and the result views its start.)");
   Define<Padded>(
-      m, "nonzero_padded", 2,
-      {x, {"capacity"}, {"fill", nb::none()}, layout, dtype, out},
+      m,
+      "nonzero_padded(x: _Input, capacity: int, *, fill: int | None = None, "
+      "layout='numpy', dtype: _Dtype = None, out: _Out = None)",
       R"(nonzero cut or padded to `capacity` hits, and the true count.
 
 The padding is `fill`, or by default the lowest value of `dtype`. That is outside
 every axis, so a gather with mode="fill" fills it and a scatter with mode="drop"
-drops it.)");
+drops it.)",
+      {"(layout: Literal['numpy'] = 'numpy') -> tuple[_Rows, int]",
+       "(layout: _Layout) -> tuple[_Array, int]"});
   Define<PyCompress>(
-      m, "compress", 3, {{"data"}, {"condition"}, {"axis", nb::none()}, out},
+      m,
+      "compress(data: _Input, condition: _Input, axis: int | None = None, *, "
+      "out: _Out = None) -> _Array",
       R"(The slices of `data` along an axis, or its elements, where `condition` holds.
 
 The condition has rank 1, or with no axis the data's shape. `out` is a flat
 buffer with enough room, and the result views its start.)");
-  Define<PyFindWhere>(m, "find_where", 3,
-                      {x, {"op"}, value, layout, dtype, out},
+  Define<PyFindWhere>(m,
+                      "find_where(x: _Input, op: _Op, value: _Value = None, *, "
+                      "layout='numpy', dtype: _Dtype = None, out: _Out = None)",
                       R"(nonzero(x > value) with no mask in memory.
 
 `op` is one of == != < <= > >=, or "between" with the value (low, high), which
-includes both ends, or "isnan" with no value.)");
-  Define<PyCountWhere>(m, "count_where", 3, {x, {"op"}, value},
-                       "count_nonzero(x > value), likewise.");
-  Define<PyCompressWhere>(m, "compress_where", 3, {x, {"op"}, value, out},
-                          "x[x > value], likewise.");
+includes both ends, or "isnan" with no value.)",
+                      by_layout);
+  Define<PyCountWhere>(
+      m, "count_where(x: _Input, op: _Op, value: _Value = None) -> int",
+      "count_nonzero(x > value) with no mask in memory. `op` and `value` are "
+      "as in find_where.");
+  Define<PyCompressWhere>(m,
+                          "compress_where(x: _Input, op: _Op, value: _Value = "
+                          "None, *, out: _Out = None) -> _Array",
+                          "x[x > value] with no mask in memory. `op` and "
+                          "`value` are as in find_where.");
 }
 
 }  // namespace pluck::python

@@ -14,6 +14,8 @@
 NB_MODULE(_native, m) {
   if (_import_array() != 0) throw nanobind::python_error();
   m.attr("__version__") = pluck::Version();
+  // Define maps each declaration to its overloads here, for python/stub.py.
+  m.attr("_declarations") = nanobind::dict();
   pluck::python::InsideGate::Install();
   pluck::python::BindArrays(m);
   pluck::python::BindDLPack(m);

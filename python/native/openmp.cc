@@ -122,11 +122,11 @@ Context WithBorrowedThreads(const Context& context) {
 }
 
 void BindOpenMp(nb::module_& m) {
-  Define<FindOpenMp>(m, "_find_openmp", 1, {{"library"}},
+  Define<FindOpenMp>(m, "_find_openmp(library: str) -> bool",
                      "Whether PyTorch's loaded extension uses OpenMP.");
-  Define<OnOpenMp>(
-      m, "_on_openmp", 1, {{"function"}},
-      "The function, made to run on those threads if they were found.");
+  Define<OnOpenMp>(m, "_on_openmp(function: _Function) -> _Function",
+                   "The function, made to run on PyTorch's OpenMP threads if "
+                   "_find_openmp found them.");
 }
 
 }  // namespace pluck::python

@@ -10,26 +10,27 @@
 
 namespace pluck::python {
 
-// Those that take indices.
+// The gathers, which copy the slices or elements at given indices.
 void BindGathers(nb::module_& m);
 
 IndexMode IndexModeNamed(std::string_view name);
 
-// Those that reduce or dequantise the rows that they take.
+// gather_reduce, gather_dequantize and the constructors of quantised tables.
 void BindLookups(nb::module_& m);
 
-// Those that write.
+// The scatters, which write updates by indices or by a mask.
 void BindScatters(nb::module_& m);
 
-// Those that test elements.
+// nonzero, compress and the other operators that select by a mask or a
+// comparison.
 void BindMasks(nb::module_& m);
 
 Layout LayoutNamed(std::string_view name);
 
-// Those that keep their hits.
+// The functions that return a pluck.Scan.
 void BindScans(nb::module_& m);
 
-// The shapes of all their results.
+// The infer_..._shape function of each operator.
 void BindShapes(nb::module_& m);
 
 }  // namespace pluck::python

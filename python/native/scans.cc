@@ -78,23 +78,28 @@ nb::object FromArrowStream(const Arguments& a) {
 }  // namespace
 
 void BindScans(nb::module_& m) {
-  Define<PyScanNonZero>(m, "scan_nonzero", 1, {{"x"}},
+  Define<PyScanNonZero>(m, "scan_nonzero(x: _Input) -> Scan",
                         "A Scan of the elements that are not zero.");
-  Define<PyScanWhere>(m, "scan_where", 3,
-                      {{"x"}, {"op"}, {"value", nb::none()}},
-                      "A Scan of `x op value`, as in find_where.");
+  Define<PyScanWhere>(
+      m, "scan_where(x: _Input, op: _Op, value: _Value = None) -> Scan",
+      "A Scan of `x op value`, as in find_where.");
   Define<PyScanBits>(
-      m, "scan_bits", 3, {{"buffer"}, {"length"}, {"offset", nb::int_(0)}},
+      m, "scan_bits(buffer: object, length: int, offset: int = 0) -> Scan",
       R"(A Scan of `length` packed bits, from bit `offset` of a bytes-like object.
 
 The lowest bit of a byte comes first, as in Arrow, and as numpy.packbits gives
 them with bitorder="little". The scan keeps its own copy.)");
-  Define<Combine<ScanAnd>>(m, "_scan_and", 2, {{"a"}, {"b"}},
-                           "Of two capsules.");
-  Define<Combine<ScanOr>>(m, "_scan_or", 2, {{"a"}, {"b"}}, "Of two capsules.");
-  Define<Invert>(m, "_scan_not", 1, {{"a"}}, "Of a capsule.");
-  Define<FromArrowStream>(m, "_scan_arrow_stream", 1, {{"stream"}},
-                          "Of a stream that has one chunk of bools.");
+  Define<Combine<ScanAnd>>(
+      m, "_scan_and(a: object, b: object) -> Scan",
+      "The Scan of `a & b`, from the capsules of two scans.");
+  Define<Combine<ScanOr>>(
+      m, "_scan_or(a: object, b: object) -> Scan",
+      "The Scan of `a | b`, from the capsules of two scans.");
+  Define<Invert>(m, "_scan_not(a: object) -> Scan",
+                 "The Scan of `~a`, from the capsule of a scan.");
+  Define<FromArrowStream>(
+      m, "_scan_arrow_stream(stream: object) -> Scan",
+      "The Scan of an Arrow stream that has one chunk of bools.");
 }
 
 }  // namespace pluck::python

@@ -115,15 +115,11 @@ nb::object PyMaskedScatter(const Arguments& a) {
 }  // namespace
 
 void BindScatters(nb::module_& m) {
-  const Parameter data = {"data"}, indices = {"indices"}, updates = {"updates"};
-  const Parameter axis = {"axis", nb::int_(0)};
-  const Parameter reduce = {"reduce", nb::str("none")};
-  const Parameter mode = {"mode", nb::str("error")};
-  const Parameter out = {"out", nb::none()};
-  const Parameter padding = {"padding_index", nb::none()};
   Define<PyScatter<IndexedBy::kAxis>>(
-      m, "scatter", 4,
-      {data, indices, updates, axis, reduce, mode, out, padding},
+      m,
+      "scatter(data: _Input, indices: _Input, updates: _Input, axis: int = 0, "
+      "*, reduce: _Reduce = 'none', mode: _ScatterMode = 'error', out: _Out = "
+      "None, padding_index: int | None = None) -> _Array",
       R"(A copy of `data` with data[indices] = updates along an axis; in place if `out` is `data`.
 
 The result is that of a serial loop, and a call that fails changes nothing. With
@@ -133,17 +129,24 @@ unless `mode` is "clip", "wrap" or "drop". An index equal to `padding_index` is
 dropped in any mode. The updates are broadcast, and cast to the data's dtype. A
 value that the cast would change raises ValueError.)");
   Define<PyScatter<IndexedBy::kElements>>(
-      m, "scatter_elements", 4,
-      {data, indices, updates, axis, reduce, mode, out, padding},
+      m,
+      "scatter_elements(data: _Input, indices: _Input, updates: _Input, axis: "
+      "int = 0, *, reduce: _Reduce = 'none', mode: _ScatterMode = 'error', "
+      "out: _Out = None, padding_index: int | None = None) -> _Array",
       "scatter of one element for each index, as torch.scatter and ONNX's "
       "ScatterElements.");
   Define<PyScatter<IndexedBy::kTuples>>(
-      m, "scatter_nd", 3, {data, indices, updates, reduce, mode, out, padding},
+      m,
+      "scatter_nd(data: _Input, indices: _Coordinates, updates: _Input, *, "
+      "reduce: _Reduce = 'none', mode: _ScatterMode = 'error', out: _Out = "
+      "None, padding_index: int | None = None) -> _Array",
       "scatter to the coordinates in the last dimension of `indices`, as "
       "ONNX's ScatterND.\n\n`indices` may also be a tuple with an array for "
       "each dimension, as nonzero returns.");
   Define<PyMaskedScatter>(
-      m, "masked_scatter", 3, {data, {"mask"}, {"values"}, out},
+      m,
+      "masked_scatter(data: _Input, mask: _Input, values: _Input, *, out: _Out "
+      "= None) -> _Array",
       R"(A copy of `data` with data[mask] = values; in place if `out` is `data`.
 
 The mask covers the first dimensions. The values are broadcast to a row for each

@@ -110,25 +110,25 @@ size_t ChosenThreads() {
 
 void BindSettings(nb::module_& m) {
   Define<Targets>(
-      m, "targets", 0, {},
+      m, "targets() -> list[str]",
       "The names of the SIMD targets that this CPU supports, the best first.");
-  Define<GetTarget>(m, "get_target", 0, {},
+  Define<GetTarget>(m, "get_target() -> str",
                     "The name of the SIMD target in use.");
   Define<SetTarget>(
-      m, "set_target", 1, {{"name"}},
+      m, "set_target(name: str) -> None",
       "Runs later calls on one of targets(), named in any letter case.");
   Define<GetThreads>(
-      m, "get_num_threads", 0, {},
+      m, "get_num_threads() -> int",
       "The most threads that a call uses. In a forked child it is 1.");
-  Define<SetThreads>(m, "set_num_threads", 1, {{"n"}},
+  Define<SetThreads>(m, "set_num_threads(n: int) -> None",
                      "Runs later calls on at most n threads, and on no more "
                      "CPUs than the process may use now.");
   Define<Load>(
-      m, "load_profile", 1, {{"path"}},
+      m, "load_profile(path: str | PathLike[str]) -> None",
       "Takes thresholds and a target from a profile that `pluck tune` "
       "wrote.\n\nWhat it must skip gives a UserWarning. No profile changes a "
       "result.");
-  Define<ReleaseSpares>(m, "release_spare_memory", 0, {},
+  Define<ReleaseSpares>(m, "release_spare_memory() -> int",
                         "Frees the memory of large results that is kept for "
                         "reuse, and returns its bytes.");
 }

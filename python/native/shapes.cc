@@ -30,7 +30,7 @@ nb::object Give(const absl::StatusOr<TensorShape>& shape) {
   return TupleOf(Checked(shape));
 }
 
-// The arguments of these are in the order of the signatures below.
+// These functions number their arguments as BindShapes declares them.
 
 nb::object OfGather(const Arguments& a) {
   const std::optional<int64_t> axis = a.IntegerOrNone(2);
@@ -93,42 +93,73 @@ nb::object OfCountNonZero(const Arguments& a) {
 
 void BindShapes(nb::module_& m) {
   constexpr char kDoc[] =
-      "The shape of that operator's result, from its inputs' shapes. -1 is an "
+      "The shape of the operator's result, from its inputs' shapes. -1 is an "
       "unknown dimension.";
-  const Parameter data = {"data"}, indices = {"indices"}, updates = {"updates"};
-  const Parameter axis = {"axis", nb::int_(0)}, no_axis = {"axis", nb::none()};
-  const Parameter batch_dims = {"batch_dims", nb::int_(0)};
-  Define<OfGather>(m, "infer_gather_shape", 3,
-                   {data, indices, axis, batch_dims}, kDoc);
+  Define<OfGather>(m,
+                   "infer_gather_shape(data: _Shape, indices: _Shape, axis: "
+                   "int | None = 0, *, batch_dims: int = 0) -> tuple[int, ...]",
+                   kDoc);
   Define<OfGatherWith<InferGatherElementsShape>>(
-      m, "infer_gather_elements_shape", 3, {data, indices, axis}, kDoc);
-  Define<OfGatherWith<InferGatherNDShape>>(m, "infer_gather_nd_shape", 3,
-                                           {data, indices, batch_dims}, kDoc);
-  Define<OfGatherReduce>(m, "infer_gather_reduce_shape", 3,
-                         {data, indices, {"offsets", nb::none()}}, kDoc);
-  Define<OfGatherDequantize>(m, "infer_gather_dequantize_shape", 2,
-                             {{"table"}, indices}, kDoc);
-  Define<OfScatterOnAxis<InferScatterShape>>(
-      m, "infer_scatter_shape", 4, {data, indices, updates, axis}, kDoc);
-  Define<OfScatterOnAxis<InferScatterElementsShape>>(
-      m, "infer_scatter_elements_shape", 4, {data, indices, updates, axis},
+      m,
+      "infer_gather_elements_shape(data: _Shape, indices: _Shape, axis: int = "
+      "0) -> tuple[int, ...]",
       kDoc);
-  Define<OfScatter<InferScatterNDShape>>(m, "infer_scatter_nd_shape", 3,
-                                         {data, indices, updates}, kDoc);
+  Define<OfGatherWith<InferGatherNDShape>>(
+      m,
+      "infer_gather_nd_shape(data: _Shape, indices: _Shape, batch_dims: int = "
+      "0) -> tuple[int, ...]",
+      kDoc);
+  Define<OfGatherReduce>(
+      m,
+      "infer_gather_reduce_shape(data: _Shape, indices: _Shape | None, "
+      "offsets: _Shape | None = None) -> tuple[int, ...]",
+      kDoc);
+  Define<OfGatherDequantize>(m,
+                             "infer_gather_dequantize_shape(table: _Shape, "
+                             "indices: _Shape) -> tuple[int, ...]",
+                             kDoc);
+  Define<OfScatterOnAxis<InferScatterShape>>(
+      m,
+      "infer_scatter_shape(data: _Shape, indices: _Shape, updates: _Shape, "
+      "axis: int = 0) -> tuple[int, ...]",
+      kDoc);
+  Define<OfScatterOnAxis<InferScatterElementsShape>>(
+      m,
+      "infer_scatter_elements_shape(data: _Shape, indices: _Shape, updates: "
+      "_Shape, axis: int = 0) -> tuple[int, ...]",
+      kDoc);
+  Define<OfScatter<InferScatterNDShape>>(
+      m,
+      "infer_scatter_nd_shape(data: _Shape, indices: _Shape, updates: _Shape) "
+      "-> tuple[int, ...]",
+      kDoc);
   Define<OfScatter<InferMaskedScatterShape>>(
-      m, "infer_masked_scatter_shape", 3, {data, {"mask"}, {"values"}}, kDoc);
-  Define<OfCompress>(m, "infer_compress_shape", 3,
-                     {data, {"condition"}, no_axis}, kDoc);
-  Define<OfBooleanMask>(m, "infer_boolean_mask_shape", 2, {data, {"mask"}},
-                        kDoc);
+      m,
+      "infer_masked_scatter_shape(data: _Shape, mask: _Shape, values: _Shape) "
+      "-> tuple[int, ...]",
+      kDoc);
+  Define<OfCompress>(m,
+                     "infer_compress_shape(data: _Shape, condition: _Shape, "
+                     "axis: int | None = None) -> tuple[int, ...]",
+                     kDoc);
+  Define<OfBooleanMask>(
+      m,
+      "infer_boolean_mask_shape(data: _Shape, mask: _Shape) -> tuple[int, ...]",
+      kDoc);
   Define<OfNonZero>(
-      m, "infer_nonzero_shape", 2,
-      {{"x"}, {"capacity", nb::none()}, {"layout", nb::str("numpy")}}, kDoc);
-  Define<OfCountNonZero>(m, "infer_count_nonzero_along_shape", 2,
-                         {{"x"}, no_axis, {"keepdims", nb::bool_(false)}},
-                         kDoc);
+      m,
+      "infer_nonzero_shape(x: _Shape, capacity: int | None = None, *, layout: "
+      "_Layout | Literal['numpy'] = 'numpy') -> tuple[int, ...]",
+      kDoc);
+  Define<OfCountNonZero>(
+      m,
+      "infer_count_nonzero_along_shape(x: _Shape, axis: _Axes | None = None, "
+      "*, keepdims: bool = False) -> tuple[int, ...]",
+      kDoc);
   Define<OfGatherAsList>(
-      m, "InferShapeGather", 3, {{"data_shape"}, {"indices_shape"}, {"axis"}},
+      m,
+      "InferShapeGather(data_shape: _Shape, indices_shape: _Shape, axis: int) "
+      "-> list[int]",
       "infer_gather_shape as a list, under mlprodict's name.");
 }
 

@@ -3,111 +3,29 @@
 Inputs are NumPy arrays, anything with `__dlpack__`, the columns of Arrow, Polars
 and pandas, lists and scalars. Results are NumPy arrays.
 
-`pluck.numpy` and `pluck.torch`, which are imported apart, have those libraries' own names.
+`pluck.numpy` and `pluck.torch` offer functions with NumPy's and PyTorch's own names and
+parameters. Each needs its own import.
 """
 
-# The extension calls into these. Importing them now keeps that out of a first call.
-from pluck import _casts, _indices, _inputs, _picks, _reductions, _scalars  # noqa: F401
-from pluck._explain import explain
-from pluck._mlprodict import GatherDouble, GatherFloat, GatherInt64
-from pluck._native import (
-    InferShapeGather,
-    __version__,
-    argwhere,
-    boolean_mask,
-    compress,
-    compress_where,
-    count_nonzero,
-    count_where,
-    find_where,
-    flatnonzero,
-    gather,
-    gather_dequantize,
-    gather_elements,
-    gather_nd,
-    gather_reduce,
-    get_num_threads,
-    get_target,
-    infer_boolean_mask_shape,
-    infer_compress_shape,
-    infer_count_nonzero_along_shape,
-    infer_gather_dequantize_shape,
-    infer_gather_elements_shape,
-    infer_gather_nd_shape,
-    infer_gather_reduce_shape,
-    infer_gather_shape,
-    infer_masked_scatter_shape,
-    infer_nonzero_shape,
-    infer_scatter_elements_shape,
-    infer_scatter_nd_shape,
-    infer_scatter_shape,
-    load_profile,
-    masked_scatter,
-    nonzero,
-    nonzero_padded,
-    release_spare_memory,
-    scan_bits,
-    scan_nonzero,
-    scan_where,
-    scatter,
-    scatter_elements,
-    scatter_nd,
-    set_num_threads,
-    set_target,
-    targets,
-)
-from pluck._quantized import QuantizedTable
-from pluck._scans import Scan
+import typing as _typing
 
-__all__ = [
-    "GatherDouble",
-    "GatherFloat",
-    "GatherInt64",
-    "InferShapeGather",
-    "QuantizedTable",
-    "Scan",
-    "__version__",
-    "argwhere",
-    "boolean_mask",
-    "compress",
-    "compress_where",
-    "count_nonzero",
-    "count_where",
-    "explain",
-    "find_where",
-    "flatnonzero",
-    "gather",
-    "gather_dequantize",
-    "gather_elements",
-    "gather_nd",
-    "gather_reduce",
-    "get_num_threads",
-    "get_target",
-    "infer_boolean_mask_shape",
-    "infer_compress_shape",
-    "infer_count_nonzero_along_shape",
-    "infer_gather_dequantize_shape",
-    "infer_gather_elements_shape",
-    "infer_gather_nd_shape",
-    "infer_gather_reduce_shape",
-    "infer_gather_shape",
-    "infer_masked_scatter_shape",
-    "infer_nonzero_shape",
-    "infer_scatter_elements_shape",
-    "infer_scatter_nd_shape",
-    "infer_scatter_shape",
-    "load_profile",
-    "masked_scatter",
-    "nonzero",
-    "nonzero_padded",
-    "release_spare_memory",
-    "scan_bits",
-    "scan_nonzero",
-    "scan_where",
-    "scatter",
-    "scatter_elements",
-    "scatter_nd",
-    "set_num_threads",
-    "set_target",
-    "targets",
-]
+# The extension calls into these modules. Importing them now keeps that cost out of a first call.
+from pluck import _casts, _indices, _inputs, _picks, _reductions, _scalars  # noqa: F401
+
+# "import x as x" tells type checkers that x is public.
+from pluck._explain import explain as explain
+from pluck._mlprodict import GatherDouble as GatherDouble
+from pluck._mlprodict import GatherFloat as GatherFloat
+from pluck._mlprodict import GatherInt64 as GatherInt64
+from pluck._native import *  # noqa: F403
+from pluck._native import __version__ as __version__
+from pluck._quantized import QuantizedTable as QuantizedTable
+from pluck._scans import Scan as Scan
+
+# Type checkers cannot evaluate this list, and would take it to export nothing.
+if not _typing.TYPE_CHECKING:
+    __all__ = sorted(
+        name
+        for name, value in globals().items()
+        if name == "__version__" or (callable(value) and not name.startswith("_"))
+    )

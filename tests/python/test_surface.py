@@ -56,22 +56,21 @@ def test_every_way_to_change_a_context_is_documented_and_promised():
         assert changes <= set(re.findall(r"\w+", text))
 
 
-def test_the_stubs_have_the_real_parameters():
-    def parameters(function):
-        args = function.args
-        groups = (args.posonlyargs, args.args, [args.vararg], args.kwonlyargs, [args.kwarg])
-        return [[a.arg for a in group if a] for group in groups]
+def test_the_stub_is_current_and_has_the_real_parameters():
+    import stub
 
-    stubs = [
-        node
-        for node in ast.parse(Path("python/pluck/_native.pyi").read_text()).body
-        if isinstance(node, ast.FunctionDef) and node.name[0] != "_"
-    ]
-    assert {stub.name for stub in stubs} == {name for name in dir(pluck._native) if name[0] != "_"}
-    for stub in stubs:
-        signature, _, text = getattr(pluck, stub.name).__doc__.partition("\n")
-        assert parameters(ast.parse(f"def {signature}: ...").body[0]) == parameters(stub)
+    declarations = pluck._native._declarations
+    committed = Path("python/pluck/_native.pyi").read_text()
+    assert committed == stub.text(declarations), "The stub is stale: run python/update_stub."
+    # The extension's own reading of each declaration, which help() shows, must be Python's.
+    for declaration in declarations:
+        (function,) = ast.parse(f"def {declaration}: ...").body
+        for parameter in function.args.args + function.args.kwonlyargs:
+            parameter.annotation = None
+        signature, _, text = getattr(pluck._native, function.name).__doc__.partition("\n")
+        assert signature == f"{function.name}({ast.unparse(function.args)})"
         assert text.strip()
+        assert (function.name in pluck.__all__) != function.name.startswith("_")
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tracing.md"])
