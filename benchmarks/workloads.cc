@@ -97,10 +97,13 @@ Dims DrawIndices(const std::string& draw, const Dims& dims, const Dims& sizes) {
 
 absl::StatusOr<std::vector<Workload>> ReadWorkloads(std::istream& in) {
   std::vector<Workload> workloads;
+  bool in_main_suite = true;
   for (std::string line; std::getline(in, line);) {
     const std::vector<std::string> f =
         absl::StrSplit(line, absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
     if (f.empty() || f[0][0] == '#') continue;
+    if (f[0][0] == '[') in_main_suite = f[0] == "[main]";
+    if (f[0][0] == '[' || !in_main_suite) continue;
     Workload& w = workloads.emplace_back();
     if (f.size() != 11 || TypeNamed(f[3]) == nullptr ||
         !ParseDims(f[4], w.data) || !ParseDims(f[6], w.indices) ||

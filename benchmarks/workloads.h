@@ -27,6 +27,7 @@ struct Workload {
   bool count_by_rank = false;
 };
 
+// The rows of the main suite, or all rows of a list that names no suite.
 absl::StatusOr<std::vector<Workload>> ReadWorkloads(std::istream& in);
 
 struct Inputs {
@@ -39,7 +40,7 @@ struct Inputs {
 };
 
 // Follows the rules at the top of workloads.txt, as the race does.
-// With `scale`, ten say, the first dimensions are that much larger.
+// The first dimensions are multiplied by `scale`.
 Inputs MakeInputs(const Workload& workload, int64_t scale);
 
 }  // namespace pluck::benchmarks

@@ -15,27 +15,20 @@ from typing import Any
 import numpy as np
 
 import pluck
-from pluck_race import charts, measure, random_measure, random_tables, tables
-from pluck_race import dice as random_draw
-from pluck_race.lookup_workloads import WORKLOADS as LOOKUPS
-from pluck_race.operators import gather_reduce as lookup_peers
-from pluck_race.operators import ported as mask_workloads
+from pluck_race import charts, measure, operators, random_measure, random_tables, tables
+from pluck_race.idiom import Array
+from pluck_race.main_call import MainCall
+from pluck_race.operators.gather import MainGather
+from pluck_race.operators.nonzero import MainNonZero
 from pluck_race.results import Result, Run
-from pluck_race.scatter_workloads import WORKLOADS as SCATTERS
-from pluck_race.workloads import Array, Inputs, read_workloads
+from pluck_race.workloads import MAIN, read_suites
 
-# A group, a name, and what makes the inputs.
+# A group, a name, and a function that makes the call or calls.
 Job = tuple[str, str, Callable[[], Any]]
-# The module and the package of each peer that is not named after them.
+# The module and the package of each peer whose own name is neither.
 _PACKAGES = {"opencv": ("cv2", "opencv-python-headless")}
-
-
-# The workloads that a flag of their own lists, and the peers that have idioms for them.
-_LISTS: dict[str, tuple[Sequence[Any], Sequence[str]]] = {
-    "scatters": (SCATTERS, (*random_measure.PEERS, "onnxruntime")),
-    "lookups": (LOOKUPS, lookup_peers.PEERS),
-    "masks": (mask_workloads.WORKLOADS, mask_workloads.PEERS),
-}
+_RANDOM_PEERS = ("numpy", "torch")
+_SUITES = read_suites()
 
 
 def _seed(text: str) -> int:
@@ -57,20 +50,15 @@ def _parser() -> argparse.ArgumentParser:
     add("--threads", type=_positive, nargs="+", default=[1, 2], metavar="N")
     add("--rounds", type=_positive, metavar="N", help="default: 5; for random calls, 3")
     add("--random", type=_seed, metavar="SEED", help="race calls that are drawn at random")
-    for name in _LISTS:
-        add(
-            f"--{name}",
-            action="store_const",
-            dest="list",
-            const=name,
-            help=f"race the listed {name}",
-        )
+    for name in [name for name in _SUITES if name != MAIN]:
+        text = f"race the listed {name}"
+        add(f"--{name}", action="store_const", dest="suite", const=name, default=MAIN, help=text)
     add("--calls", type=_positive, metavar="N", help="for each operator of --random (default: 40)")
     add("--targets", action="store_true", help="also run pluck on every other supported target")
     add(
         "--peers",
         nargs="+",
-        choices=[*measure.PEERS, "scipy"],
+        choices=list(dict.fromkeys(peer for suite in _SUITES.values() for peer in suite.peers)),
         help="default: all; for sweeps and random calls, numpy and torch",
     )
     add("--idle", action="store_true", help="sleep for 5 ms before each call")
@@ -108,8 +96,8 @@ def _random_jobs(options: argparse.Namespace) -> list[Job]:
     matches = re.fullmatch if whole else re.search
     count = options.calls or (max(40, int(options.only.split("/")[1]) + 1) if whole else 40)
     jobs: list[Job] = [
-        (f"random_{op}", str(i), functools.partial(random_draw.draw, options.random, op, i))
-        for op in random_draw.OPERATORS
+        (f"random_{op}", str(i), functools.partial(operators.draw, options.random, op, i))
+        for op in operators.DRAWN
         for i in range(count)
         if matches(options.only, f"random_{op}/{i}")
     ]
@@ -119,44 +107,47 @@ def _random_jobs(options: argparse.Namespace) -> list[Job]:
 
 
 def _jobs(options: argparse.Namespace) -> list[Job]:
-    if options.list:
+    chosen = [
+        w
+        for w in _SUITES[options.suite].workloads
+        if re.search(options.only, f"{w.group}/{w.name}")
+    ]
+    if options.suite != MAIN:
         if options.random is not None or options.gather or options.nonzero or options.calls:
-            raise ValueError(f"--{options.list} cannot be combined with other workloads")
-        listed = [
-            w for w in _LISTS[options.list][0] if re.search(options.only, f"{w.group}/{w.name}")
-        ]
-        if not listed:
-            raise ValueError(f"none of the {options.list} matches {options.only!r}")
-        return [(w.group, w.name, w.make_call) for w in listed]
+            raise ValueError(f"--{options.suite} cannot be combined with other workloads")
+        if not chosen:
+            raise ValueError(f"none of the {options.suite} matches {options.only!r}")
+        return [(w.group, w.name, functools.partial(operators.build, w)) for w in chosen]
     if options.random is not None:
         return _random_jobs(options)
     if options.calls:
         raise ValueError("--calls needs --random")
-    own: list[tuple[Path, Inputs]] = []
+    own: list[tuple[str, Path, MainCall]] = []
     if options.gather:
         data, indices = map(_load, options.gather)
-        pluck.gather(data, indices, options.axis)  # Says what is wrong with them.
-        own.append((options.gather[0], Inputs("gather", data, indices, options.axis % data.ndim)))
+        pluck.gather(data, indices, options.axis)  # Raises pluck's own error for bad inputs.
+        own.append(
+            ("gather", options.gather[0], MainGather(data, indices, options.axis % data.ndim))
+        )
     if options.nonzero:
         data = _load(options.nonzero)
-        own.append((options.nonzero, Inputs("nonzero", data, data)))
+        own.append(("nonzero", options.nonzero, MainNonZero(data, data)))
     if own:
-        return [(one.operator, path.name, functools.partial(list, [one])) for path, one in own]
-    chosen = [w for w in read_workloads() if re.search(options.only, f"{w.group}/{w.name}")]
+        return [(group, path.name, functools.partial(list, [call])) for group, path, call in own]
     if not chosen:
         raise ValueError(f"no workload in benchmarks/workloads.txt matches {options.only!r}")
     if not importlib.util.find_spec("torch"):
         chosen = [w for w in chosen if w.layout != "tensors"]
         if not chosen:
             raise ValueError(f"{options.only!r} needs PyTorch")
-    return [(w.group, w.name, w.make_inputs) for w in chosen]
+    return [(w.group, w.name, functools.partial(operators.build_main, w)) for w in chosen]
 
 
 def _installed_peers(options: argparse.Namespace) -> list[str]:
-    able: Collection[str] = measure.PEERS if options.random is None else random_measure.PEERS
-    kind = "these workloads" if options.random is None else "random calls"
-    if options.list:
-        able, kind = _LISTS[options.list][1], options.list
+    able: Collection[str] = _SUITES[options.suite].peers
+    kind = "these workloads" if options.suite == MAIN else options.suite
+    if options.random is not None:
+        able, kind = _RANDOM_PEERS, "random calls"
     if unable := [peer for peer in options.peers or [] if peer not in able]:
         raise ValueError(f"{unable[0]} has no idioms for {kind}")
     return [
@@ -196,9 +187,10 @@ def _race(options: argparse.Namespace) -> None:
         pluck.load_profile(options.profile)
     jobs = _jobs(options)
     installed = _installed_peers(options)
-    random = options.random is not None or options.list
-    race: Callable[..., Result] = random_measure.race if random else measure.race
-    if options.list:
+    is_listed = options.suite != MAIN
+    brief = is_listed or options.random is not None
+    race: Callable[..., Result] = random_measure.race if brief else measure.race
+    if is_listed:
         race = functools.partial(random_measure.race, turn=measure.TURN_SECONDS)
     run = Run(_setup(options, installed), [])
     pluck.set_num_threads(max(options.threads))
@@ -225,12 +217,12 @@ def _race(options: argparse.Namespace) -> None:
                 file=sys.stderr,
             )
         # Saving takes about as long as a random call does.
-        if not random or number % 20 == 0 or number == len(jobs):
+        if not brief or number % 20 == 0 or number == len(jobs):
             run.save(options.out / "race.json")
-    report = random_tables.report(run, bool(options.list)) if random else tables.report(run)
+    report = random_tables.report(run, is_listed) if brief else tables.report(run)
     (options.out / "race.md").write_text(report, encoding="utf-8")
     print(report)
-    if not random and importlib.util.find_spec("matplotlib"):
+    if not brief and importlib.util.find_spec("matplotlib"):
         charts.draw(run, options.out)
 
 

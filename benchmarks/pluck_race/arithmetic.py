@@ -5,7 +5,7 @@ from typing import Any
 
 
 def split_positions(flat: Any, shape: Sequence[int]) -> tuple[Any, ...]:
-    """The coordinates of flat positions, which it overwrites.
+    """The coordinates of the flat positions. `flat` is overwritten.
 
     NumPy's `//` by one number uses SIMD, so this beats `divmod` and `unravel_index`.
     """
@@ -23,3 +23,8 @@ def row_numbers(coordinates: Sequence[Any], shape: Sequence[int]) -> Any:
     for coordinate, size in zip(coordinates[1:], shape[1:], strict=False):
         rows = rows * size + coordinate
     return rows
+
+
+def from_start(wide: Any, sizes: Any, negative: bool) -> Any:
+    """int64 indices, with the axis's size added to the negative ones if there may be any."""
+    return wide + (wide < 0) * sizes if negative else wide

@@ -1,113 +1,73 @@
-"""One call of any operator, with its answer."""
+"""One call of an operator: what a random draw or a listed workload gives the race to time."""
 
+import abc
 import dataclasses
 import functools
-import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-import pluck
-from pluck_race.workloads import Array
-
-COMPARISONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+from pluck_race import peers
+from pluck_race.idiom import Array, Idiom, Idioms
 
 
-@dataclasses.dataclass(frozen=True)
-class Call:
-    operator: str
+class Call(abc.ABC):
+    """The inputs of a call, its answer, and each contender's ways to compute the answer.
+
+    A subclass gives a peer's idioms in a method that is named after the peer, such as
+    `numpy_idioms`. An idiom does the work that depends on the inputs' values. Work that depends
+    only on their shapes is done beforehand, and is not timed.
+    """
+
     description: str
-    data: Array
-    selector: Any = None  # The indices or the condition.
-    axis: Any = 0  # None makes Compress flatten its data.
-    batch_dims: int = 0
-    mode: str = "error"
-    negative: bool = False  # Whether indices may count from the end.
-    layout: str = "numpy"  # Of coordinates.
-    comparison: str = "!="
-    value: int = 0
 
+    @abc.abstractmethod
     def for_pluck(self) -> Callable[[], Any]:
-        function = getattr(pluck, self.operator)
-        data, selector, axis, op, value = (
-            self.data,
-            self.selector,
-            self.axis,
-            self.comparison,
-            self.value,
-        )
-        batch_dims, mode, layout = self.batch_dims, self.mode, self.layout
-        plain_gather = (batch_dims, mode) == (0, "error")
-        match self.operator:
-            case "gather" if not plain_gather:
-                return lambda: function(data, selector, axis, batch_dims=batch_dims, mode=mode)
-            case "gather" | "gather_elements" | "compress":
-                return lambda: function(data, selector, axis)
-            case "gather_nd":
-                return lambda: function(data, selector, batch_dims)
-            case "nonzero" if layout != "numpy":
-                return lambda: function(data, layout=layout)
-            case "nonzero" | "count_nonzero":
-                return lambda: function(data)
-            case "find_where":
-                return lambda: function(data, op, value, layout=layout)
-        return lambda: function(data, op, value)
+        """A function that makes the call with pluck."""
+
+    @abc.abstractmethod
+    def answer(self) -> Array:
+        """The right result, by NumPy's plainest idiom."""
 
     @functools.cached_property
     def expected(self) -> Array:
-        """The answer, by NumPy's plainest idiom. A tuple of coordinates is stacked."""
-        match self.operator:
-            case "gather":
-                return self._gathered()
-            case "gather_elements":
-                return np.take_along_axis(self.data, self.selector, self.axis)
-            case "gather_nd":
-                key = (*self.batch_grid(), *np.moveaxis(self.selector, -1, 0))
-                return np.asarray(self.data[key])
-            case "compress":
-                return np.compress(self.selector.reshape(-1), self.data, self.axis)
-        hits = COMPARISONS[self.comparison](self.data, self.value)
-        if self.operator == "compress_where":
-            return np.asarray(self.data[hits])
-        if self.operator.startswith("count"):
-            return np.asarray(np.count_nonzero(hits))
-        if self.layout == "flat":
-            return np.flatnonzero(hits)
-        return np.argwhere(hits) if self.layout == "torch" else np.argwhere(hits).T
-
-    def reset(self) -> None:
-        """It changes none of its inputs."""
+        return self.answer()
 
     def is_answer(self, result: Any) -> bool:
+        """A tuple of coordinate arrays is stacked before it is compared."""
         got = np.asarray([np.asarray(row) for row in result] if type(result) is tuple else result)
         return got.dtype == self.expected.dtype and np.array_equal(got, self.expected)
 
-    def batch_grid(self) -> tuple[Array, ...]:
-        """For GatherND, the batches' coordinates, which broadcast against the indices."""
-        return tuple(np.indices(self.selector.shape[:-1], sparse=True)[: self.batch_dims])
+    def reset(self) -> None:  # noqa: B027
+        """Restores any input that the contenders write to."""
 
-    def outer_grid(self) -> tuple[tuple[Array, ...], tuple[int, ...]]:
-        """For Gather, the coordinates before the axis, and a shape for indices beside them."""
-        outer, batches = self.data.shape[: self.axis], self.selector.shape[: self.batch_dims]
-        picks = self.selector.shape[self.batch_dims :]
-        grid = np.indices((*outer, *picks), sparse=True)[: self.axis]
-        return tuple(grid), (*batches, *[1] * (len(outer) - len(batches)), *picks)
+    def idioms(self, peer: str) -> Idioms:
+        """Raises ValueError if the peer cannot hold the inputs, such as reversed arrays."""
+        peers.prepare(peer)
+        yield from getattr(self, f"{peer}_idioms", tuple)()
 
-    def _gathered(self) -> Array:
-        size = self.data.shape[self.axis]
-        grid, shape = self.outer_grid()
-        indices = self.selector.astype(np.int64).reshape(shape)
-        inside = indices.clip(0, size - 1) if self.mode == "clip" else indices % size
-        result: Array = self.data[(*grid, inside)]
-        if self.mode == "fill":
-            outside = (indices < -size) | (indices >= size)
-            result[np.broadcast_to(outside, result.shape[: outside.ndim])] = 0
-        return result
+
+@dataclasses.dataclass
+class Step(Call):
+    """A step of a program, written out once for pluck and once for each idiom of each peer."""
+
+    description: str
+    ours: Callable[[], Any]
+    # The idioms by peer and then by name. The very first idiom gives the answer.
+    theirs: dict[str, dict[str, Callable[[], Any]]]
+
+    def for_pluck(self) -> Callable[[], Any]:
+        return self.ours
+
+    def answer(self) -> Array:
+        first = next(iter(next(iter(self.theirs.values())).values()))
+        return np.asarray(first())
+
+    def is_answer(self, result: Any) -> bool:
+        return np.array_equal(np.asarray(result), self.answer())
+
+    def idioms(self, peer: str) -> Idioms:
+        # Gradients stay on, because checking them is part of pluck.torch's cost.
+        peers.prepare(peer, gradients=True)
+        return (Idiom(name, call) for name, call in self.theirs.get(peer, {}).items())

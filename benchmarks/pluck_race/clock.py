@@ -18,7 +18,7 @@ def wait_for_quiet(step: float = 0.005) -> None:
 
 
 def median_time(calls: Calls, seconds: float, idle: float = 0) -> float:
-    """The time of a call, from about `seconds` of them, or from five that each follow a pause."""
+    """A call's median time, over about `seconds`, or with `idle` over five calls after pauses."""
     once = _mean_time(calls)
     if idle:
         return statistics.median(_mean_time([calls[i % len(calls)]], idle) for i in range(5))

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pluck_race.workloads import Array, Inputs
+Array = NDArray[Any]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -14,9 +15,19 @@ class Idiom:
     name: str
     call: Callable[[], Any]
     reuses_output: bool = False
-    # Turns what `call` returns into [rank, N] coordinates or the gathered values.
+    # In the main suite, turns the result of `call` into the values, or [rank, N] coordinates.
     to_numpy: Callable[[Any], Array] = np.asarray
 
 
-# Takes the inputs, the expected output and the number of threads.
-Contender = Callable[[Inputs, Array, int], Iterator[Idiom]]
+Idioms = Iterator[Idiom]
+
+
+def aligned(size: int) -> Array:
+    """`size` bytes that are aligned to 64 bytes and already paged in."""
+    raw = np.ones(size + 64, np.uint8)
+    return raw[-raw.ctypes.data % 64 :][:size]
+
+
+def output_like(expected: Array) -> Array:
+    """A buffer for an idiom that reuses its output."""
+    return aligned(expected.nbytes).view(expected.dtype).reshape(expected.shape)

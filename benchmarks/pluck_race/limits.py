@@ -1,83 +1,44 @@
-"""pluck and the memory limits as contenders."""
+"""The memory limit and the row limit as contenders. memory_limit.h describes their loops."""
 
 import ctypes
 import functools
+import math
 import os
-from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
 import pluck
-from pluck_race.idiom import Idiom
-from pluck_race.workloads import LINE, Array, Inputs
+from pluck_race.idiom import Array, Idiom, Idioms, aligned
+from pluck_race.main_call import LINE, MainCall
 
 
-def aligned(size: int) -> Array:
-    """Bytes at a multiple of 64, already paged in. Every reused output is one."""
-    raw = np.ones(size + 64, np.uint8)
-    return raw[-raw.ctypes.data % 64 :][:size]
+def _random_rows(call: MainCall) -> tuple[Array, int] | None:
+    """The byte offset of each picked row, and the bytes of a row.
+
+    None unless the call picks rows out of order from one table that is too large for the L1 cache.
+    """
+    if not (picked := call.picked_rows()):
+        return None
+    rows, depth = picked
+    steps = np.diff(rows.reshape(-1))
+    in_order = np.all(steps >= 0) or np.mean(steps == 1) > 0.5
+    if in_order or rows.size < 64 or call.data.nbytes < 1 << 16:
+        return None
+    row_bytes = math.prod(call.data.shape[depth:]) * call.data.itemsize
+    return rows.reshape(-1) * row_bytes, row_bytes
 
 
-def output_like(expected: Array) -> Array:
-    return aligned(expected.nbytes).view(expected.dtype).reshape(expected.shape)
-
-
-def pluck_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idiom]:
-    data, selector, axis = inputs.data, inputs.selector, inputs.axis
-    out = output_like(expected)
-    flat = out.reshape(-1)
-    layout: Any = inputs.layout
-    to_numpy: Callable[[Any], Array] = np.asarray if layout == "onnx" else np.transpose
-    if layout == "tensors":
-        yield from _idioms_on_tensors(inputs, out)
-        return
-    calls: tuple[Callable[[], Any], Callable[[], Any]]
-    match inputs.operator:
-        case "nonzero":
-            calls = (
-                lambda: pluck.nonzero(data, layout=layout),
-                lambda: pluck.nonzero(data, layout=layout, out=flat),
-            )
-            if layout == "onnx":
-                calls = (lambda: pluck.nonzero(data), calls[1])
-        case "where":
-            t = inputs.threshold
-            calls = (
-                lambda: pluck.find_where(data, ">", t),
-                lambda: pluck.find_where(data, ">", t, layout=layout, out=flat),
-            )
-        case operator:
-            function = getattr(pluck, operator)
-            to = flat if operator == "compress" else out
-            calls = (
-                lambda: function(data, selector, axis),
-                lambda: function(data, selector, axis, out=to),
-            )
-    yield Idiom("allocating", calls[0], to_numpy=to_numpy)
-    yield Idiom("out=", calls[1], reuses_output=True, to_numpy=to_numpy)
-
-
-def _idioms_on_tensors(inputs: Inputs, out: Array) -> Iterator[Idiom]:
-    import torch
-
-    data, selector, to = map(torch.from_numpy, (inputs.data, inputs.selector, out))
-    function, axis = getattr(pluck, inputs.operator), inputs.axis
-    yield Idiom("allocating", lambda: function(data, selector, axis))
-    yield Idiom("out=", lambda: function(data, selector, axis, out=to), reuses_output=True)
-
-
-def row_limit_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idiom]:
-    rows = inputs.random_rows()
+def row_idioms(call: MainCall) -> Idioms:
+    rows = _random_rows(call)
     if rows is None:
         return
     offsets, row_bytes = rows
     read = ctypes.CDLL(os.environ["PLUCK_MEMORY_LIMIT"]).ReadRows
-    pointers = [a.ctypes.data_as(ctypes.c_void_p) for a in (inputs.data, offsets)]
+    pointers = [a.ctypes.data_as(ctypes.c_void_p) for a in (call.data, offsets)]
     sizes = [ctypes.c_size_t(n) for n in (offsets.size, row_bytes)]
     # No prefetching, and then about 16 and 64 cache lines ahead.
     distances = {0, *(max(1, lines * LINE // max(LINE, row_bytes)) for lines in (16, 64))}
-    for count in sorted({1, threads}):
+    for count in sorted({1, pluck.get_num_threads()}):
         for ahead in sorted(distances):
             yield Idiom(
                 f"{ahead} rows ahead on {count}",
@@ -86,15 +47,15 @@ def row_limit_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[
             )
 
 
-def memory_limit_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idiom]:
+def memory_idioms(call: MainCall) -> Idioms:
     move = ctypes.CDLL(os.environ["PLUCK_MEMORY_LIMIT"]).MoveMemory
-    source, out = aligned(inputs.touched_bytes()), aligned(expected.nbytes)
+    source, out = aligned(call.touched_bytes()), aligned(call.expected.nbytes)
     buffers = [
         value
         for a in (source, out)
         for value in (a.ctypes.data_as(ctypes.c_void_p), ctypes.c_size_t(a.size))
     ]
-    for count in sorted({1, threads}):
+    for count in sorted({1, pluck.get_num_threads()}):
         for way in range(4):
             yield Idiom(
                 f"way {way} on {count}",

@@ -1,36 +1,25 @@
-"""Times the contenders on one workload."""
+"""Times the contenders on one workload of the main suite."""
 
 import dataclasses
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import methodcaller
 
 import numpy as np
 
 import pluck
-from pluck_race import clock, column_peers
-from pluck_race import limits as ours
-from pluck_race import main_call as eager_peers
-from pluck_race import peers as graph_peers
-from pluck_race.idiom import Contender, Idiom
+from pluck_race import clock, limits
+from pluck_race.idiom import Idiom, Idioms
+from pluck_race.main_call import MainCall
 from pluck_race.results import LIMIT, PLUCK, ROW_LIMIT, Result, Timing, pluck_on
-from pluck_race.workloads import Array, Inputs
 
-PEERS: dict[str, Contender] = {
-    "numpy": eager_peers.numpy_idioms,
-    "torch": eager_peers.torch_idioms,
-    "onnxruntime": graph_peers.onnxruntime_idioms,
-    "openvino": graph_peers.openvino_idioms,
-    "pyarrow": eager_peers.arrow_idioms,
-    "polars": column_peers.polars_idioms,
-    "opencv": column_peers.opencv_idioms,
-}
 TURN_SECONDS = 0.01
 
 
 @dataclasses.dataclass
 class _Entry:
     contender: str
-    idioms: Sequence[Idiom]  # The same one, for each of the inputs.
+    idioms: Sequence[Idiom]  # One idiom, made for each of the workload's calls.
     target: str
     trial: float = 0
     seconds: list[float] = dataclasses.field(default_factory=list)
@@ -42,9 +31,9 @@ class _Entry:
         return clock.median_time([idiom.call for idiom in self.idioms], TURN_SECONDS, idle)
 
 
-def _is_right(idiom: Idiom, inputs: Inputs, expected: Array) -> bool:
+def _is_right(idiom: Idiom, call: MainCall) -> bool:
     got = idiom.to_numpy(idiom.call())
-    wanted = expected.T if inputs.layout == "torch" else expected
+    wanted = call.expected.T if call.layout == "torch" else call.expected
     if got.dtype != wanted.dtype or got.size != wanted.size:
         return False
     a, b = (np.ascontiguousarray(x).reshape(-1).view(np.uint8) for x in (got, wanted))
@@ -52,28 +41,21 @@ def _is_right(idiom: Idiom, inputs: Inputs, expected: Array) -> bool:
 
 
 def _enter(
-    name: str,
-    contender: Contender,
-    inputs: Sequence[Inputs],
-    expected: Sequence[Array],
-    threads: int,
-    target: str,
+    name: str, idioms_of: Callable[[MainCall], Idioms], calls: Sequence[MainCall], target: str
 ) -> list[_Entry]:
-    """The idioms that give the right answer."""
+    """The contender's idioms that give the right answer."""
     pluck.set_target(target)
     entries = []
-    for idioms in zip(
-        *(contender(i, e, threads) for i, e in zip(inputs, expected, strict=True)), strict=True
-    ):
-        if name in (LIMIT, ROW_LIMIT) or _is_right(idioms[0], inputs[0], expected[0]):
+    for idioms in zip(*map(idioms_of, calls), strict=True):
+        if name in (LIMIT, ROW_LIMIT) or _is_right(idioms[0], calls[0]):
             entries.append(_Entry(name, idioms, target))
-        elif name not in PEERS:
+        elif name.startswith(PLUCK):
             raise AssertionError(f"{name} gave a wrong answer")
     return entries
 
 
 def _shortlist(entries: list[_Entry], idle: float) -> list[_Entry]:
-    """The fastest, the next if it is close, and the fastest that allocates."""
+    """The fastest idiom, the second if it is close, and the fastest idiom that allocates."""
     if len(entries) < 3:
         return entries
     for entry in entries:
@@ -90,7 +72,7 @@ def _shortlist(entries: list[_Entry], idle: float) -> list[_Entry]:
 def race(
     group: str,
     name: str,
-    inputs: Sequence[Inputs],
+    calls: Sequence[MainCall],
     *,
     threads: int,
     peers: Sequence[str],
@@ -100,19 +82,18 @@ def race(
 ) -> Result:
     pluck.set_num_threads(threads)
     best = pluck.get_target()
-    expected = [one.expected() for one in inputs]
     result = Result(group, name, threads, [], {})
-    entries = _enter(PLUCK, ours.pluck_idioms, inputs, expected, threads, best)
+    ours = methodcaller("pluck_idioms")
+    entries = _enter(PLUCK, ours, calls, best)
     with_avx2 = best.startswith("AVX3") and not group.startswith("sweep")
     for target in pluck.targets():
         if target != best and (every_target or (with_avx2 and target == "AVX2")):
-            contender = pluck_on(target)
-            entries += _enter(contender, ours.pluck_idioms, inputs, expected, threads, target)
-    for limit, idioms in ((LIMIT, ours.memory_limit_idioms), (ROW_LIMIT, ours.row_limit_idioms)):
-        entries += _shortlist(_enter(limit, idioms, inputs, expected, threads, best), idle)
+            entries += _enter(pluck_on(target), ours, calls, target)
+    for limit, idioms in ((LIMIT, limits.memory_idioms), (ROW_LIMIT, limits.row_idioms)):
+        entries += _shortlist(_enter(limit, idioms, calls, best), idle)
     for peer in peers:
         try:
-            found = _enter(peer, PEERS[peer], inputs, expected, threads, best)
+            found = _enter(peer, methodcaller("idioms", peer), calls, best)
         except Exception as error:  # Each peer refuses a type in its own way.
             result.absent[peer] = str(error).strip().split("\n")[-1][:200]
             continue

@@ -1,42 +1,117 @@
-"""The idioms of onnxruntime and OpenVINO, which run a model of one operator."""
+"""What every operator needs to call the peers. Each peer gets as many threads as pluck has."""
 
+import importlib
+import math
+import os
 import sys
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from pluck_race.idiom import Idiom
-from pluck_race.limits import output_like
-from pluck_race.workloads import Array, Inputs
-
-_OPERATORS = {
-    "gather": ("Gather", "axis"),
-    "gather_elements": ("GatherElements", "axis"),
-    "gather_nd": ("GatherND", "batch_dims"),
-    "compress": ("Compress", "axis"),
-}
+import pluck
+from pluck_race.idiom import Array, Idiom, Idioms
 
 
-def bound_node(node: Any, feeds: dict[str, Array], out: Array, threads: int) -> Idiom:
-    """onnxruntime on one node, whose inputs and whose output "out" are bound to these arrays."""
-    import onnxruntime as ort
+def prepare(peer: str, gradients: bool = False) -> None:
+    """Sets the peer's number of threads. Without `gradients`, PyTorch stops recording them."""
+    threads = pluck.get_num_threads()
+    if peer == "torch":
+        import torch
+
+        torch.set_num_threads(threads)
+        torch.set_grad_enabled(gradients)
+    elif peer == "pyarrow":
+        importlib.import_module("pyarrow").set_cpu_count(threads)
+    elif peer == "opencv":
+        importlib.import_module("cv2").setNumThreads(threads)
+
+
+def polars() -> Any:
+    """Imports Polars, which reads its number of threads only at the first import.
+
+    The race starts with its smallest thread count, so Polars never has more than the others.
+    """
+    os.environ["POLARS_MAX_THREADS"] = str(pluck.get_num_threads())
+    return importlib.import_module("polars")
+
+
+def tensors(*arrays: Array) -> list[Any]:
+    """PyTorch tensors that share the arrays' memory."""
+    import torch
+
+    with warnings.catch_warnings(action="ignore"):  # Read-only arrays are only read.
+        return [
+            torch.from_numpy(a.view(np.int16)).view(torch.bfloat16)
+            if a.dtype.name == "bfloat16"
+            else torch.from_numpy(a)
+            for a in arrays
+        ]
+
+
+def arrow_rows(data: Array, axis: int) -> tuple[Any, Callable[[Any], Array]] | None:
+    """The slices along the axis as an Arrow column, and a function that reads a result's values.
+
+    None unless each slice is contiguous.
+    """
+    import pyarrow as pa
+
+    if math.prod(data.shape[:axis]) != 1:
+        return None
+    rows = data.shape[axis]
+    column = pa.Array.from_buffers(pa.binary(data.nbytes // rows), rows, [None, pa.py_buffer(data)])
+
+    def values(result: Any) -> Array:
+        return np.frombuffer(result.buffers()[1], data.dtype, len(result) * (data.size // rows))
+
+    return pa.array(data) if data.ndim == 1 else column, values
+
+
+def node(operator: str, inputs: Sequence[str], output: str = "out", /, **attributes: Any) -> Any:
     from onnx import helper
 
-    inputs = [
-        helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(a.dtype), a.shape)
-        for name, a in feeds.items()
-    ]
-    graph = helper.make_graph([node], "race", inputs, [helper.make_empty_tensor_value_info("out")])
-    opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
-    model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
+    return helper.make_node(operator, inputs, [output], **attributes)
+
+
+def model(
+    nodes: list[Any], feeds: dict[str, Array], out: Array, *, opset: int = 13, **constants: Array
+) -> bytes:
+    """A serialised ONNX model, whose output "out" has the dtype of `out`."""
+    from onnx import helper, numpy_helper
+
+    def value(name: str, array: Array, shape: Any) -> Any:
+        return helper.make_tensor_value_info(
+            name, helper.np_dtype_to_tensor_dtype(array.dtype), shape
+        )
+
+    inputs = [value(name, array, array.shape) for name, array in feeds.items()]
+    initializers = [numpy_helper.from_array(array, name) for name, array in constants.items()]
+    graph = helper.make_graph(nodes, "race", inputs, [value("out", out, None)], initializers)
+    opsets = [helper.make_opsetid("", opset)]
+    opsets += [helper.make_opsetid(node.domain, 1) for node in nodes if node.domain]
+    made = helper.make_model(graph, opset_imports=opsets, ir_version=8 if opset <= 18 else 10)
+    return bytes(made.SerializeToString())
+
+
+def _session(model: bytes, feeds: dict[str, Array], out: Array) -> tuple[Any, Any]:
+    """An onnxruntime session, and an I/O binding to the arrays. The caller keeps them alive."""
+    import onnxruntime as ort
+
     options = ort.SessionOptions()
-    options.intra_op_num_threads = threads
-    session = ort.InferenceSession(model.SerializeToString(), options)
+    options.intra_op_num_threads = pluck.get_num_threads()
+    options.log_severity_level = 4
+    session = ort.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     binding = session.io_binding()
     for name, array in feeds.items():
         binding.bind_cpu_input(name, array)
     binding.bind_output("out", "cpu", 0, out.dtype, out.shape, out.ctypes.data)
+    return session, binding
+
+
+def bound_node(node: Any, feeds: dict[str, Array], out: Array) -> Idiom:
+    """onnxruntime on one node, whose inputs and output are bound to these arrays."""
+    session, binding = _session(model([node], feeds, out, opset=21), feeds, out)
 
     def run(alive: object = feeds) -> Array:
         session.run_with_iobinding(binding)
@@ -45,69 +120,20 @@ def bound_node(node: Any, feeds: dict[str, Array], out: Array, threads: int) -> 
     return Idiom(node.op_type, run)
 
 
-def _model(inputs: Inputs, expected: Array) -> tuple[bytes, dict[str, Array]]:
-    """The serialised model, and what to feed it."""
-    from onnx import helper, numpy_helper
-
-    feeds = {"data": inputs.data}
-    constants = []
-    if inputs.operator == "nonzero":
-        nodes = [helper.make_node("NonZero", ["data"], ["out"])]
-    elif inputs.operator == "where":
-        constants = [numpy_helper.from_array(np.array(inputs.threshold, inputs.data.dtype), "t")]
-        nodes = [
-            helper.make_node("Greater", ["data", "t"], ["mask"]),
-            helper.make_node("NonZero", ["mask"], ["out"]),
-        ]
-    else:
-        feeds["selector"] = np.array(inputs.selector, order="C")
-        operator, attribute = _OPERATORS[inputs.operator]
-        nodes = [helper.make_node(operator, list(feeds), ["out"])]
-        nodes[0].attribute.append(helper.make_attribute(attribute, inputs.axis))
-    graph = helper.make_graph(
-        nodes,
-        "race",
-        [
-            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(a.dtype), a.shape)
-            for name, a in feeds.items()
-        ],
-        [
-            helper.make_tensor_value_info(
-                "out", helper.np_dtype_to_tensor_dtype(expected.dtype), None
-            )
-        ],
-        constants,
-    )
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
-    return model.SerializeToString(), feeds
-
-
-def onnxruntime_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idiom]:
-    import onnxruntime as ort
-
-    model, feeds = _model(inputs, expected)
-    options = ort.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 4
-    session = ort.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+def onnxruntime_idioms(model: bytes, feeds: dict[str, Array], out: Array) -> Idioms:
+    session, binding = _session(model, feeds, out)
     yield Idiom("run", lambda: session.run(None, feeds)[0])
-
-    binding, out = session.io_binding(), output_like(expected)
-    for name, array in feeds.items():
-        binding.bind_cpu_input(name, array)
-    binding.bind_output("out", "cpu", 0, out.dtype, out.shape, out.ctypes.data)
     yield Idiom("I/O binding", lambda: session.run_with_iobinding(binding), True, lambda _: out)
 
 
-def openvino_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[Idiom]:
+def openvino_idioms(model: bytes, feeds: dict[str, Array]) -> Idioms:
     # Without this package OpenVINO sends no usage statistics when it is imported.
     sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
     import openvino as ov
 
-    model, feeds = _model(inputs, expected)
     core = ov.Core()
     settings = {
-        "INFERENCE_NUM_THREADS": threads,
+        "INFERENCE_NUM_THREADS": pluck.get_num_threads(),
         "PERFORMANCE_HINT": "LATENCY",
         "EXECUTION_MODE_HINT": "ACCURACY",
         "ENABLE_CPU_PINNING": False,
@@ -117,7 +143,7 @@ def openvino_idioms(inputs: Inputs, expected: Array, threads: int) -> Iterator[I
         request.set_tensor(name, ov.Tensor(array, shared_memory=array.ndim > 0))
 
     def infer(alive: object = feeds) -> object:
-        """The request points into the feeds, but does not hold them."""
+        """The request points into the feeds without owning them, so `alive` holds them."""
         return request.infer(share_outputs=True)[0]
 
     yield Idiom("shared tensors", infer, reuses_output=True)

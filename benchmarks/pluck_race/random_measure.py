@@ -1,24 +1,17 @@
-"""Times the contenders on one random or listed call, briefly unless pluck loses."""
+"""Times the contenders on one Call. The timing is brief, and is repeated if pluck loses."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 import pluck
 from pluck_race import clock
-from pluck_race.dice import AnyCall
+from pluck_race.call import Call, Step
 from pluck_race.idiom import Idiom
-from pluck_race.operators import _scatters as scatter_peers
-from pluck_race.operators import gather as random_numpy
-from pluck_race.operators import gather_reduce as lookup_peers
-from pluck_race.operators._lookups import LookupCall
-from pluck_race.operators.ported import Step
 from pluck_race.results import PLUCK, Result, Timing, pluck_on
-from pluck_race.scatter_call import ScatterCall
 
-PEERS = ("numpy", "torch")
 TRIAL_SECONDS = 0.0005
 TURN_SECONDS = 0.002
 # A loss is timed again, with turns this many times as long and twice the rounds.
@@ -30,20 +23,6 @@ class _Entry:
     contender: str
     idiom: Idiom
     target: str
-
-
-def _idioms(peer: str, call: AnyCall | Step, threads: int) -> Iterator[Idiom]:
-    if isinstance(call, Step):
-        return call.idioms(peer, threads)
-    if isinstance(call, ScatterCall):
-        return scatter_peers.idioms(peer, call, threads)
-    if isinstance(call, LookupCall):
-        return lookup_peers.idioms(peer, call, threads)
-    if peer == "numpy":
-        return random_numpy.idioms(call)
-    from pluck_race import random_torch
-
-    return random_torch.idioms(call, threads)
 
 
 def _is_row_major(result: Any) -> bool:
@@ -62,23 +41,21 @@ def _to_row_major(result: Any) -> Any:
     return np.ascontiguousarray(result) if isinstance(result, np.ndarray) else result.contiguous()
 
 
-def checked(idiom: Idiom, call: AnyCall | Step) -> Idiom | None:
-    """The idiom, made to answer in row-major order as pluck does. None if its answer is wrong."""
+def checked(idiom: Idiom, call: Call) -> Idiom | None:
+    """The idiom, with a copy added if its result is not row-major. None if its answer is wrong."""
     call.reset()
     result = idiom.call()
     if not call.is_answer(result):
         return None
-    if isinstance(call, Step) or _is_row_major(result):  # A step's layout is its peer's.
+    if isinstance(call, Step) or _is_row_major(result):  # A step may return any layout.
         return idiom
     return Idiom(f"{idiom.name}, copy", lambda: _to_row_major(idiom.call()))
 
 
-def _try_peer(
-    peer: str, call: AnyCall | Step, threads: int, idle: float
-) -> list[tuple[float, Idiom]]:
+def _try_peer(peer: str, call: Call, idle: float) -> list[tuple[float, Idiom]]:
     """Each idiom that gives the right answer, with a rough time."""
     trials = []
-    for idiom in _idioms(peer, call, threads):
+    for idiom in call.idioms(peer):
         try:
             right = checked(idiom, call)
         except RuntimeError:  # PyTorch lacks this function for this type.
@@ -103,7 +80,7 @@ def _take_turns(
 def race(
     group: str,
     name: str,
-    call: AnyCall | Step,
+    call: Call,
     *,
     threads: int,
     peers: Sequence[str],
@@ -135,14 +112,14 @@ def race(
     for peer in peers:
         settle()
         try:
-            found = _try_peer(peer, call, threads, idle)
+            found = _try_peer(peer, call, idle)
         except ValueError as error:  # The peer cannot hold these inputs.
             result.absent[peer] = str(error).strip()[:200]
             continue
         if not found:
             result.absent[peer] = "no idiom gives this answer"
         trials += [(seconds, _Entry(peer, idiom, default)) for seconds, idiom in found]
-    # The fastest idiom goes on, and the next if it is close.
+    # Only the fastest idiom is timed in full, and the second if it is close.
     trials.sort(key=lambda trial: trial[0])
     entries += [entry for seconds, entry in trials[:2] if seconds < 1.3 * trials[0][0]]
 

@@ -1,4 +1,4 @@
-"""The results of random calls as Markdown."""
+"""The results of random calls, and of the suites other than the main one, as Markdown."""
 
 import statistics
 
@@ -26,7 +26,7 @@ def summary(run: Run) -> str:
 
 
 def calls(results: list[Result], title: str) -> str:
-    """The worst comes first."""
+    """One row for each call, with the lowest ratio first."""
 
     def row(result: Result) -> list[str]:
         peer = result.best(result.peers)

@@ -10,9 +10,9 @@ from typing import Any
 PLUCK = "pluck"
 PLUCK_AVX2 = "pluck AVX2"
 LIMIT = "memory limit"
-ROW_LIMIT = "row limit"  # Only reads the lines of random rows, in the order they are picked.
+ROW_LIMIT = "row limit"  # Only reads the cache lines of random rows, in the order they are picked.
 LOSS = 0.9  # A ratio below this is a loss.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def pluck_on(target: str) -> str:
@@ -24,8 +24,15 @@ def _is_peer(contender: str) -> bool:
     return contender not in (PLUCK, LIMIT, ROW_LIMIT) and not contender.startswith(pluck_on(""))
 
 
-def _first_readers_know(contender: str) -> bool:
-    return _is_peer(contender) or contender in (PLUCK, PLUCK_AVX2, LIMIT)
+def _merge_side_lists(saved: dict[str, Any]) -> None:
+    """Version 1 may keep parts of the results in lists beside them. Moves those parts in."""
+    for key, field in (("plans", "plan"), ("descriptions", "description")):
+        if key in saved:
+            for result, value in zip(saved["results"], saved[key], strict=True):
+                result[field] = value
+    if "further_timings" in saved:
+        for result, timings in zip(saved["results"], saved["further_timings"], strict=True):
+            result["timings"] += timings
 
 
 @dataclasses.dataclass
@@ -48,7 +55,7 @@ class Result:
     timings: list[Timing]
     absent: dict[str, str]  # Why a peer did not run.
     plan: str = ""  # The trace of pluck's fastest idiom. Older files have none.
-    description: str = ""  # Of a random call.
+    description: str = ""  # The call's inputs in words. The main suite has none.
 
     @property
     def peers(self) -> set[str]:
@@ -93,20 +100,7 @@ class Run:
     def save(self, path: Path) -> None:
         """Replaces the file whole, so that an interrupted race keeps what it had."""
         draft = path.with_name(path.name + ".part")
-        saved: dict[str, Any] = {"version": FORMAT_VERSION, **dataclasses.asdict(self)}
-        # The first readers of version 1 refuse a new field in a result, but not one up here.
-        saved["plans"] = [result.pop("plan") for result in saved["results"]]
-        descriptions = [result.pop("description") for result in saved["results"]]
-        if any(descriptions):
-            saved["descriptions"] = descriptions
-        # They would also take any contender that they do not know for a peer.
-        further = []
-        for result in saved["results"]:
-            timings = result["timings"]
-            result["timings"] = [t for t in timings if _first_readers_know(t["contender"])]
-            further.append([t for t in timings if not _first_readers_know(t["contender"])])
-        if any(further):
-            saved["further_timings"] = further
+        saved = {"version": FORMAT_VERSION, **dataclasses.asdict(self)}
         draft.write_text(json.dumps(saved) + "\n")
         draft.replace(path)
 
@@ -114,19 +108,14 @@ class Run:
     def load(path: Path) -> "Run":
         try:
             saved = json.loads(path.read_bytes())
-            if saved["version"] != FORMAT_VERSION:
-                raise ValueError(f"version {saved['version']} is not {FORMAT_VERSION}")
-            count = len(saved["results"])
-            results = []
-            for fields, plan, description, further in zip(
-                saved["results"],
-                saved.get("plans", [""] * count),
-                saved.get("descriptions", [""] * count),
-                saved.get("further_timings", [[]] * count),
-                strict=True,
-            ):
-                fields["timings"] = [Timing(**t) for t in fields["timings"] + further]
-                results.append(Result(**fields, plan=plan, description=description))
+            if saved["version"] == 1:
+                _merge_side_lists(saved)
+            elif saved["version"] != FORMAT_VERSION:
+                raise ValueError(f"version {saved['version']} is not 1 or {FORMAT_VERSION}")
+            results = [
+                Result(**{**fields, "timings": [Timing(**t) for t in fields["timings"]]})
+                for fields in saved["results"]
+            ]
             return Run(saved["setup"], results)
         except (KeyError, TypeError, ValueError) as error:
             raise ValueError(f"{path} is not a saved race: {error!r}") from error

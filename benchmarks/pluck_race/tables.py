@@ -108,7 +108,7 @@ def targets(run: Run) -> str:
 
 
 def calls(run: Run) -> str:
-    """The cost of a call, idiom by idiom, and how many times that pluck takes to allocate."""
+    """The group "call": each idiom's time, and the time of pluck's allocating call over it."""
 
     def ours(result: Result) -> float:
         timing = result.best([PLUCK], allocating=True)
@@ -143,7 +143,7 @@ def report(run: Run) -> str:
 
 
 def comparison(old: Run, new: Run) -> str:
-    """Times move between runs, so the change is that of the ratio to the peers."""
+    """Times drift between runs, so the column "change" compares the ratios to the peers."""
     before = {(r.group, r.name, r.threads): r for r in old.results}
     rows = []
     for b in new.results:

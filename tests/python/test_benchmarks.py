@@ -1,6 +1,8 @@
 """The benchmarks run and add up rightly. No time is asserted."""
 
+import importlib
 import json
+import pkgutil
 import re
 import subprocess
 import zlib
@@ -10,19 +12,22 @@ import numpy as np
 import pytest
 
 import pluck
-from pluck_race import dice as random_draw
-from pluck_race import limits as ours
-from pluck_race import random_measure, random_tables, tables
+import pluck.numpy
+from pluck_race import dice, operators, random_measure, random_tables, tables
 from pluck_race.__main__ import main
-from pluck_race.call import Call
-from pluck_race.operators import _scatters as scatter_peers
-from pluck_race.operators import gather as random_numpy
-from pluck_race.operators import gather_reduce as lookup_peers
+from pluck_race.operators.count_nonzero import CountNonZero
+from pluck_race.operators.gather import MainGather
 from pluck_race.results import LIMIT, PLUCK, ROW_LIMIT, Result, Run, Timing
-from pluck_race.workloads import Inputs, read_workloads
+from pluck_race.workloads import MAIN, read_suites
 
 ONE_OF_EACH = "lookup_table|expert_routing|detector_rows|class_scores|head_select|batched_rows"
-SAVED = Path(__file__).with_name("race_version_1.json")
+SAVED = Path(__file__).with_name("race_version_1.json")  # It has no lists beside the results.
+SCATTERS = [name for name in operators.DRAWN if "scatter" in name]
+LOOKUPS = ["gather_reduce", "gather_dequantize"]
+READERS = [
+    *("gather", "gather_elements", "gather_nd", "nonzero", "count_nonzero", "compress"),
+    *("find_where", "count_where", "compress_where"),
+]
 
 
 @pytest.fixture(autouse=True)
@@ -68,20 +73,59 @@ def test_a_saved_run_of_version_1_loads_and_ratios_are_paired():
     assert "| 4 | 4 | +0% |" in tables.comparison(run, run)
 
 
-def test_plans_are_saved_where_the_first_readers_of_version_1_do_not_look(tmp_path):
-    run = Run.load(SAVED)
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["listed", "random"])
+def test_a_saved_run_of_release_0_2_loads_whole_and_compares_with_a_new_one(kind, tmp_path, capsys):
+    path = Path(f"benchmarks/testdata/release_0.2_{kind}.json")
+    saved, run = json.loads(path.read_text()), Run.load(path)
+    further = saved["further_timings"] if kind == "listed" else [[], []]
+    assert run.setup == saved["setup"]
+    assert [result.plan for result in run.results] == saved["plans"]
+    assert [result.description for result in run.results] == saved.get("descriptions", ["", ""])
+    for result, fields, more in zip(run.results, saved["results"], further, strict=True):
+        assert result.timings == [Timing(**timing) for timing in fields["timings"] + more]
+    assert bool(run.results[0].ratio([ROW_LIMIT])) == (kind == "listed")
+
+    run.save(tmp_path / "race.json")
+    assert Run.load(tmp_path / "race.json") == run
+    main(["--compare", str(path), str(tmp_path / "race.json")])
+    printed = capsys.readouterr()
+    assert (printed.out.count("| +0% |"), printed.err) == (2, "")
+
+
+def test_a_plan_is_saved_in_its_result_and_a_later_version_is_refused(tmp_path):
+    run, path = Run.load(SAVED), tmp_path / "race.json"
     assert run.results[0].plan == ""
     run.results[0].plan = "scan\nwrite"
-    run.save(tmp_path / "race.json")
-    saved = json.loads((tmp_path / "race.json").read_text())
-    assert saved == {**json.loads(SAVED.read_text()), "plans": ["scan\nwrite"]}
-    assert Run.load(tmp_path / "race.json") == run
-    assert "| scan; write |" in tables.details(run)
+    run.save(path)
+    saved = json.loads(path.read_text())
+    assert list(saved) == ["version", "setup", "results"]
+    assert saved["results"][0]["plan"] == "scan\nwrite"
+    assert "| scan; write |" in tables.details(Run.load(path))
+    path.write_text(json.dumps({**saved, "version": saved["version"] + 1}))
+    with pytest.raises(ValueError, match="version 3 is not"):
+        Run.load(path)
+
+
+def test_every_module_is_raced_and_every_workload_has_a_builder():
+    found = [m.name for m in pkgutil.iter_modules(operators.__path__) if m.name[0] != "_"]
+    modules = {name: importlib.import_module(f"pluck_race.operators.{name}") for name in found}
+
+    def having(function):
+        return {name for name, module in modules.items() if hasattr(module, function)}
+
+    suites = read_suites()
+    in_main = {w.operator for w in suites.pop(MAIN).workloads}
+    others = [w for suite in suites.values() for w in suite.workloads]
+    assert having("draw") == set(operators.DRAWN)
+    assert having("build_main") == {"find_where" if name == "where" else name for name in in_main}
+    assert having("build") == {w.operator for w in others}
+    assert [w.name for w in others if w.group == "small_numpy"] == pluck.numpy.__all__
 
 
 def test_touched_bytes_count_whole_lines_once():
     table = np.zeros((100, 8), "f4")
-    assert Inputs("gather", table, np.array([0, 1, 1, 99])).touched_bytes() == 2 * 64 + 4 * 8
+    assert MainGather(table, np.array([0, 1, 1, 99])).touched_bytes() == 2 * 64 + 4 * 8
 
 
 def test_google_benchmark_runs_and_checks_its_results():
@@ -117,19 +161,19 @@ def test_both_programs_make_the_same_inputs():
         "--benchmark_format=json",
     ]
     rows = json.loads(subprocess.check_output(command))["benchmarks"]
-    workloads = {f"{w.group}/{w.name}": w for w in read_workloads()}
+    workloads = {f"{w.group}/{w.name}": w for w in read_suites()[MAIN].workloads}
     draws = set()
     for reference, into in zip(rows[::2], rows[1::2], strict=True):
         name = reference["name"].split("/reference")[0]
         draws.add(workloads[name].draw)
-        inputs = workloads[name].make_inputs()[0]
+        inputs = operators.build_main(workloads[name])[0]
         checksum = zlib.adler32(inputs.data.tobytes())
         if inputs.selector is not inputs.data:
             stored = tuple(slice(None if step else 1) for step in inputs.selector.strides)
             checksum = zlib.adler32(inputs.selector[stored].tobytes(), checksum)
         assert reference["checksum"] == checksum, name
         assert reference["touched_bytes"] == inputs.touched_bytes(), name
-        *_, into_buffer = ours.pluck_idioms(inputs, inputs.expected(), 1)
+        *_, into_buffer = inputs.pluck_idioms()
         plan = pluck.explain(into_buffer.call)
         assert into["label"].split(": ")[0] == plan.split(": ")[0], name
     assert draws == {w.draw for w in workloads.values()}
@@ -143,41 +187,44 @@ def test_random_rows_have_a_second_limit_and_targets_a_table(tmp_path):
         forced = {t.contender for t in result.timings if t.contender.startswith(PLUCK)}
         assert len(forced) == len(pluck.targets())
     assert f"| {pluck.get_target()} (default) |" in (tmp_path / "race.md").read_text()
-    # The first readers of version 1 would take the new contenders for peers.
-    saved = json.loads((tmp_path / "race.json").read_text())
-    seen = {t["contender"] for result in saved["results"] for t in result["timings"]}
-    assert seen <= {PLUCK, "pluck AVX2", LIMIT, "numpy"}
 
 
 @pytest.fixture
 def _small_calls(monkeypatch):
-    monkeypatch.setattr(random_draw, "LARGEST", 5000)
+    monkeypatch.setattr(dice.Dice, "LARGEST", 5000)
 
 
 @pytest.mark.usefixtures("_small_calls")
-@pytest.mark.parametrize("operator", random_draw.READERS)
-def test_random_calls_repeat_cover_every_kind_and_agree_with_numpy(operator):
-    calls = [random_draw.draw(3, operator, number) for number in range(200)]
-    for number, call in enumerate(calls):
-        again = random_draw.draw(3, operator, number)
+@pytest.mark.parametrize("operator", operators.DRAWN)
+def test_random_calls_repeat_and_agree_with_numpy(operator):
+    for number in range(200):
+        call, again = (operators.draw(3, operator, number) for _ in range(2))
         assert again.description == call.description
-        assert np.array_equal(again.data, call.data)
-        assert np.array_equal(again.selector, call.selector)
+        for name, value in vars(call).items():
+            assert not isinstance(value, np.ndarray) or np.array_equal(value, getattr(again, name))
         assert call.is_answer(call.for_pluck()()), call.description
-        for idiom in random_numpy.idioms(call):
+        idioms = list(call.idioms("numpy"))
+        assert idioms
+        for idiom in idioms:
             right = random_measure.checked(idiom, call)
             assert right, (idiom.name, call.description)
             result = right.call()
             for part in result if isinstance(result, tuple) else [result]:
                 assert np.asarray(part).flags.c_contiguous
-    assert random_draw.draw(4, operator, 0).description != calls[0].description
-    for layout in random_draw.LAYOUTS:
+    assert operators.draw(4, operator, 0).description != operators.draw(3, operator, 0).description
+
+
+@pytest.mark.usefixtures("_small_calls")
+@pytest.mark.parametrize("operator", READERS)
+def test_random_readers_cover_every_kind(operator):
+    calls = [operators.draw(3, operator, number) for number in range(200)]
+    for layout in dice.LAYOUTS:
         assert any(re.search(rf"data \S+\[[^]]*\] {layout}", call.description) for call in calls)
     assert {call.data.ndim for call in calls} == {1, 2, 3, 4}
     widths = {1, 2, 4, 8} if "where" in operator else {1, 2, 4, 8, 16}
     assert {call.data.itemsize for call in calls} == widths
     if operator == "gather":
-        assert {call.mode for call in calls} == set(random_draw.MODES)
+        assert {call.mode for call in calls} == set(dice.MODES)
     if operator in ("gather", "gather_nd"):
         assert any(call.batch_dims for call in calls)
     if operator in ("nonzero", "find_where"):
@@ -185,34 +232,25 @@ def test_random_calls_repeat_cover_every_kind_and_agree_with_numpy(operator):
 
 
 @pytest.mark.usefixtures("_small_calls")
-@pytest.mark.parametrize("operator", random_draw.SCATTERS)
-def test_random_scatters_repeat_and_agree_with_numpy(operator):
-    calls = [random_draw.draw(3, operator, number) for number in range(100)]
-    for number, call in enumerate(calls):
-        assert random_draw.draw(3, operator, number).description == call.description
-        assert call.is_answer(call.for_pluck()()), call.description
-        for idiom in scatter_peers.idioms("numpy", call, 1):
-            assert random_measure.checked(idiom, call), (idiom.name, call.description)
+@pytest.mark.parametrize("operator", SCATTERS)
+def test_random_scatters_cover_every_kind(operator):
+    calls = [operators.draw(3, operator, number) for number in range(100)]
     assert {call.in_place for call in calls} == {False, True}
     assert len({call.reduce for call in calls}) == (1 if operator == "masked_scatter" else 5)
 
 
 @pytest.mark.usefixtures("_small_calls")
-@pytest.mark.parametrize("operator", random_draw.LOOKUPS)
-def test_random_lookups_agree_with_numpy(operator):
+@pytest.mark.parametrize("operator", LOOKUPS)
+def test_the_tolerance_of_lookups_refuses_a_wrong_answer(operator):
     for number in range(100):
-        call = random_draw.draw(3, operator, number)
-        result = call.for_pluck()()
-        assert call.is_answer(result), call.description
-        assert not call.is_answer(result * 2 + 0.75), call.description
-        for idiom in lookup_peers.idioms("numpy", call, 1):
-            assert random_measure.checked(idiom, call), (idiom.name, call.description)
+        call = operators.draw(3, operator, number)
+        assert not call.is_answer(call.for_pluck()() * 2 + 0.75), call.description
 
 
 @pytest.mark.usefixtures("_small_calls")
 def test_a_random_call_is_the_same_alone(tmp_path):
     run = race(tmp_path, "--random=0", "--calls=2")
-    assert len(run.results) == 2 * len(random_draw.OPERATORS)
+    assert len(run.results) == 2 * len(operators.DRAWN)
     assert f"| all | 1 | {len(run.results)} |" in (tmp_path / "race.md").read_text()
     (alone,) = race(tmp_path, "--random=0", "--only=random_gather/1").results
     assert (alone.description, alone.plan) == (run.results[1].description, run.results[1].plan)
@@ -222,9 +260,9 @@ def test_a_random_call_is_the_same_alone(tmp_path):
 
 def test_a_loss_is_timed_again(monkeypatch):
     # pluck's one turn of the first look is slow, and its two turns of the second are not.
-    call = Call("count_nonzero", "", np.ones(4, bool))
+    call = CountNonZero("", np.ones(4, bool))
     function, times = call.for_pluck(), iter([9, 1, 1])
-    monkeypatch.setattr(Call, "for_pluck", lambda _: function)
+    monkeypatch.setattr(CountNonZero, "for_pluck", lambda _: function)
     monkeypatch.setattr(
         "pluck_race.clock.median_time", lambda calls, *_: next(times) if calls == [function] else 1
     )
@@ -241,6 +279,14 @@ def test_a_loss_is_listed_with_its_plan():
     assert "| all | 1 | 2 | 2 | 1 | 0.5 |" in report
     assert r"| numpy take | x\[2\] &lt; 5 | scan; write |" in report
     assert "random_gather/1" in report and "random_gather/0" not in report
+
+
+@pytest.mark.parametrize(
+    ("suite", "name"), [("scatters", "scatter/histogram"), ("lookups", "bag_others/sentences")]
+)
+def test_a_listed_suite_races(tmp_path, suite, name):
+    (result,) = race(tmp_path, f"--{suite}", f"--only={name}").results
+    assert (f"{result.group}/{result.name}", result.peers) == (name, {"numpy"})
 
 
 def test_the_listed_masks_race(tmp_path):

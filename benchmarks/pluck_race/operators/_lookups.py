@@ -1,14 +1,16 @@
-"""One call of gather_reduce or gather_dequantize, with its answer."""
+"""What gather_reduce and gather_dequantize share: tables, which may be quantised."""
 
 import dataclasses
-import functools
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 import pluck
-from pluck_race.workloads import Array
+from pluck_race import peers
+from pluck_race.call import Call
+from pluck_race.dice import Dice
+from pluck_race.idiom import Array, Idiom, Idioms
+from pluck_race.workloads import Workload
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Codes:
         )
 
     def take(self, indices: Array) -> Array:
-        """Those rows as float32, by NumPy."""
+        """The rows at `indices`, dequantised to float32 by NumPy."""
         rows = self.rows.take(indices, 0)
         if self.scales is None:
             tail = 8 if self.bits == 8 else 4
@@ -57,81 +59,44 @@ class Codes:
         codes = [packed >> shift & ((1 << self.bits) - 1) for shift in range(0, 8, self.bits)]
         return np.stack(codes, -1, dtype=np.float32).reshape(*packed.shape[:-1], -1)
 
+    def torch_idioms(self, indices: Any, starts: Any, weights: Any = None) -> Idioms:
+        """PyTorch's sum of each bag, which takes only fused rows."""
+        import torch
 
-@dataclasses.dataclass(frozen=True)
-class LookupCall:
-    operator: str
-    description: str
-    table: Array | Codes
-    indices: Array
-    offsets: Array | None = None
-    reduce: str = "sum"
-    weights: Array | None = None
-    padding_index: int | None = None
+        if self.scales is None:
+            name = (
+                f"embedding_bag_{'byte' if self.bits == 8 else f'{self.bits}bit'}_rowwise_offsets"
+            )
+            function, (rows,) = getattr(torch.ops.quantized, name).default, peers.tensors(self.rows)
+            options = (False, 0, False, weights, None, True)
+            yield Idiom(name, lambda: function(rows, indices.reshape(-1), starts, *options))
 
-    def reset(self) -> None:
-        """No contender writes to its inputs."""
 
-    def for_pluck(self) -> Callable[[], Any]:
-        table: Any = self.table.for_pluck() if isinstance(self.table, Codes) else self.table
-        indices, offsets = self.indices, self.offsets
-        reduce: Any = self.reduce
-        weights, padding = self.weights, self.padding_index
-        if self.operator == "gather_dequantize":
-            return lambda: pluck.gather_dequantize(table, indices)
-        return lambda: pluck.gather_reduce(
-            table, indices, offsets, reduce=reduce, weights=weights, padding_index=padding
-        )
+def draw_sizes(dice: Dice) -> tuple[int, int, int]:
+    """The table's number of rows, its width, and the number of indices."""
+    width = dice.choose((dice.log_uniform(1, 2000), 1 << dice.choose(range(2, 11))))
+    rows = dice.log_uniform(10, 4 * dice.LARGEST / width)
+    return rows, width, dice.log_uniform(4, dice.LARGEST / max(width, 8))
 
-    @functools.cached_property
-    def starts(self) -> Array:
-        """The offsets, also where bags are the lines of the indices."""
-        if self.offsets is not None:
-            return self.offsets
-        return np.arange(0, self.indices.size + 1, self.indices.shape[-1]).astype(
-            self.indices.dtype
-        )
 
-    @property
-    def dtype(self) -> np.dtype[Any]:
-        return np.dtype(np.float32) if isinstance(self.table, Codes) else self.table.dtype
+def draw_codes(dice: Dice, rows: int, width: int) -> Codes:
+    bits = dice.noted("bits", (8, 8, 4, 4, 2))
+    width = -(-width * bits // 8) * 8 // bits  # Rounded up to whole bytes.
+    codes = Codes.draw(dice.rng, rows, width, bits, dice.noted("block", (0, 0, 32, 128)))
+    dice.notes.append(f"table {[rows, width]}")
+    return codes
 
-    def rows(self, indices: Array) -> Array:
-        return (
-            self.table.take(indices)
-            if isinstance(self.table, Codes)
-            else self.table.take(indices, 0)
-        )
 
-    def by_numpy(self) -> Array:
-        """Writes the rows out, and then reduces them."""
-        if self.operator == "gather_dequantize":
-            return self.rows(self.indices)
-        indices, starts = self.indices.ravel(), self.starts
-        weights = None if self.weights is None else self.weights.ravel()
-        if self.padding_index is not None:
-            kept = np.flatnonzero(indices != self.padding_index)
-            indices, starts = indices[kept], np.searchsorted(kept, starts)
-            weights = None if weights is None else weights[kept]
-        rows = self.rows(indices).astype(np.promote_types(self.dtype, np.float32), copy=False)
-        if weights is not None:
-            rows *= weights[:, None]
-        counts = np.diff(starts)
-        totals = np.zeros((counts.size, rows.shape[1]), rows.dtype)
-        ufunc: np.ufunc = {"min": np.minimum, "max": np.maximum}.get(self.reduce, np.add)
-        totals[counts > 0] = ufunc.reduceat(rows, starts[:-1][counts > 0])
-        if self.reduce == "mean":
-            totals /= np.maximum(counts, 1)[:, None]
-        return totals.astype(self.dtype, copy=False)
+def build_codes(w: Workload) -> Codes:
+    (rows, width), bits = w.shape, int(w.dtype.removesuffix("-bit"))
+    return Codes.draw(np.random.default_rng(0), rows, width, bits, int(w.options.get("block", 0)))
 
-    @functools.cached_property
-    def expected(self) -> Array:
-        return self.by_numpy()
 
+class Lookup(Call):
     def is_answer(self, result: Any) -> bool:
-        """A peer may round a mean, or a total of 16 bits, in its own way."""
+        """There is a tolerance, because peers round means and 16-bit totals in their own ways."""
         got = np.asarray(result.double() if hasattr(result, "double") else result, np.float64)
-        tolerance = 0.02 if self.dtype.itemsize == 2 else 1e-6
+        tolerance = 0.02 if self.expected.itemsize == 2 else 1e-6
         expected = self.expected.astype(np.float64)
         return got.size == expected.size and np.allclose(
             got.reshape(expected.shape), expected, tolerance, tolerance

@@ -1,30 +1,97 @@
-"""The peers' idioms for a scatter. What follows from the shapes alone is prepared beforehand."""
+"""What the scatters share."""
 
-import math
+import abc
+import dataclasses
+import functools
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from pluck_race.arithmetic import row_numbers
-from pluck_race.idiom import Idiom
-from pluck_race.peers import bound_node
-from pluck_race.scatter_call import UFUNCS, ScatterCall
-from pluck_race.workloads import Array
+from pluck_race import generator, peers
+from pluck_race.call import Call
+from pluck_race.dice import Dice, Shape
+from pluck_race.idiom import Array, Idiom, Idioms
+from pluck_race.workloads import Workload
 
-# Each updates the destination that it is given, in place.
+UFUNCS: dict[str, np.ufunc] = {
+    "add": np.add,
+    "mul": np.multiply,
+    "min": np.minimum,
+    "max": np.maximum,
+}
+_TORCH_REDUCTIONS = {"add": "sum", "mul": "prod", "min": "amin", "max": "amax"}
+# Idioms by name. Each updates, in place, the destination that it is given.
 Writers = dict[str, Callable[[Any], object]]
 
 
-def idioms(peer: str, call: ScatterCall, threads: int) -> Iterator[Idiom]:
-    """Raises ValueError if the peer cannot hold the inputs."""
-    if peer == "onnxruntime":
-        yield from _onnxruntime(call, threads)
-        return
-    data, copy, writers = _numpy(call) if peer == "numpy" else _torch(call, threads)
+@dataclasses.dataclass
+class ScatterCall(Call):
+    description: str
+    start: Array  # The data before the call. Nothing writes to this array.
+    selector: Array  # The indices or the mask.
+    updates: Array
+    axis: int = 0
+    reduce: str = "none"
+    in_place: bool = True
+    negative: bool = False  # Whether some indices may count from the end.
+    mode: str = "error"
 
-    def idiom(name: str, write: Callable[[Any], object]) -> Idiom:
+    @classmethod
+    def listed(cls, w: Workload, selector: Array, picked: tuple[int, ...]) -> Call:
+        """The call for a row of workloads.txt. `picked` is the shape of the updates."""
+        data, updates = (generator.small_numbers(s).astype(w.dtype) for s in (w.shape, picked))
+        reduce = w.options.get("reduce", "none")
+        description = f"{reduce} {list(picked)} into {list(w.shape)}"
+        return cls(description, data, selector, updates, int(w.axis), reduce)
+
+    @functools.cached_property
+    def data(self) -> Array:
+        """The data that every contender is given. In place, they all write to this one array."""
+        return self.start.copy() if self.in_place else self.start
+
+    def reset(self) -> None:
+        if self.in_place:
+            self.data[...] = self.start
+
+    def key(self, selector: Array) -> tuple[Any, ...]:
+        """NumPy's index for the elements that the call writes."""
+        return (*[slice(None)] * self.axis, selector)
+
+    def on_axis(self, function: Any) -> Callable[[], Any]:
+        """`for_pluck`, for a function that takes an axis."""
+        data, selector, updates = self.data, self.selector, self.updates
+        axis, reduce, mode = self.axis, self.reduce, self.mode
+        out = data if self.in_place else None
+        return lambda: function(data, selector, updates, axis, reduce=reduce, mode=mode, out=out)
+
+    def answer(self) -> Array:
+        """The result of a serial loop over flat positions."""
+        selector, size = self.selector, self.start.shape[self.axis]
+        if self.mode != "error":
+            selector = selector.astype(np.int64)
+            selector = selector.clip(0, size - 1) if self.mode == "clip" else selector % size
+        positions = np.arange(self.start.size).reshape(self.start.shape)[self.key(selector)]
+        updates = np.broadcast_to(self.updates, positions.shape).ravel()
+        result = self.start.copy()
+        if self.reduce == "none":
+            result.reshape(-1)[positions.ravel()] = updates
+        else:
+            UFUNCS[self.reduce].at(result.reshape(-1), positions.ravel(), updates)
+        return result
+
+    def in_range(self, indices: Any, wraps_negatives: bool) -> Any:
+        """Applies the mode to the indices, as part of a peer's work."""
+        if self.mode == "clip":
+            return indices.clip(0, self.start.shape[self.axis] - 1)
+        if self.mode == "wrap" or (self.negative and not wraps_negatives):
+            return indices % self.start.shape[self.axis]
+        return indices
+
+    def _idiom(
+        self, name: str, write: Callable[[Any], object], data: Any, copy: Callable[[], Any]
+    ) -> Idiom:
         def in_place() -> Any:
             write(data)
             return data
@@ -34,169 +101,125 @@ def idioms(peer: str, call: ScatterCall, threads: int) -> Iterator[Idiom]:
             write(result)
             return result
 
-        return Idiom(name, in_place if call.in_place else on_a_copy)
+        return Idiom(name, in_place if self.in_place else on_a_copy)
 
-    yield from (idiom(name, write) for name, write in writers.items())
+    @abc.abstractmethod
+    def numpy_writers(self, put: Any) -> Writers:
+        """The idioms besides indexing. `put(array, index, updates)` applies the reduction."""
 
+    def numpy_idioms(self) -> Idioms:
+        put: Any = np.ndarray.__setitem__ if self.reduce == "none" else UFUNCS[self.reduce].at
+        selector, updates, key = self.selector, self.updates, self.key(self.selector)
+        index, before = key[0] if len(key) == 1 else key, key[:-1]
+        writers: Writers = {"indexing": lambda to: put(to, index, updates)}
+        if self.mode != "error":
+            writers["indexing"] = lambda to: put(
+                to, (*before, self.in_range(selector, True)), updates
+            )
+        for name, write in (writers | self.numpy_writers(put)).items():
+            yield self._idiom(name, write, self.data, self.data.copy)
 
-def _repaired(call: ScatterCall, indices: Any, wraps_negatives: bool) -> Callable[[], Any]:
-    """Indices that the peer takes, as part of its work."""
-    size = call.start.shape[call.axis]
-    if call.mode == "clip":
-        return lambda: indices.clip(0, size - 1)
-    if call.mode == "wrap" or (call.negative and not wraps_negatives):
-        return lambda: indices % size
-    return lambda: indices
+    def numpy_put(self) -> Writers:
+        """ndarray.put, which can only assign to data of rank 1."""
+        selector, updates = self.selector, self.updates
+        mode: Any = "raise" if self.mode == "error" else self.mode
+        applies = self.start.ndim == 1 and self.reduce == "none"
+        return {"put": lambda to: to.put(selector, updates, mode)} if applies else {}
 
+    @abc.abstractmethod
+    def torch_writers(self, selector: Any, updates: Any) -> Writers: ...
 
-def _numpy(call: ScatterCall) -> tuple[Array, Callable[[], Array], Writers]:
-    data, selector, updates, axis = call.data, call.selector, call.updates, call.axis
-    at = _repaired(call, selector, wraps_negatives=True)
-    before = (slice(None),) * axis
-    put: Any = np.ndarray.__setitem__ if call.reduce == "none" else UFUNCS[call.reduce].at
-    key = call.key(selector)
-    writers: Writers = {}
-    if call.mode == "error":
-        index = key[0] if len(key) == 1 else key
-        writers["indexing"] = lambda to: put(to, index, updates)
-    else:
-        writers["indexing"] = lambda to: put(to, (*before, at()), updates)
-    if call.operator == "masked_scatter":
-        rows = (-1, *data.shape[selector.ndim :])
-        writers["nonzero, indexing"] = lambda to: put(
-            to.reshape(rows), selector.ravel().nonzero()[0], updates
-        )
-        if selector.ndim == data.ndim and updates.ndim == 0:
-            writers["putmask"] = lambda to: np.putmask(to, selector, updates)
-            writers["copyto"] = lambda to: np.copyto(to, updates, where=selector)
-        elif selector.ndim == data.ndim:
-            writers["place"] = lambda to: np.place(to, selector, updates)
-    elif call.operator == "scatter_nd" and not call.negative:
-        rows = (-1, *data.shape[len(key) :])
-        writers["row numbers"] = lambda to: put(
-            to.reshape(rows),
-            row_numbers([k.astype(np.intp, copy=False) for k in key], data.shape),
-            updates,
-        )
-    elif call.operator == "scatter_elements" and not call.negative:
-        # Only a flat index reaches the fast path of ufunc.at.
-        step = math.prod(data.shape[axis + 1 :])
-        bases = np.arange(data.size).reshape(data.shape).take([0], axis)
-        writers["flat positions"] = lambda to: put(
-            to.reshape(-1),
-            (bases + selector.astype(np.intp, copy=False) * step).ravel(),
-            updates.ravel(),
-        )
-    elif data.ndim == 1 and call.reduce == "none":
-        mode: Any = "raise" if call.mode == "error" else call.mode
-        writers["put"] = lambda to: to.put(selector, updates, mode)
-    return data, data.copy, writers
+    def torch_idioms(self) -> Idioms:
+        import torch
 
+        warnings.filterwarnings("ignore", "index_reduce.. is in beta")
+        data, selector, updates = peers.tensors(self.data, self.selector, self.updates)
 
-def _torch(call: ScatterCall, threads: int) -> tuple[Any, Callable[[], Any], Writers]:
-    import torch
+        def copy() -> Any:
+            return data.clone(memory_format=torch.contiguous_format)
 
-    torch.set_num_threads(threads)
-    torch.set_grad_enabled(False)
-    warnings.filterwarnings("ignore", "index_reduce.. is in beta")
-    with warnings.catch_warnings(action="ignore"):  # Read-only arrays are only read.
-        data, selector, updates = map(torch.from_numpy, (call.data, call.selector, call.updates))
+        for name, write in self.torch_writers(selector, updates).items():
+            yield self._idiom(name, write, data, copy)
 
-    def copy() -> Any:
-        return data.clone(memory_format=torch.contiguous_format)
+    def torch_by_elements(self, to: Any, index: Any, values: Any) -> object:
+        if self.reduce == "add":
+            return to.scatter_add_(self.axis, index, values)
+        if self.reduce == "none":
+            return to.scatter_(self.axis, index, values)
+        return to.scatter_reduce_(self.axis, index, values, _TORCH_REDUCTIONS[self.reduce])
 
-    if call.operator != "masked_scatter":
-        return data, copy, _torch_by_indices(call, data, selector, updates)
-    rows = (-1, *data.shape[selector.dim() :])
-    wide = selector.reshape(*selector.shape, *[1] * (len(rows) - 1))
-    writers: Writers = {"index_put_": lambda to: to.index_put_((selector,), updates)}
-    if updates.dim() == 0:
-        writers["masked_fill_"] = lambda to: to.masked_fill_(wide, updates)
-    else:
-        writers["masked_scatter_"] = lambda to: to.masked_scatter_(wide, updates)
-        writers["nonzero, index_copy_"] = lambda to: to.view(rows).index_copy_(
-            0, selector.reshape(-1).nonzero().view(-1), updates
-        )
-    return data, copy, writers
+    def torch_by_rows(self, to: Any, index: Any, values: Any) -> object:
+        if self.reduce == "add":
+            return to.index_add_(self.axis, index, values)
+        if self.reduce == "none":
+            return to.index_copy_(self.axis, index, values)
+        return to.index_reduce_(self.axis, index, values, _TORCH_REDUCTIONS[self.reduce])
 
+    def torch_row_writers(
+        self,
+        updates: Any,
+        picks: Shape,
+        depth: int,
+        rows: Callable[[], Any],
+        key: Callable[[], Any],
+    ) -> Writers:
+        """The idioms that write whole rows. `depth` axes select a row.
 
-def _torch_by_indices(call: ScatterCall, data: Any, selector: Any, updates: Any) -> Writers:
-    import torch
-
-    axis, reduce = call.axis, call.reduce
-    how = {"add": "sum", "mul": "prod", "min": "amin", "max": "amax"}.get(reduce)
-
-    def by_elements(to: Any, index: Any, values: Any) -> object:
-        if reduce == "add":
-            return to.scatter_add_(axis, index, values)
-        return (
-            to.scatter_reduce_(axis, index, values, how)
-            if how
-            else to.scatter_(axis, index, values)
-        )
-
-    def by_rows(to: Any, index: Any, values: Any) -> object:
-        if reduce == "add":
-            return to.index_add_(axis, index, values)
-        return (
-            to.index_reduce_(axis, index, values, how)
-            if how
-            else to.index_copy_(axis, index, values)
-        )
-
-    def at() -> Any:
-        return _repaired(call, selector.long(), wraps_negatives=False)()
-
-    if call.operator == "scatter_elements":
+        `picks` is the shape of the rows' numbers, which `rows` computes. `key` computes the index
+        for index_put_.
+        """
+        axis, reduce = self.axis, self.reduce
+        before, after = self.start.shape[:axis], self.start.shape[axis + depth :]
+        values = updates.expand(*before, *picks, *after).reshape(*before, -1, *after)
+        table, column = (*before, -1, *after), (*[1] * axis, -1, *[1] * len(after))
         writers: Writers = {
-            "scatter_": lambda to: by_elements(to, at(), updates.expand(selector.shape))
+            "index_add_ and its kin": lambda to: self.torch_by_rows(to.view(table), rows(), values),
+            "scatter_": lambda to: self.torch_by_elements(
+                to.view(table), rows().view(column).expand(values.shape), values
+            ),
         }
-        if selector.dim() == 2 and axis == 0 and selector.stride(1) == 0:
-            writers["index_add_ and its kin"] = lambda to: by_rows(to, at()[:, 0], updates)
+        if reduce in ("none", "add") and axis == 0 and self.mode == "error":
+            writers["index_put_"] = lambda to: to.index_put_(key(), updates, reduce == "add")
+        if updates.dim() == 0 and reduce == "none":
+            writers["index_fill_"] = lambda to: to.view(table).index_fill_(axis, rows(), updates)
         return writers
 
-    depth = selector.shape[-1] if call.operator == "scatter_nd" else 1
-    picks = selector.shape[:-1] if call.operator == "scatter_nd" else selector.shape
-    before, after = data.shape[:axis], data.shape[axis + depth :]
-    values = updates.expand(*before, *picks, *after).reshape(*before, -1, *after)
-    table, column = (*before, -1, *after), (*[1] * axis, -1, *[1] * len(after))
-    sizes = torch.tensor(data.shape[:depth])
-
-    def rows() -> Any:
-        if call.operator == "scatter":
-            return at().reshape(-1)
-        wide = selector.long() % sizes if call.negative else selector.long()
-        return row_numbers(wide.unbind(-1), data.shape).reshape(-1)
-
-    writers = {
-        "index_add_ and its kin": lambda to: by_rows(to.view(table), rows(), values),
-        "scatter_": lambda to: by_elements(
-            to.view(table), rows().view(column).expand(values.shape), values
-        ),
-    }
-    if reduce in ("none", "add") and axis == 0 and call.mode == "error":
-        writers["index_put_"] = lambda to: to.index_put_(
-            selector.long().unbind(-1) if call.operator == "scatter_nd" else (selector.long(),),
-            updates,
-            reduce == "add",
-        )
-    if updates.dim() == 0 and reduce == "none":
-        writers["index_fill_"] = lambda to: to.view(table).index_fill_(axis, rows(), updates)
-    return writers
+    def onnxruntime_node(self, operator: str, indices: Array, **attributes: int) -> Idioms:
+        """The node's output is bound to its input, so that onnxruntime does not copy the data."""
+        if self.in_place and self.mode == "error":
+            node = peers.node(operator, list("diu"), reduction=self.reduce, **attributes)
+            indices, updates = (
+                np.ascontiguousarray(indices, np.int64),
+                np.ascontiguousarray(self.updates),
+            )
+            yield peers.bound_node(node, {"d": self.data, "i": indices, "u": updates}, self.data)
 
 
-def _onnxruntime(call: ScatterCall, threads: int) -> Iterator[Idiom]:
-    """Its output is bound to its input, which spares it the copy."""
-    from onnx import helper
+class Destination:
+    """The first choices of a random scatter. The operator draws a selector and calls `finish`."""
 
-    if call.operator == "masked_scatter" or not call.in_place or call.mode != "error":
-        return
-    indices = np.ascontiguousarray(call.selector, np.int64)
-    if call.operator == "scatter_elements":
-        node = helper.make_node("ScatterElements", list("diu"), ["out"], axis=call.axis)
-    else:
-        node = helper.make_node("ScatterND", list("diu"), ["out"])
-        indices = indices[..., None] if call.operator == "scatter" else indices
-    node.attribute.append(helper.make_attribute("reduction", call.reduce))
-    feeds = {"d": call.data, "i": indices, "u": np.ascontiguousarray(call.updates)}
-    yield bound_node(node, feeds, call.data, threads)
+    def __init__(self, dice: Dice, *, reduces: bool = True, has_axis: bool = True) -> None:
+        self.dice, self.in_place = dice, dice.noted("in place", (True, True, False))
+        self.data = dice.data(plain=1 if self.in_place else 0.7)
+        orders = () if self.data.dtype.kind == "c" else ("min", "max")
+        reductions = ("none", "none", "add", "add", "add", "mul", *orders)
+        self.reduce = dice.noted("reduce", reductions) if reduces else "none"
+        self.axis = dice.noted("axis", range(self.data.ndim)) if has_axis else 0
+        # How many axes tuples or a mask cover. Every scatter draws it, whether it uses it or not.
+        self.depth = dice.choose(range(self.data.ndim)) + 1
+
+    def finish(
+        self, kind: type[ScatterCall], selector: Array, picked: Shape, **options: Any
+    ) -> Call:
+        """Draws updates for the shape `picked`, and makes the call."""
+        dice, data, reduce = self.dice, self.data, self.reduce
+        # Products of these values neither overflow nor vanish, however often a call is repeated.
+        choices = np.array([-1, 1] if reduce == "mul" else [0, 1, 2]).astype(data.dtype)
+        if dice.noted("one update", (*[False] * 5, True)) or 0 in picked:
+            updates = np.array(choices[1])
+        else:
+            updates = dice.tensor(
+                "updates", picked, lambda s: dice.rng.choice(choices, s), plain=0.8
+            )
+        options |= {"axis": self.axis, "reduce": reduce, "in_place": self.in_place}
+        return kind(dice.description(), data, selector, updates, **options)

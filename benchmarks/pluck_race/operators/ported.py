@@ -1,98 +1,18 @@
-"""The listed workloads of scans, counts along an axis, pluck.numpy and pluck.torch.
+"""The functions of pluck.numpy and pluck.torch, each against the function of the same name."""
 
-Each is a step of a program, written once for pluck and once for each of the peers' idioms.
-"""
-
-import dataclasses
 import functools
 import importlib
-import os
-from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-import pluck
-import pluck.numpy
-from pluck_race.idiom import Idiom
-
-PEERS = ("numpy", "torch", "polars")
+from pluck_race.call import Call, Step
+from pluck_race.workloads import Workload
 
 
-@dataclasses.dataclass(frozen=True)
-class Step:
-    description: str
-    ours: Callable[[], Any]
-    # By peer, and then by name. The first of all gives the answer.
-    theirs: dict[str, dict[str, Callable[[], Any]]]
-
-    def reset(self) -> None:
-        """What a step writes to its inputs leaves them as they were."""
-
-    def for_pluck(self) -> Callable[[], Any]:
-        return self.ours
-
-    def is_answer(self, result: Any) -> bool:
-        first = next(iter(next(iter(self.theirs.values())).values()))
-        return np.array_equal(np.asarray(result), np.asarray(first()))
-
-    def idioms(self, peer: str, threads: int) -> Iterator[Idiom]:
-        if peer == "torch":
-            importlib.import_module("torch").set_num_threads(threads)
-        return (Idiom(name, call) for name, call in self.theirs.get(peer, {}).items())
-
-
-def _polars() -> Any:
-    """It reads its number of threads once, on import."""
-    os.environ.setdefault("POLARS_MAX_THREADS", str(pluck.get_num_threads()))
-    return importlib.import_module("polars")
-
-
-def _columns(share: float, as_bits: bool) -> Step:
-    pl, rng = _polars(), np.random.default_rng(0)
-    columns = list(rng.random((1 if as_bits else 8, 500_000)))
-    mask = rng.random(500_000) < share
-    frame, bits = pl.DataFrame(columns), pl.Series(mask)
-
-    def ours() -> Any:
-        scan = pluck.scan_nonzero(bits if as_bits else mask)
-        return [pluck.boolean_mask(column, scan) for column in columns]
-
-    def by_numpy() -> Any:
-        hits = np.flatnonzero(mask)
-        return [column.take(hits) for column in columns]
-
-    series = frame.to_series()
-    by_polars = (
-        (lambda: [series.filter(bits)]) if as_bits else (lambda: frame.filter(bits).get_columns())
-    )
-    return Step(
-        f"{share:.0%} of {len(columns)} x 500000 float64, by {'bits' if as_bits else 'bools'}",
-        ours,
-        {"numpy": {"flatnonzero, take": by_numpy}, "polars": {"filter": by_polars}},
-    )
-
-
-def _between(dtype: str) -> Step:
-    x = np.random.default_rng(0).integers(-1000, 2000, (128, 256, 256)).astype(dtype)
-    return Step(
-        f"the positions of 1% of {dtype} [128, 256, 256]",
-        lambda: pluck.find_where(x, "between", (100, 129), layout="flat"),
-        {"numpy": {"compare twice, flatnonzero": lambda: np.flatnonzero((x >= 100) & (x <= 129))}},
-    )
-
-
-def _count(dtype: str, axis: int) -> Step:
-    x = (np.random.default_rng(0).random((2000, 2000)) < 0.3).astype(dtype)
-
-    def by_narrow_sum() -> Any:
-        return x.astype(bool, copy=False).view(np.uint8).sum(axis, np.uint16).astype(np.int64)
-
-    return Step(
-        f"axis {axis} of {dtype} [2000, 2000]",
-        lambda: pluck.count_nonzero(x, axis),
-        {"numpy": {"count_nonzero": lambda: np.count_nonzero(x, axis), "sum": by_narrow_sum}},
-    )
+def build(w: Workload) -> Call:
+    """The workload's name is the function's."""
+    return _after_products() if w.group == "after_products" else _small(w.options["peer"], w.name)
 
 
 def _after_products() -> Step:
@@ -140,33 +60,3 @@ def _small(peer: str, name: str) -> Step:
         functools.partial(getattr(ours, name), *arguments),
         {peer: {name: functools.partial(theirs, *arguments)}},
     )
-
-
-@dataclasses.dataclass(frozen=True)
-class StepWorkload:
-    group: str
-    name: str
-    make: Callable[..., Step]
-    arguments: tuple[Any, ...] = ()
-
-    def make_call(self) -> Step:
-        return self.make(*self.arguments)
-
-
-_W = StepWorkload
-_TORCH_NAMES = (
-    "index_select gather take nonzero masked_select embedding embedding_bag index_add_ scatter_add_"
-)
-WORKLOADS = [
-    *(_W("eight_columns", f"{n}pct", _columns, (n / 100, False)) for n in (1, 10, 50, 90)),
-    *(_W("arrow_bits", f"{n}pct", _columns, (n / 100, True)) for n in (1, 10, 50, 90)),
-    *(_W("between", dtype, _between, (dtype,)) for dtype in ("int16", "float32")),
-    *(
-        _W("count_along", f"{dtype}_{axis}", _count, (dtype, axis))
-        for dtype in ("bool", "float32")
-        for axis in (0, 1)
-    ),
-    _W("after_products", "index_select", _after_products),
-    *(_W("small_numpy", name, _small, ("numpy", name)) for name in pluck.numpy.__all__),
-    *(_W("small_torch", name, _small, ("torch", name)) for name in _TORCH_NAMES.split()),
-]
