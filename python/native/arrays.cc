@@ -60,9 +60,9 @@ nb::object PlainNumberAs(nb::handle number, PyArray_Descr* dtype) {
   return array;
 }
 
-Input OtherData(nb::handle object) {
+Input OtherData(nb::handle object, bool for_arithmetic) {
   static PythonFunction as_data("pluck._inputs", "as_data");
-  const nb::object parts = as_data(object);
+  const nb::object parts = as_data(object, nb::bool_(for_arithmetic));
   Input data = Input::Of(parts[0]);
   data.zoned = nb::cast<bool>(parts[1]);
   return data;
@@ -85,6 +85,7 @@ nb::object OtherPlainArray(nb::handle object) {
   if (!PyList_CheckExact(raw))
     return Own(IntoPython([&] { return PyArray_FROM_O(raw); }));
   if (nb::object flat = FromFlatList(object); flat.is_valid()) return flat;
+  if (!IsPlainList(object)) return {};
   const nb::object array =
       nb::steal(IntoPython([&] { return PyArray_FROM_O(raw); }));
   if (!array.is_valid()) {
@@ -104,9 +105,9 @@ Input Input::Of(nb::object array) {
   return {std::move(array), type};
 }
 
-Input Input::Data(nb::handle object) {
+Input Input::Data(nb::handle object, bool for_arithmetic) {
   nb::object array = PlainArray(object);
-  if (!array.is_valid()) return OtherData(object);
+  if (!array.is_valid()) return OtherData(object, for_arithmetic);
   const MLDataType type = StorageOf(DtypeOf(array));
   return {std::move(array), type};
 }

@@ -43,7 +43,7 @@ struct Input {
   static Input Of(nb::object array);
 
   // Elements that are only moved, so any plain dtype and byte order will do.
-  static Input Data(nb::handle object);
+  static Input Data(nb::handle object, bool for_arithmetic = false);
   // Elements that take part in arithmetic, in this machine's byte order.
   static Input Numbers(nb::handle object);
   static Input Indices(nb::handle object, const char* role = "indices");

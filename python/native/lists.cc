@@ -42,7 +42,29 @@ nb::object VectorOf(PyObject* list, int type_number) {
   return array;
 }
 
+bool HoldsPlainItems(PyObject* sequence, int levels) {
+  PyObject* const* const items = PySequence_Fast_ITEMS(sequence);
+  const Py_ssize_t size = PySequence_Fast_GET_SIZE(sequence);
+  for (Py_ssize_t i = 0; i < size; ++i) {
+    PyObject* const item = items[i];
+    if (PyLong_CheckExact(item) || PyFloat_CheckExact(item)) continue;
+    if (PyList_CheckExact(item) || PyTuple_CheckExact(item)) {
+      if (levels == 1 || !HoldsPlainItems(item, levels - 1)) return false;
+    } else if (!PyBool_Check(item) && !PyArray_CheckExact(item) &&
+               !PyArray_IsScalar(item, Generic)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
+
+bool IsPlainList(nb::handle object) {
+  constexpr int kMostLevels = 32;  // A list may hold itself.
+  return PyList_CheckExact(object.ptr()) &&
+         HoldsPlainItems(object.ptr(), kMostLevels);
+}
 
 nb::object FromFlatList(nb::handle list, bool as_unsigned) {
   PyObject* const raw = list.ptr();

@@ -9,6 +9,7 @@
 #include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/into_python.h"
+#include "pluck/python/native/lists.h"
 
 namespace pluck::python {
 namespace {
@@ -46,7 +47,13 @@ void Out::Accept(const Arguments& arguments, nb::handle given) {
     return;
   }
   tensor = given;
-  const nb::object plain = check_out(given, arguments.AsTuple());
+  // Python would take longer to find that a plain list holds no tensor.
+  nb::list inputs;
+  const nb::tuple all = arguments.AsTuple();
+  for (const nb::handle argument : all) {
+    if (!IsPlainList(argument)) inputs.append(argument);
+  }
+  const nb::object plain = check_out(given, nb::tuple(inputs));
   array = FromExchangeApi(plain, /*to_write=*/true);
   if (!array.is_valid()) array = as_out(plain);
 }

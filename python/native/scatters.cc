@@ -38,10 +38,11 @@ ScatterMode ModeNamed(std::string_view name) {
 // written.
 struct Destination {
   // The data is the first argument, and `out` is argument `i`.
-  Destination(const Arguments& a, size_t i)
+  Destination(const Arguments& a, size_t i, bool for_arithmetic = false)
       : out(a, i),
-        data(a[i].is(a[0]) && out.array.is_valid() ? Input::Of(out.array)
-                                                   : Input::Data(a[0])) {}
+        data(a[i].is(a[0]) && out.array.is_valid()
+                 ? Input::Of(out.array)
+                 : Input::Data(a[0], for_arithmetic)) {}
 
   const Out out;
   const Input data;
@@ -66,7 +67,9 @@ nb::object PyScatter(const Arguments& a) {
   const ScatterOptions options = {ReductionNamed(a.String(kReduce)),
                                   ModeNamed(a.String(kReduce + 1)),
                                   a.IntegerOrNone(kReduce + 3)};
-  const Destination to(a, kReduce + 2);
+  const Destination to(a, kReduce + 2,
+                       options.reduction == Reduction::kAdd ||
+                           options.reduction == Reduction::kMul);
   const bool reduces = options.reduction != Reduction::kNone;
   const bool are_times = reduces && PyDataType_ISDATETIME(to.data.dtype()) &&
                          PyArray_ISNOTSWAPPED(AsArray(to.data.array));

@@ -166,10 +166,10 @@ def warn_of_nulls(column: Column, dtype: np.dtype[Any]) -> None:
     )
 
 
-def as_data(x: object) -> tuple[NDArray[Any], bool]:
+def as_data(x: object, for_arithmetic: bool = False) -> tuple[NDArray[Any], bool]:
     """Elements that are moved, and whether they are times with a zone.
 
-    An array has no nulls, so they become NaN or NaT.
+    An array has no nulls, so they become NaN or NaT. Integers never become floats for arithmetic.
     """
     column = read(x)
     column.check_exact()
@@ -179,6 +179,11 @@ def as_data(x: object) -> tuple[NDArray[Any], bool]:
     if dtype.kind in "mM":
         return np.where(nulls, np.array("NaT", dtype), values), column.zoned
     if dtype.kind in "iu":
+        if for_arithmetic:
+            raise TypeError(
+                f"the integers have {column.null_count} nulls, and arithmetic on them as floats"
+                f" could round; {REMEDY}, or cast them to floats"
+            )
         dtype = np.result_type(dtype, column.least_float)
     if dtype.kind not in "fc":
         raise TypeError(
@@ -190,14 +195,8 @@ def as_data(x: object) -> tuple[NDArray[Any], bool]:
 
 
 def as_numbers(x: object) -> NDArray[Any]:
-    """Elements that take part in arithmetic. Integers never become floats for it."""
-    column = read(x)
-    if column.nulls is not None and column.values.dtype.kind in "iu":
-        raise TypeError(
-            f"the integers have {column.null_count} nulls, and arithmetic on them as floats could"
-            f" round; {REMEDY}, or cast them to floats"
-        )
-    return in_native_order(as_data(column)[0])
+    """Elements that take part in arithmetic."""
+    return in_native_order(as_data(x, for_arithmetic=True)[0])
 
 
 def as_dtype(given: Any) -> np.dtype[Any]:

@@ -132,7 +132,7 @@ def test_bad_arguments_are_refused_before_the_scan():
         pluck.compress(too_large, too_large, 1)
 
 
-@pytest.mark.parametrize("sequence", [tuple, collections.deque, collections.UserList])
+@pytest.mark.parametrize("sequence", [list, tuple, collections.deque, collections.UserList])
 @pytest.mark.parametrize("dtype", ["?", "i8", "f4", "M8[s]", "U1"])
 def test_a_masked_array_is_refused_inside_a_sequence(sequence, dtype):
     plain = np.ones(2, dtype)

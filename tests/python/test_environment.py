@@ -143,15 +143,15 @@ def test_python_calls_win_and_keep_the_rest(profile, code, target, threads):
 
 
 def test_flags_win(profile, gather):
-    variables = {"target": WORST, "num_threads": 1, "profile": profile(tiny_rows=7), "trace": 1}
+    variables = {"target": WORST, "num_threads": 1, "profile": profile(prefetch_rows=7), "trace": 1}
 
     def info(*flags):
         report, _ = run([COMMAND, "info", *flags], **variables)
-        return report["target"], int(report["threads"]), int(report["tiny_rows"])
+        return report["target"], int(report["threads"]), int(report["prefetch_rows"])
 
     assert info() == (WORST, 1, 7)
     assert info(f"--target={BEST}", "--threads=2") == (BEST, min(2, CORES), 7)
-    assert info(f"--profile={profile(target=BEST, tiny_rows=9)}") == (WORST, 1, 9)
+    assert info(f"--profile={profile(target=BEST, prefetch_rows=9)}") == (WORST, 1, 9)
     report, errors = run([*gather, "--explain"], **variables)
     assert (report["plan"].split()[0], errors) == ("Gather", [])
 

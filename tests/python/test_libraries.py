@@ -295,7 +295,7 @@ def test_decimals_are_not_rounded_to_the_floats_beside_them():
 def test_polars_integers_of_128_bits_are_refused_by_name(name, values):
     x = pl.Series("a", values, getattr(pl, name))
     frame = pl.DataFrame({"a": x, "b": np.zeros(len(x))})
-    for given in (x, x.reshape((-1, 2)), x.implode(), frame, frame.to_struct(), (x, x)):
+    for given in (x, x.reshape((-1, 2)), x.implode(), frame, frame.to_struct(), [x, x]):
         for call in (
             lambda x: pluck.gather(x, [0]),
             lambda x: pluck.scatter([7, 8], [0], x),

@@ -123,7 +123,7 @@ def test_a_tuple_of_columns_or_tensors_has_one_for_each_dimension(array):
         pluck.gather_nd(data, (indices[0], pd.array([1, None])))
 
 
-@pytest.mark.parametrize("sequence", [tuple, collections.deque])
+@pytest.mark.parametrize("sequence", [list, tuple, collections.deque])
 def test_a_scan_keeps_its_nulls_inside_a_sequence(sequence):
     scan = pluck.scan_nonzero(pa.array([1, None, 0]))
     assert truth(pluck.scan_nonzero(sequence([scan]))) == [[True, None, False]]
@@ -144,5 +144,7 @@ def test_a_null_does_not_turn_a_total_of_integers_into_a_float(column):
         pluck.gather_reduce(column([BIG, 1, None]), [0, 1])
     with pytest.raises(TypeError, match=r"1 nulls.*could round"):
         pluck.gather_reduce(np.ones(2, "f4"), [0, 1], [0, 1, 2], weights=column([2**24 + 1, None]))
+    with pytest.raises(TypeError, match=r"1 nulls.*could round"):
+        pluck.scatter(column([BIG, 1, None]), [0], [1], reduce="add")
     with pytest.warns(UserWarning, match="1 nulls"):
         assert pluck.gather_reduce(column([0.5, 1.0, None]), [0, 1]) == 1.5

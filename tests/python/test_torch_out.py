@@ -146,7 +146,7 @@ def test_a_sequence_of_parameters_is_read_as_one_is(sequence):
         pluck.gather([7, 8, 9], sequence([row]))
 
 
-@pytest.mark.parametrize("sequence", [tuple, collections.deque])
+@pytest.mark.parametrize("sequence", [list, tuple, collections.deque])
 @pytest.mark.parametrize("dtype", [torch.int64, torch.float32, torch.bfloat16])
 def test_a_tensor_in_a_sequence_can_still_grow(sequence, dtype):
     x = torch.ones(2, dtype=dtype)
