@@ -56,6 +56,8 @@ class Step(Call):
     ours: Callable[[], Any]
     # The idioms by peer and then by name. The very first idiom gives the answer.
     theirs: dict[str, dict[str, Callable[[], Any]]]
+    # pluck's array and the peer's, which are compared too, for a step that works in place.
+    written: tuple[Any, Any] = (None, None)
 
     def for_pluck(self) -> Callable[[], Any]:
         return self.ours
@@ -65,7 +67,7 @@ class Step(Call):
         return np.asarray(first())
 
     def is_answer(self, result: Any) -> bool:
-        return np.array_equal(np.asarray(result), self.answer())
+        return np.array_equal(np.asarray(result), self.answer()) and np.array_equal(*self.written)
 
     def idioms(self, peer: str) -> Idioms:
         # Gradients stay on, because checking them is part of pluck.torch's cost.

@@ -34,12 +34,11 @@ def _after_products() -> Step:
     )
 
 
-def _small(peer: str, name: str) -> Step:
-    library, ours = map(importlib.import_module, (peer, f"pluck.{peer}"))
+def _arguments(library: Any, name: str) -> tuple[Any, ...]:
     array = library.asarray
     x, ids = array(np.arange(128.0).reshape(16, 8) % 3), array(np.array([3, 1, 4, 1]))
     grid, zeros = array(np.arange(32).reshape(4, 8) % 16), array(np.zeros((4, 8)))
-    arguments = {
+    return {
         "take": (x, ids),
         "take_along_axis": (x, grid, 0),
         "put_along_axis": (x, grid, 1.0, 0),
@@ -53,10 +52,17 @@ def _small(peer: str, name: str) -> Step:
         "index_add_": (x, 0, ids, zeros),
         "scatter_add_": (x, 0, grid, zeros),
     }.get(name, (x,))
+
+
+def _small(peer: str, name: str) -> Step:
+    library, ours = map(importlib.import_module, (peer, f"pluck.{peer}"))
+    # Each side has its own arrays, because some functions write to the first.
+    our_arguments, arguments = _arguments(library, name), _arguments(library, name)
     owner = library.Tensor if name.endswith("_") else library
     theirs = getattr(library.nn.functional if name.startswith("embedding") else owner, name)
     return Step(
         f"{name} on float64 [16, 8]",
-        functools.partial(getattr(ours, name), *arguments),
+        functools.partial(getattr(ours, name), *our_arguments),
         {peer: {name: functools.partial(theirs, *arguments)}},
+        (our_arguments[0], arguments[0]),
     )
