@@ -18,6 +18,8 @@ for path in Path(directory).rglob("*.gcda"):
         name = re.sub(
             r".*/_virtual_includes/[^/]+/pluck/|^(/proc/self/cwd/)?(\./)?", "", file["file"]
         )
+        if name.endswith("_test.cc"):
+            continue
         for line in file["lines"]:
             counts[name, line["line_number"]] += line["count"]
 

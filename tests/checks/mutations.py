@@ -66,9 +66,8 @@ def bazel(tree, *words):
 
 
 def run_tests(tree):
-    return bazel(
-        tree, "test", "//kernels/...", "//tests:all", "--notest_keep_going", "--test_timeout=120"
-    )
+    tests = ["//kernels/...", "//tests/operators:all", "//tests/process:all", "//tests/random:all"]
+    return bazel(tree, "test", *tests, "--notest_keep_going", "--test_timeout=120")
 
 
 def try_break(tree, name, code, broken):

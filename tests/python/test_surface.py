@@ -16,7 +16,7 @@ PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
 
 
 def compatibility_programs(pattern):
-    return "\n".join(path.read_text() for path in Path("tests/compatibility").glob(pattern))
+    return "\n".join(path.read_text() for path in Path("tests/compatibility").rglob(pattern))
 
 
 def test_one_version():
