@@ -1,6 +1,13 @@
-"""The rule for pluck's C++ tests."""
+"""The rule for the C++ tests that use tests/support.
+
+The tag `core` marks the tests that need only //:core and GoogleTest. They also run on Arm and under
+ThreadSanitizer.
+"""
 
 load("@rules_cc//cc:defs.bzl", "cc_test")
+
+# Tests compile quickly with these flags.
+UNOPTIMISED = ["-O0", "-U_FORTIFY_SOURCE"]
 
 def pluck_test(name, deps = [], **kwargs):
     """A GoogleTest of `<name>.cc`, unoptimised so that it compiles quickly.
@@ -13,12 +20,12 @@ def pluck_test(name, deps = [], **kwargs):
     cc_test(
         name = name,
         srcs = [name + ".cc"],
-        copts = ["-O0", "-U_FORTIFY_SOURCE"],
+        copts = UNOPTIMISED,
         deps = deps + [
             "//:core",
             "//tests/support",
+            "//tests/support:arrays",
             "//tests/support:expect",
-            "//tests/support:reference",
             "@abseil-cpp//absl/strings",
             "@googletest//:gtest",
             "@googletest//:gtest_main",

@@ -1,12 +1,9 @@
-// Views, tensors, values, sparse tensors and registers.
+// Views, tensors and values.
 
 #include "pluck/types/value.h"
 
 #include <map>
-#include <sstream>
 
-#include "absl/strings/str_cat.h"
-#include "pluck/eval/operations.h"
 #include "pluck/kernels/sparse.h"
 #include "pluck/tests/support/expect.h"
 
@@ -14,13 +11,6 @@ namespace pluck::testing {
 namespace {
 
 const MLDataType kInt64 = DataType::GetType<int64_t>();
-
-Tensor Make(const Array& array) {
-  Tensor tensor = AllocateTensor(Context(), array.type, array.dims).value();
-  std::copy(array.bytes.begin(), array.bytes.end(),
-            static_cast<uint8_t*>(tensor.data()));
-  return tensor;
-}
 
 TEST(TensorView, SaysWhatIsWrongWithIt) {
   const int64_t data[4] = {};
@@ -65,7 +55,7 @@ TEST(Tensor, RunsItsDeleterExactlyOnce) {
 }
 
 TEST(Value, HoldsEachKindWithItsType) {
-  const Value tensor(Make(Ints({0, 7})));
+  const Value tensor(ToTensor(Ints({0, 7})));
   EXPECT_EQ(tensor.type(), DataType::GetTensorType<int64_t>());
   EXPECT_EQ(tensor.Get<SparseTensor>(), nullptr);
   EXPECT_EQ(Value().Get<Tensor>(), nullptr);
@@ -94,96 +84,12 @@ TEST(Value, HoldsEachKindWithItsType) {
   EXPECT_FALSE(Value::Create(Map(), tensor.type()).ok());
 }
 
-TEST(Sparse, KeepsCoordinatesAndValues) {
-  const SparseTensor sparse =
-      *DenseToSparse(Context(), Ints({2, 3}, {0, 4, 0, 5, 0, 6}).view());
-  EXPECT_EQ(Array::Read(sparse.coordinates()),
-            Ints({3, 2}, {0, 1, 1, 0, 1, 2}));
-  EXPECT_EQ(Array::Read(sparse.values()), Ints({4, 5, 6}));
-}
-
-TEST(Sparse, ChecksCoordinates) {
-  const auto dense = [](const TensorShape& shape, const Dims& coordinates) {
-    return SparseToDense(
-        Context(), *SparseTensor::Create(shape, Make(Ints({2, 2}, coordinates)),
-                                         Make(Ints({8, 9}))));
-  };
-  EXPECT_TRUE(Gives(dense({2, 2}, {1, 1, 0, 1}), Ints({2, 2}, {0, 9, 0, 8})));
-  EXPECT_TRUE(Fails(dense({2, 2}, {0, 0, 0, 2}), kOutOfRange,
-                    {"[0,2]", "value 1", "{2,2}"}));
-  EXPECT_TRUE(Fails(dense({2, 2}, {-1, 0, 0, 0}), kOutOfRange, {"[-1,0]"}));
-  EXPECT_TRUE(Fails(dense({2, 0}, {0, 0, 1, 0}), kOutOfRange, {"{2,0}"}));
-  EXPECT_TRUE(Fails(dense({2, 2}, {1, 0, 1, 0}), kInvalid, {"repeats"}));
-  EXPECT_TRUE(Fails(SparseTensor::Create({2}, Make(Ints({0})), Make(Ints({8}))),
-                    kInvalid, {"{1,1}"}));
-  EXPECT_TRUE(
-      Fails(SparseTensor::Create({2}, Make(Ints({0})), Make(Ints({}, {8}))),
-            kInvalid, {"rank 1"}));
-  const auto scales =
-      SparseTensor::Create({2}, Make(Ints({1, 1}, {0})),
-                           Make(Array(TypeOf(ElementType::kFloat8E8M0), {1})));
-  EXPECT_TRUE(Fails(SparseToDense(Context(), *scales), kInvalid, {"no zero"}));
-}
-
-TEST(Registers, ExtendingSharesAndLeavesTheOldOnes) {
-  const Registers one = Registers().With("x", Make(Ints({1})));
-  Registers many = one;
-  for (int64_t i = 0; i < 500; ++i)
-    many = many.With(absl::StrCat("r", i), Make(Ints({i})));
-  EXPECT_EQ(*many.GetTensor("x"), *one.GetTensor("x"));
-  many = many.With("x", Make(Ints({2}))).With("r9", Make(Ints({9})));
-  EXPECT_EQ(many.size(), 501U);
-  for (int64_t i = 0; i < 500; ++i)
-    EXPECT_EQ(Array::Read(**many.GetTensor(absl::StrCat("r", i))), Ints({i}));
-  EXPECT_EQ(Array::Read(**one.GetTensor("x")), Ints({1}));
-  EXPECT_FALSE(one.Contains("r0"));
-  EXPECT_TRUE(Fails(one.With("s", Value()).GetTensor("s"), kInvalid,
-                    {"'s'", "not a tensor"}));
-}
-
-TEST(Operations, RunInOrder) {
-  const Registers inputs = Registers()
-                               .With("x", Make(Ints({2, 2}, {0, 4, 5, 0})))
-                               .With("i", Make(Ints({1, 0})));
-  const std::vector<Operation> program = {
-      NonZeroOp{"x", "at"}, GatherNDOp{"x", "at", "values"},
-      GatherOp{"x", "i", "swapped", 1}, GatherElementsOp{"values", "i", "back"},
-      CompressOp{"x", "i", "row", 0}};
-  const Registers out = *ApplyAll(Context(), program, inputs);
-  EXPECT_EQ(Array::Read(**out.GetTensor("swapped")),
-            Ints({2, 2}, {4, 0, 0, 5}));
-  EXPECT_EQ(Array::Read(**out.GetTensor("back")), Ints({5, 4}));
-  EXPECT_EQ(Array::Read(**out.GetTensor("row")), Ints({1, 2}, {0, 4}));
-  EXPECT_EQ(
-      (*NonZeroOp{"row", "y"}.Apply(Context(), out)->GetTensor("y"))->shape(),
-      TensorShape({1, 2}));
-
-  EXPECT_TRUE(
-      Fails(ApplyAll(Context(),
-                     {NonZeroOp{"x", "at"}, GatherOp{"x", "ids", "y"}}, inputs),
-            kInvalid, {"operation 1", "Gather(", "'ids' is not set"}));
-  EXPECT_TRUE(Fails(GatherOp{"i", "x", "y"}.Apply(Context(), inputs),
-                    kOutOfRange, {"\"x\"", "index 4"}));
-  EXPECT_EQ(inputs.size(), 2U);
-}
-
-TEST(Operations, CompareAndPrint) {
-  const GatherOp op = {"table", "ids", "rows"};
-  EXPECT_EQ(op, (GatherOp{"table", "ids", "rows", 0}));
-  EXPECT_NE(op, (GatherOp{"table", "ids", "rows", 1}));
-  EXPECT_NE(op, (GatherElementsOp{"table", "ids", "rows"}));
-  EXPECT_NE((CompressOp{"a", "b", "c"}), (CompressOp{"a", "b", "c", 0}));
-  EXPECT_EQ(op.ToString(), R"("rows" = Gather("table", "ids", axis=0))");
-  EXPECT_EQ((std::ostringstream() << NonZeroOp{"x", "y"}).str(),
-            R"("y" = NonZero("x", layout=[N,rank]))");
-}
-
 TEST(Value, AContainerHoldsOnlyWhatItsTypeNames) {
   const auto type = [](const char* name) {
     return *DataType::GetDataType(name);
   };
   const MLDataType maps = type("seq(map(int64,float))");
-  const Value tensor(Make(Ints({1})));
+  const Value tensor(ToTensor(Ints({1})));
   const Value empty = *Value::Create(std::vector<Value>(), maps);
   for (const Value& wrong : {tensor, empty, Value()}) {
     EXPECT_TRUE(Fails(Value::Create(std::vector<Value>{wrong}, maps), kInvalid,

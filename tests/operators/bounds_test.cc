@@ -3,16 +3,21 @@
 
 #include <algorithm>
 #include <functional>
+#include <string>
 
+#include "absl/strings/match.h"
 #include "pluck/dispatch/access.h"
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/nonzero.h"
+#include "pluck/tests/operators/compress_reference.h"
+#include "pluck/tests/operators/gather_elements_reference.h"
+#include "pluck/tests/operators/gather_reference.h"
+#include "pluck/tests/operators/nonzero_reference.h"
 #include "pluck/tests/support/expect.h"
 #include "pluck/tests/support/hosts.h"
 #include "pluck/tests/support/placed.h"
-#include "pluck/tests/support/reference.h"
 
 namespace pluck::testing {
 namespace {
@@ -21,24 +26,24 @@ using Into =
     std::function<absl::Status(const Context&, const TensorView&,
                                const TensorView&, const MutableTensorView&)>;
 
-// Each target: as it is; and cut into tasks that run backwards, prefetching,
-// streaming or with hardware gather.
+// Three contexts for each target. One has the shipped tuning. Two cut the work
+// into tasks that run backwards: one of them shuffles and compresses vectors,
+// and the other prefetches and streams.
 std::vector<Context> Strategies() {
   std::vector<Context> contexts;
   for (const Target target : Target::Supported()) {
     const Context plain = Context().WithTarget(target);
     const Context eager = Eager(plain.WithExecutor(BackwardsExecutor()));
-    internal::Tuning gathering = internal::Access::TuningOf(eager),
-                     streaming = gathering;
-    gathering.tiny_rows = gathering.tiny_lookup_rows = streaming.tiny_rows =
+    internal::Tuning shuffling = internal::Access::TuningOf(eager),
+                     streaming = shuffling;
+    shuffling.tiny_rows = shuffling.tiny_lookup_rows = streaming.tiny_rows =
         streaming.tiny_lookup_rows = 0;
     streaming.staged_stream_min_bytes = 0;
-    gathering.hardware_gather = gathering.compress_decoder =
-        gathering.permute_min_slabs = 1;
+    shuffling.compress_decoder = shuffling.permute_min_slabs = 1;
     streaming.stream_min_bytes = streaming.prefetch_min_bytes =
         streaming.compress_decoder = 0;
     contexts.insert(contexts.end(),
-                    {plain, internal::Access::WithTuning(eager, gathering),
+                    {plain, internal::Access::WithTuning(eager, shuffling),
                      internal::Access::WithTuning(eager, streaming)});
   }
   return contexts;
@@ -229,6 +234,31 @@ TEST(Bounds, LongDimensions) {
             Gives(NonZero(Context().WithTarget(target), x.view()), expected));
     }
   }
+}
+
+// No drawn case is large enough to cross these two thresholds. The test uses
+// the tuning's generic values, because some CPUs never stream by default.
+TEST(Bounds, OutputsJustLargeEnoughToStream) {
+  const internal::Tuning tuning;
+  std::string trace;
+  const Context context =
+      internal::Access::WithTuning(Context(), tuning)
+          .WithExecutor(ThreadExecutor(2))
+          .WithTrace([&](const std::string& line) { trace = line; });
+  const auto gather = [&](int64_t row, int64_t bytes) {
+    const Array data = Pattern({5, row}, 251),
+                indices = Pattern({bytes / row + 1}, 5);
+    return Gives(Gather(context, data.view(), indices.view()),
+                 *reference::Gather(data, indices, 0));
+  };
+  EXPECT_TRUE(gather(1000, tuning.stream_min_bytes));
+  EXPECT_TRUE(absl::StrContains(trace, "streamed stores")) << trace;
+  EXPECT_TRUE(gather(16, tuning.staged_stream_min_bytes));
+  EXPECT_TRUE(absl::StrContains(trace, "staged stores")) << trace;
+
+  const Array mask = Pattern({tuning.stream_min_bytes / 16 / 900, 1000}, 251);
+  EXPECT_TRUE(Gives(NonZero(context, mask.view()), reference::NonZero(mask)));
+  EXPECT_TRUE(absl::StrContains(trace, "streamed stores")) << trace;
 }
 
 }  // namespace

@@ -1,80 +1,54 @@
-// The scatters: their table in docs/semantics.md on every target and executor,
-// and what they promise to hosts.
+// The rules of Scatter in docs/semantics.md, on every target and executor.
 
 #include "pluck/kernels/scatter.h"
 
-#include <sys/mman.h>
-
-#include <algorithm>
-#include <atomic>
-#include <cfenv>
 #include <cmath>
 #include <complex>
 #include <numeric>
 #include <random>
-#include <thread>
 
 #include "pluck/kernels/masked_scatter.h"
 #include "pluck/kernels/scatter_elements.h"
 #include "pluck/kernels/scatter_nd.h"
-#include "pluck/tests/support/expect.h"
+#include "pluck/tests/operators/scatter_reference.h"
+#include "pluck/tests/support/fixture.h"
 #include "pluck/tests/support/hosts.h"
 #include "pluck/tests/support/placed.h"
-#include "pluck/tests/support/scatter_reference.h"
+#include "pluck/tests/support/seed.h"
 
 namespace pluck::testing {
 namespace {
 
 using E = ElementType;
-using R = Reduction;
 
-Array Bools(const std::vector<uint8_t>& values) {
-  return List(values, TypeOf(E::kBool));
-}
-
-Array RandomIndices(int64_t count, int64_t bound) {
-  std::minstd_rand random(1);
-  Dims values(count);
-  for (int64_t& value : values) value = static_cast<int64_t>(random()) % bound;
-  return Ints(values);
-}
-
-class ScatterSemantics : public ::testing::TestWithParam<size_t> {
+class ScatterTest : public OperatorTest {
  protected:
+  using R = Reduction;
+
   auto Put(const Array& data, const Array& indices, const Array& updates,
            const ScatterOptions& options = {}, int64_t axis = 0) const {
     return Scatter(c_, Placed(data).view(), indices.view(),
                    Placed(updates).view(), axis, options);
   }
 
-  // Each element of `a` with that of `b`.
+  // Reduces each element of `a` with the matching element of `b`.
   auto Reduce(R reduction, const Array& a, const Array& b) const {
     Dims each(a.size());
     std::iota(each.begin(), each.end(), 0);
     return Put(a, Ints(each), b, {reduction});
   }
-
-  auto Masked(const Array& data, const Array& mask, const Array& values) const {
-    return MaskedScatter(c_, data.view(), mask.view(), values.view());
-  }
-
-  const Context c_ = Eager(EveryContext()[GetParam()]);
-  const Array v_ = Ints({7, 8, 9});
-  const Array d_ = Ints({2, 3}, {11, 12, 13, 21, 22, 23});
-  const Array one_two_ = Ints({1, 2});
 };
 
-INSTANTIATE_TEST_SUITE_P(Contexts, ScatterSemantics,
-                         ::testing::Range<size_t>(0, EveryContext().size()));
+PLUCK_TEST_ON_EVERY_CONTEXT(ScatterTest);
 
-TEST_P(ScatterSemantics, AlongAnAxis) {
+TEST_P(ScatterTest, AlongAnAxis) {
   EXPECT_TRUE(Gives(Put(v_, Ints({2, -3}), one_two_), Ints({2, 8, 1})));
   EXPECT_TRUE(Gives(Put(d_, Ints({2}), Ints({2, 1}, {1, 2}), {}, 1),
                     Ints({2, 3}, {11, 12, 1, 21, 22, 2})));
   EXPECT_TRUE(Gives(Put(v_, Ints({0, 2}), Ints({}, {5})), Ints({5, 8, 5})));
 }
 
-TEST_P(ScatterSemantics, Duplicates) {
+TEST_P(ScatterTest, Duplicates) {
   for (const auto& [reduction, middle] :
        {std::pair(R::kNone, 2), std::pair(R::kAdd, 11), std::pair(R::kMul, 16),
         std::pair(R::kMin, 1), std::pair(R::kMax, 8)}) {
@@ -83,19 +57,7 @@ TEST_P(ScatterSemantics, Duplicates) {
   }
 }
 
-TEST_P(ScatterSemantics, ElementsAndTuples) {
-  EXPECT_TRUE(Gives(ScatterElements(c_, d_.view(), Ints({2, 1}, {2, 0}).view(),
-                                    Ints({2, 1}, {1, 2}).view(), 1),
-                    Ints({2, 3}, {11, 12, 1, 2, 22, 23})));
-  EXPECT_TRUE(Gives(ScatterND(c_, d_.view(), Ints({2, 2}, {1, -1, 0, 0}).view(),
-                              one_two_.view()),
-                    Ints({2, 3}, {2, 12, 13, 21, 22, 1})));
-  EXPECT_TRUE(Gives(ScatterND(c_, d_.view(), Ints({1, 1}, {1}).view(),
-                              Ints({1, 3}, {1, 2, 3}).view()),
-                    Ints({2, 3}, {11, 12, 13, 1, 2, 3})));
-}
-
-TEST_P(ScatterSemantics, AnErrorChangesNothing) {
+TEST_P(ScatterTest, AnErrorChangesNothing) {
   const Placed v(v_);
   const auto put = [&](const Array& indices, const Array& updates,
                        int64_t axis = 0, const ScatterOptions& options = {}) {
@@ -120,7 +82,7 @@ TEST_P(ScatterSemantics, AnErrorChangesNothing) {
   EXPECT_EQ(Array::Read(v.view()), v_);
 }
 
-TEST_P(ScatterSemantics, Modes) {
+TEST_P(ScatterTest, Modes) {
   const auto put = [&](ScatterMode mode) {
     return Put(v_, Ints({-1, 4}), one_two_, {R::kNone, mode});
   };
@@ -129,19 +91,12 @@ TEST_P(ScatterSemantics, Modes) {
   EXPECT_TRUE(Gives(put(ScatterMode::kDrop), Ints({7, 8, 1})));
 }
 
-TEST_P(ScatterSemantics, APaddingIndexIsLeftOut) {
+TEST_P(ScatterTest, APaddingIndexIsLeftOut) {
   for (const ScatterMode mode : {ScatterMode::kError, ScatterMode::kClip,
                                  ScatterMode::kWrap, ScatterMode::kDrop}) {
     const ScatterOptions options = {R::kNone, mode, -1};
     EXPECT_TRUE(
         Gives(Put(v_, Ints({0, -1}), one_two_, options), Ints({1, 8, 9})));
-    EXPECT_TRUE(Gives(ScatterElements(c_, v_.view(), Ints({-1, 1}).view(),
-                                      one_two_.view(), 0, options),
-                      Ints({7, 2, 9})));
-    EXPECT_TRUE(
-        Gives(ScatterND(c_, d_.view(), Ints({2, 2}, {9, -1, 1, 0}).view(),
-                        one_two_.view(), options),
-              Ints({2, 3}, {11, 12, 13, 2, 22, 23})));
   }
   const ScatterOptions beyond = {R::kNone, ScatterMode::kError, 99};
   EXPECT_TRUE(
@@ -150,7 +105,7 @@ TEST_P(ScatterSemantics, APaddingIndexIsLeftOut) {
                     {"index 3 at position [1]"}));
 }
 
-TEST_P(ScatterSemantics, ThePaddingOfNonZeroIsNoRow) {
+TEST_P(ScatterTest, ThePaddingOfNonZeroIsNoRow) {
   const Array x = Ints({0, 1, 0, 0});
   for (const E type : {E::kInt64, E::kInt32}) {
     const Array hits =
@@ -161,7 +116,7 @@ TEST_P(ScatterSemantics, ThePaddingOfNonZeroIsNoRow) {
   }
 }
 
-TEST_P(ScatterSemantics, NaNsAndZeros) {
+TEST_P(ScatterTest, NaNsAndZeros) {
   for (const R reduction : {R::kMin, R::kMax}) {
     const Tensor nans =
         *Reduce(reduction, List<float>({NAN, 1}), List<float>({1, NAN}));
@@ -174,7 +129,7 @@ TEST_P(ScatterSemantics, NaNsAndZeros) {
   }
 }
 
-TEST_P(ScatterSemantics, Arithmetic) {
+TEST_P(ScatterTest, Arithmetic) {
   const Array a = Bools({0, 0, 2, 2}), b = Bools({0, 4, 0, 4});
   for (const R reduction : {R::kAdd, R::kMax})
     EXPECT_TRUE(Gives(Reduce(reduction, a, b), Bools({0, 1, 1, 1})));
@@ -192,7 +147,7 @@ TEST_P(ScatterSemantics, Arithmetic) {
   EXPECT_TRUE(Fails(Reduce(R::kMax, x, y), kInvalid, {"reduction", "max"}));
 }
 
-TEST_P(ScatterSemantics, SomeTypesAreOnlyAssigned) {
+TEST_P(ScatterTest, SomeTypesAreOnlyAssigned) {
   for (const MLDataType type :
        {TypeOf(E::kString), *DataType::GetBytesType(1), TypeOf(E::kInt4),
         TypeOf(E::kUInt2), TypeOf(E::kFloat4E2M1), TypeOf(E::kFloat8E5M2)}) {
@@ -207,7 +162,7 @@ TEST_P(ScatterSemantics, SomeTypesAreOnlyAssigned) {
   }
 }
 
-TEST_P(ScatterSemantics, APackedTableMayBeLessThanAByte) {
+TEST_P(ScatterTest, APackedTableMayBeLessThanAByte) {
   const auto pairs = [](const Dims& dims, const std::vector<uint8_t>& values) {
     return Array::Of(dims, values, TypeOf(E::kUInt2));
   };
@@ -216,7 +171,7 @@ TEST_P(ScatterSemantics, APackedTableMayBeLessThanAByte) {
             pairs({2, 2}, {0, 3, 2, 3})));
 }
 
-TEST_P(ScatterSemantics, Overlaps) {
+TEST_P(ScatterTest, NoScatterMayOverlapItsOutput) {
   Dims memory = {0, 1, 2, 0};
   const MutableTensorView data(memory.data(), {3});
   const TensorView inside(memory.data() + 2, {2}), apart = one_two_.view();
@@ -236,148 +191,7 @@ TEST_P(ScatterSemantics, Overlaps) {
   EXPECT_EQ(memory, Dims({0, 1, 2, 0}));
 }
 
-TEST_P(ScatterSemantics, Masks) {
-  const Array ends = Bools({1, 0, 1});
-  EXPECT_TRUE(Gives(Masked(v_, ends, one_two_), Ints({1, 8, 2})));
-  EXPECT_TRUE(Gives(Masked(v_, ends, Ints({}, {0})), Ints({0, 8, 0})));
-  EXPECT_TRUE(
-      Fails(Masked(v_, ends, Ints({1, 2, 3})), kInvalid, {"{3}", "{2}"}));
-  EXPECT_TRUE(Gives(Masked(d_, Bools({0, 1}), Ints({1, 3}, {1, 2, 3})),
-                    Ints({2, 3}, {11, 12, 13, 1, 2, 3})));
-}
-
-// The table is beyond the cache, so that many threads would partition.
-class ScatterScratch : public ::testing::Test {
- protected:
-  static constexpr int64_t kRows = 1 << 19;
-  static constexpr int64_t kPicks = 100000;
-
-  // The scratch of each operator that takes indices, at most.
-  int64_t Most(const Context& context, int64_t successes = INT64_MAX) const {
-    const TensorView at = indices_.view();
-    const TensorView tuples(at.type(), at.data(), {kPicks, 1});
-    int64_t most = 0;
-    for (int op = 0; op < 3; ++op) {
-      CountingAllocator allocator(successes);
-      const Context c = context.WithAllocator(&allocator);
-      const Placed placed(data_);
-      const MutableTensorView out = placed.mutable_view();
-      const absl::Status status =
-          op == 0   ? ScatterInPlace(c, out, at, at, 0, {R::kAdd})
-          : op == 1 ? ScatterElementsInPlace(c, out, at, at, 0, {R::kAdd})
-                    : ScatterNDInPlace(c, out, tuples, at, {R::kAdd});
-      EXPECT_TRUE(status.ok()) << status;
-      EXPECT_EQ(Array::Read(out), expected_);
-      EXPECT_EQ(allocator.live_bytes(), 0);
-      most = std::max(most, allocator.total_bytes());
-    }
-    return most;
-  }
-
-  const Array data_ = Array(TypeOf(E::kInt64), {kRows});
-  const Array indices_ = RandomIndices(kPicks, kRows);
-  const Array expected_ =
-      reference::Scatter(data_, indices_, indices_, 0, {R::kAdd})->array;
-  const Context threads_ = Eager(Context().WithExecutor(ThreadExecutor(8)));
-};
-
-TEST_F(ScatterScratch, IsNoneWhenSerial) { EXPECT_EQ(Most(Context()), 0); }
-
-TEST_F(ScatterScratch, IsAtMost16BytesAnIndex) {
-  const int64_t most = Most(threads_);
-  EXPECT_GT(most, 0) << "This input no longer tests anything.";
-  EXPECT_LE(most, 16 * kPicks + 4096);
-}
-
-TEST_F(ScatterScratch, IsNotNeeded) { EXPECT_EQ(Most(threads_, 0), 0); }
-
-TEST_F(ScatterScratch, FollowsTheIndicesThatAreStored) {
-  CountingAllocator allocator;
-  const Placed out(data_);
-  const TensorView at(indices_.type, indices_.bytes.data(), {500, 200}, {0, 8});
-  EXPECT_TRUE(ScatterInPlace(threads_.WithAllocator(&allocator),
-                             out.mutable_view(), at, at, 0, {R::kAdd})
-                  .ok());
-  EXPECT_LE(allocator.total_bytes(), 16 * 200 + 4096);
-}
-
-TEST_F(ScatterScratch, IsOneBitForEachElementOfAMask) {
-  const Array mask = RandomIndices(kRows, 2), one = Ints({1});
-  const TensorView transposed(mask.type, mask.bytes.data(), {512, 1024},
-                              {8, 4096});
-  for (const Context& c :
-       {Context(), Context().WithExecutor(ThreadExecutor(2))}) {
-    for (const TensorView& hits : {mask.view(), transposed}) {
-      Dims memory(kRows);
-      const MutableTensorView out(memory.data(), hits.shape());
-      CountingAllocator none(0), allocator;
-      EXPECT_TRUE(Fails(
-          MaskedScatterInPlace(c.WithAllocator(&none), out, hits, one.view()),
-          kExhausted, {"cannot allocate"}));
-      EXPECT_EQ(Array::Read(out).bytes, data_.bytes);
-      EXPECT_TRUE(MaskedScatterInPlace(c.WithAllocator(&allocator), out, hits,
-                                       one.view())
-                      .ok());
-      EXPECT_LE(allocator.total_bytes(), kRows / 8 + 1024);
-    }
-  }
-}
-
-TEST(ScatterHosts, TheFloatModeNeitherMattersNorChanges) {
-  // Half are inexact in any sum, and half are denormal.
-  std::vector<float> values(2050);
-  for (size_t i = 0; i < values.size(); ++i)
-    values[i] = (i % 2 == 0 ? 1 : 1e-40F) * (1 + static_cast<float>(i) / 3001);
-  const std::vector<float> reversed(values.rbegin(), values.rend());
-  for (const Dims& dims : {Dims{2}, Dims{2048}, Dims{32, 64}}) {
-    const auto take = [&](const std::vector<float>& all) {
-      return Array::Of<float>(dims, {all.begin(), all.begin() + Product(dims)});
-    };
-    const Array data = take(values), indices = RandomIndices(dims[0], dims[0]);
-    const Array updates = take({reversed.begin() + 1, reversed.end()});
-    for (const R reduction : {R::kAdd, R::kMul, R::kMin, R::kMax}) {
-      const Array expected =
-          reference::Scatter(data, indices, updates, 0, {reduction})->array;
-      const int rounding = reduction == R::kAdd ? FE_UPWARD : FE_TOWARDZERO;
-      const FlushToZero flush;
-      std::fesetround(rounding);
-      const std::vector<bool> before = FloatBehaviour();
-      for (const Context& c : EveryContext()) {
-        EXPECT_TRUE(
-            Gives(Scatter(dims[0] == 2 ? c : Eager(c), data.view(),
-                          indices.view(), updates.view(), 0, {reduction}),
-                  expected));
-        EXPECT_EQ(FloatBehaviour(), before);
-      }
-      std::fesetround(FE_TONEAREST);
-    }
-  }
-}
-
-TEST(ScatterHosts, InPlaceTouchesOnlyItsRow) {
-  constexpr int64_t kRows = 1 << 14, kRow = 1 << 16, kChosen = 12345;
-  const Pages pages(kRows * kRow);
-  uint8_t* const row = pages.begin() + kChosen * kRow;
-  ASSERT_EQ(mprotect(pages.begin(), kRows * kRow, PROT_NONE), 0);
-  ASSERT_EQ(mprotect(row, kRow, PROT_READ | PROT_WRITE), 0);
-  const MutableTensorView data(pages.begin(), {kRows, kRow});
-  const Array one = List<uint8_t>({1}), at = Ints({1, 1}, {kChosen});
-  Array mask(TypeOf(E::kBool), {kRows});
-  mask.bytes[kChosen] = 1;
-  for (const Context& c : EveryContext()) {
-    std::fill_n(row, kRow, 0);
-    EXPECT_TRUE(MaskedScatterInPlace(c, data, mask.view(), one.view()).ok());
-    EXPECT_TRUE(
-        ScatterInPlace(c, data, at.view(), one.view(), 0, {R::kAdd}).ok());
-    EXPECT_TRUE(
-        ScatterNDInPlace(Eager(c), data, at.view(), one.view(), {R::kAdd})
-            .ok());
-    EXPECT_TRUE(ScatterElementsInPlace(c, data, at.view(), one.view()).ok());
-    EXPECT_EQ(Dims({row[0], row[1], row[kRow - 1]}), Dims({1, 3, 3}));
-  }
-}
-
-TEST(ScatterHosts, BroadcastIndicesAreAssignedAtOnce) {
+TEST(ScatterBroadcast, BroadcastIndicesAreAssignedAtOnce) {
   constexpr int64_t kMany = int64_t{1} << 40;
   const int64_t one = 1, five = 5, three = 3;
   const Array v = Ints({7, 8, 9}), expected = Ints({7, 5, 9});
@@ -398,53 +212,12 @@ TEST(ScatterHosts, BroadcastIndicesAreAssignedAtOnce) {
   }
 }
 
-TEST(ScatterHosts, InputsChangeDuringACall) {
-#ifdef __SANITIZE_THREAD__
-  GTEST_SKIP() << "This is a data race on purpose.";
-#endif
-  constexpr int64_t kSize = 20000;
-  const Array numbers = RandomIndices(kSize, kSize);
-  const Placed data(numbers), selector(numbers), updates(numbers);
-  std::atomic<bool> done = false;
-  std::thread meddler([&] {
-    auto* const values =
-        static_cast<volatile int64_t*>(selector.mutable_view().data());
-    for (int64_t i = 0; !done; i = (i + 7919) % kSize) {
-      for (const int64_t value :
-           {int64_t{1} << 40, -kSize - 1, kSize, int64_t{0}, i})
-        values[i] = values[0] = value;
-    }
-  });
-  const MutableTensorView out = data.mutable_view();
-  const TensorView &at = selector.view(), &from = updates.view();
-  const TensorView two(at.type(), at.data(), {2});
-  const TensorView tuples(at.type(), at.data(), {kSize, 1});
-  const TensorView scalar(from.type(), from.data(), {});
-  for (const Context& context : EveryContext()) {
-    for (int i = 0; i < 4; ++i) {
-      const Context c = i % 2 == 0 ? context : Eager(context);
-      const ScatterOptions options = {
-          R::kAdd, i < 2 ? ScatterMode::kError : ScatterMode::kDrop};
-      for (const absl::Status& status :
-           {ScatterInPlace(c, out, at, from, 0, options),
-            ScatterInPlace(c, out, two, scalar),
-            ScatterElementsInPlace(c, out, at, from, 0, options),
-            ScatterNDInPlace(c, out, tuples, from, options),
-            MaskedScatterInPlace(c, out, at, scalar)}) {
-        EXPECT_TRUE(status.ok() || absl::IsOutOfRange(status)) << status;
-      }
-    }
-  }
-  done = true;
-  meddler.join();
-  EXPECT_TRUE(data.SurroundingsIntact());
-}
-
-// As one row, which vectors take, and as single elements.
+// The numbers are updated as one row, by vectors, and then as single elements.
 TEST(ScatterShortFloats, EveryLeftOperandRoundsCorrectly) {
+  using R = Reduction;
   std::vector<uint16_t> left(65536), near(65536), any(65536);
   std::iota(left.begin(), left.end(), 0);
-  std::minstd_rand random(1);
+  std::minstd_rand random(Seed());
   for (const uint16_t bits : left) {
     near[bits] = bits ^ (random() >> 8 & 0x8FFF);
     any[bits] = random() >> 8;

@@ -9,7 +9,6 @@
 #include <fstream>
 #include <functional>
 #include <map>
-#include <random>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
@@ -17,9 +16,9 @@
 #include "pluck/dispatch/access.h"
 #include "pluck/dispatch/tbb_context.h"
 #include "pluck/dispatch/usable_cpus.h"
-#include "pluck/tests/support/cases.h"
 #include "pluck/tests/support/expect.h"
 #include "pluck/tests/support/hosts.h"
+#include "pluck/tests/support/registry.h"
 
 namespace {
 constexpr int kCpus = 64;
@@ -98,14 +97,7 @@ TEST(ManyCores, ACallerThatFindsNoSlotDoesItsOwnWork) {
 TEST(ManyCores, EveryOperatorIsRightOn64Threads) {
   const std::vector<Context> contexts = {
       TbbContext(64), Context().WithExecutor(ThreadExecutor(64))};
-  std::mt19937 random(64);
-  for (int i = 0; i < 25 * kOperatorCount; ++i) {
-    std::vector<uint8_t> bytes(kCaseBytes);
-    for (uint8_t& byte : bytes) byte = random();
-    ASSERT_EQ(
-        CheckCase(static_cast<Operator>(i % kOperatorCount), bytes, contexts),
-        "");
-  }
+  EXPECT_EQ(CheckEveryOperator(0, 25, contexts), "");
 }
 
 // The quota on a machine that has just these files.

@@ -43,10 +43,6 @@ namespace {
 constexpr int64_t k2To31 = int64_t{1} << 31;
 constexpr int64_t k2To32 = int64_t{1} << 32;
 
-Array Bytes(const std::vector<uint8_t>& values) {
-  return Array::Of({static_cast<int64_t>(values.size())}, values);
-}
-
 class Huge : public ::testing::Test {
  protected:
   static void SetUpTestSuite() {
@@ -77,7 +73,7 @@ TEST_F(Huge, Offsets) {
               2);
 
     const Array far = Ints(Dims(40, k2To32 + 7));
-    const Array threes = Bytes(std::vector<uint8_t>(40, 3));
+    const Array threes = List(std::vector<uint8_t>(40, 3));
     EXPECT_TRUE(Gives(Gather(c, View({k2To32 + 8}), far.view()), threes));
     EXPECT_TRUE(
         Gives(GatherElements(c, View({k2To32 + 8}), far.view()), threes));
@@ -86,7 +82,7 @@ TEST_F(Huge, Offsets) {
         GatherND(c, View({65537, 65536}), TensorView(point, {40, 2}, {0, 8})),
         threes));
     EXPECT_TRUE(Gives(Gather(c, View({2, k2To31 + 1}), Ints({}, {4}).view(), 1),
-                      Bytes({0, 2})));
+                      List<uint8_t>({0, 2})));
   }
 }
 
@@ -104,7 +100,7 @@ TEST_F(Huge, Coordinates) {
   EXPECT_TRUE(scan.WriteTo({out.data(), {3}}, Layout::kFlat).ok());
   EXPECT_EQ(out[2], k2To32 + 7);
   EXPECT_TRUE(Gives(Compress(threads_, View({k2To32 + 8}), View({k2To32 + 8})),
-                    Bytes({1, 2, 3})));
+                    List<uint8_t>({1, 2, 3})));
 }
 
 TEST_F(Huge, Counts) {

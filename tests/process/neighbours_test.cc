@@ -11,8 +11,12 @@
 
 #include "pluck/kernels/masked_scatter.h"
 #include "pluck/kernels/scatter.h"
+#include "pluck/kernels/scatter_elements.h"
+#include "pluck/kernels/scatter_nd.h"
 #include "pluck/tests/support/expect.h"
+#include "pluck/tests/support/hosts.h"
 #include "pluck/tests/support/placed.h"
+#include "pluck/tests/support/seed.h"
 
 namespace pluck::testing {
 namespace {
@@ -57,7 +61,7 @@ class HalfWritable {
 
 void CheckMaskedScatter(const Context& context, int64_t width, int64_t boundary,
                         int percent, bool repeats) {
-  std::minstd_rand random(boundary);
+  std::minstd_rand random(Seed() + boundary);
   const HalfWritable data(width, boundary, random() % 2 == 0);
   std::vector<uint8_t> mask(HalfWritable::kRows);
   for (int64_t i = 0; i < HalfWritable::kRows; ++i)
@@ -91,8 +95,8 @@ TEST(Neighbours, AMaskedScatterWritesNothingOnAReadOnlyPage) {
   }
 }
 
-// With so many indices into so little data, it writes before it has checked
-// all.
+// With so many indices into so little data, Scatter starts to write before it
+// has checked them all.
 TEST(Neighbours, AFailedScatterRestoresOnlyWhatItPicked) {
   const HalfWritable data(/*width=*/4, /*boundary=*/70,
                           /*first_is_writable=*/true);
@@ -136,6 +140,30 @@ TEST(Neighbours, TwoThreadsFillTheEvenAndTheOddPlaces) {
     FillEvenAndOddPlaces<uint16_t>(Context().WithTarget(target));
     FillEvenAndOddPlaces<float>(Context().WithTarget(target));
     FillEvenAndOddPlaces<int64_t>(Context().WithTarget(target));
+  }
+}
+
+TEST(Neighbours, AScatterInPlaceTouchesOnlyItsRow) {
+  constexpr int64_t kRows = 1 << 14, kRow = 1 << 16, kChosen = 12345;
+  const Pages pages(kRows * kRow);
+  uint8_t* const row = pages.begin() + kChosen * kRow;
+  ASSERT_EQ(mprotect(pages.begin(), kRows * kRow, PROT_NONE), 0);
+  ASSERT_EQ(mprotect(row, kRow, PROT_READ | PROT_WRITE), 0);
+  const MutableTensorView data(pages.begin(), {kRows, kRow});
+  const Array one = List<uint8_t>({1}), at = Ints({1, 1}, {kChosen});
+  Array mask(TypeOf(ElementType::kBool), {kRows});
+  mask.bytes[kChosen] = 1;
+  for (const Context& c : EveryContext()) {
+    std::fill_n(row, kRow, 0);
+    EXPECT_TRUE(MaskedScatterInPlace(c, data, mask.view(), one.view()).ok());
+    EXPECT_TRUE(
+        ScatterInPlace(c, data, at.view(), one.view(), 0, {Reduction::kAdd})
+            .ok());
+    EXPECT_TRUE(ScatterNDInPlace(Eager(c), data, at.view(), one.view(),
+                                 {Reduction::kAdd})
+                    .ok());
+    EXPECT_TRUE(ScatterElementsInPlace(c, data, at.view(), one.view()).ok());
+    EXPECT_EQ(Dims({row[0], row[1], row[kRow - 1]}), Dims({1, 3, 3}));
   }
 }
 

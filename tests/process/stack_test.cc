@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <random>
 
 #include "pluck/kernels/boolean_mask.h"
 #include "pluck/kernels/compress.h"
@@ -19,9 +18,9 @@
 #include "pluck/kernels/scatter_elements.h"
 #include "pluck/kernels/scatter_nd.h"
 #include "pluck/kernels/where.h"
-#include "pluck/tests/support/cases.h"
 #include "pluck/tests/support/expect.h"
 #include "pluck/tests/support/placed.h"
+#include "pluck/tests/support/registry.h"
 
 namespace pluck::testing {
 namespace {
@@ -53,14 +52,7 @@ TEST(Stack, AnyCallFitsIn64KiB) {
   for (const Target target : Target::Supported())
     contexts.push_back(Context().WithTarget(target));
   const auto random_calls = [&] {
-    std::mt19937 random(1);
-    for (int i = 0; i < 150 * kOperatorCount; ++i) {
-      std::vector<uint8_t> bytes(kCaseBytes);
-      for (uint8_t& byte : bytes) byte = random();
-      ASSERT_EQ(
-          CheckCase(static_cast<Operator>(i % kOperatorCount), bytes, contexts),
-          "");
-    }
+    EXPECT_EQ(CheckEveryOperator(0, 150, contexts), "");
   };
   EXPECT_LE(StackOf(random_calls), 64 << 10);
 
@@ -90,7 +82,20 @@ TEST(Stack, AnyCallFitsIn64KiB) {
   EXPECT_LE(StackOf(full_blocks), 64 << 10);
 }
 
-TEST(Stack, TinyCallsFitIn32KiB) {
+TEST(Stack, ATinyCallOfEveryOperatorKeepsItsBound) {
+  const Array x = CallInput(8);
+  for (const Operator& op : Operators()) {
+    const auto tiny_call = [&] {
+      for (const Target target : Target::Supported())
+        EXPECT_TRUE(
+            op.call(Context().WithTarget(target), x.view(), x.view()).ok())
+            << op.name;
+    };
+    EXPECT_LE(StackOf(tiny_call), op.tiny_stack_bytes) << op.name;
+  }
+}
+
+TEST(Stack, TinyStridedCallsFitIn32KiB) {
   const Array ones = Ints(Dims(256, 1));
   const auto view = [&](const TensorShape& shape, const Dims& strides) {
     return TensorView(ones.type, ones.bytes.data(), shape, strides);
@@ -148,7 +153,7 @@ TEST(Stack, TinyCallsFitIn32KiB) {
   EXPECT_LE(StackOf(tiny_scatters), 32 << 10);
 }
 
-TEST(Stack, TinyLookupsFitIn40KiB) {
+TEST(Stack, TinyStridedLookupsFitIn40KiB) {
   const Array ones = Ints(Dims(256, 1));
   const auto view = [&](const Dims& strides) {
     return TensorView(ones.type, ones.bytes.data(), {2, 3, 2}, strides);

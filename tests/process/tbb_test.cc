@@ -14,10 +14,11 @@
 #include "pluck/dispatch/tbb_context.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/nonzero.h"
+#include "pluck/tests/operators/gather_reference.h"
+#include "pluck/tests/operators/nonzero_reference.h"
 #include "pluck/tests/support/expect.h"
 #include "pluck/tests/support/hosts.h"
 #include "pluck/tests/support/placed.h"
-#include "pluck/tests/support/reference.h"
 
 namespace pluck::testing {
 namespace {

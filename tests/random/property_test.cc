@@ -2,7 +2,9 @@
 // from.
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
+#include <string>
 
 #include "gtest/gtest.h"
 #include "pluck/dispatch/access.h"
@@ -11,14 +13,20 @@
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_nd.h"
 #include "pluck/kernels/nonzero.h"
-#include "pluck/tests/support/cases.h"
 #include "pluck/tests/support/draw.h"
 #include "pluck/tests/support/hosts.h"
+#include "pluck/tests/support/registry.h"
+#include "pluck/tests/support/seed.h"
 #include "pluck/tests/support/strategies.h"
 #include "rapidcheck/gtest.h"
 
 namespace pluck::testing {
 namespace {
+
+// RapidCheck takes its seed only from RC_PARAMS. A value that the user has set
+// stands.
+[[maybe_unused]] const int kSetSeed = setenv(
+    "RC_PARAMS", ("seed=" + std::to_string(Seed())).c_str(), /*overwrite=*/0);
 
 StrategyLog& Log() {
   static auto& log = *new StrategyLog;
@@ -41,63 +49,15 @@ std::vector<uint8_t> Bytes() {
       rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint8_t>()));
 }
 
-void AgreesWithTheReference(Operator op) {
-  RC_ASSERT(CheckCase(op, Bytes(), Contexts()) == "");
+TEST(Reference, EveryOperatorAgrees) {
+  for (const Operator& op : Operators()) {
+    EXPECT_TRUE(rc::check(op.name, [&] {
+      RC_ASSERT(op.check(Draw(Bytes()), Contexts()).failure == "");
+    })) << op.name;
+  }
 }
 
-RC_GTEST_PROP(Reference, Gather, ()) {
-  AgreesWithTheReference(Operator::kGather);
-}
-RC_GTEST_PROP(Reference, GatherElements, ()) {
-  AgreesWithTheReference(Operator::kGatherElements);
-}
-RC_GTEST_PROP(Reference, GatherND, ()) {
-  AgreesWithTheReference(Operator::kGatherND);
-}
-RC_GTEST_PROP(Reference, Compress, ()) {
-  AgreesWithTheReference(Operator::kCompress);
-}
-RC_GTEST_PROP(Reference, NonZero, ()) {
-  AgreesWithTheReference(Operator::kNonZero);
-}
-RC_GTEST_PROP(Reference, Where, ()) {
-  AgreesWithTheReference(Operator::kWhere);
-}
-RC_GTEST_PROP(Reference, Scatter, ()) {
-  AgreesWithTheReference(Operator::kScatter);
-}
-RC_GTEST_PROP(Reference, ScatterElements, ()) {
-  AgreesWithTheReference(Operator::kScatterElements);
-}
-RC_GTEST_PROP(Reference, ScatterND, ()) {
-  AgreesWithTheReference(Operator::kScatterND);
-}
-RC_GTEST_PROP(Reference, MaskedScatter, ()) {
-  AgreesWithTheReference(Operator::kMaskedScatter);
-}
-RC_GTEST_PROP(Reference, GatherReduce, ()) {
-  AgreesWithTheReference(Operator::kGatherReduce);
-}
-RC_GTEST_PROP(Reference, GatherDequantize, ()) {
-  AgreesWithTheReference(Operator::kGatherDequantize);
-}
-RC_GTEST_PROP(Reference, BooleanMask, ()) {
-  AgreesWithTheReference(Operator::kBooleanMask);
-}
-RC_GTEST_PROP(Reference, Scans, ()) {
-  AgreesWithTheReference(Operator::kScans);
-}
-RC_GTEST_PROP(Reference, CountAlong, ()) {
-  AgreesWithTheReference(Operator::kCountAlong);
-}
-RC_GTEST_PROP(Law, SparseAndBackIsTheSame, ()) {
-  AgreesWithTheReference(Operator::kSparse);
-}
-RC_GTEST_PROP(Law, TheInferredShapeIsTheRealOne, ()) {
-  AgreesWithTheReference(Operator::kArbitraryArguments);
-}
-
-// The properties above reach most; the rarest take further cases.
+// The test above reaches most strategies. The rarest take further cases.
 TEST(Reference, EveryStrategyIsReachedOnEveryTarget) {
   EXPECT_EQ(Log().ReachTheRest(), "");
 }
@@ -105,7 +65,8 @@ TEST(Reference, EveryStrategyIsReachedOnEveryTarget) {
 // Data and a mask of one shape, and every context with one random tuning.
 struct Sample {
   Sample() : bytes(Bytes()), draw(bytes) {
-    const internal::Tuning tuning = draw.Tuning();
+    const internal::Tuning tuning =
+        draw.Tuning().value_or(internal::DefaultTuning());
     for (const Context& context : Contexts())
       contexts.push_back(internal::Access::WithTuning(context, tuning));
     const int64_t rank = draw.Between(1, 5);

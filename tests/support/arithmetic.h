@@ -63,6 +63,13 @@ T Reduce(Reduction reduction, T a, T b) {
   return (a < b) == is_min ? a : b;
 }
 
+// The product goes through a volatile, so that the compiler makes no FMA.
+template <typename T>
+T Times(T a, T b) {
+  const volatile T product = Reduce(Reduction::kMul, a, b);
+  return product;
+}
+
 }  // namespace pluck::testing::reference
 
 #endif  // PLUCK_TESTS_SUPPORT_ARITHMETIC_H_

@@ -6,19 +6,31 @@
 #include "absl/strings/match.h"
 #include "pluck/dispatch/access.h"
 #include "pluck/tests/support/arithmetic.h"
+#include "pluck/tests/support/elements.h"
 #include "pluck/tests/support/hosts.h"
-#include "pluck/tests/support/reference.h"
 
 namespace pluck::testing {
 
-CaseBase::CaseBase(absl::Span<const uint8_t> bytes,
-                   absl::Span<const Context> contexts)
-    : draw_(bytes) {
-  const internal::Tuning tuning = draw_.Tuning();
-  for (const Context& context : contexts)
-    contexts_.push_back(internal::Access::WithTuning(context, tuning));
+CaseBase::CaseBase(const Draw& draw, absl::Span<const Context> contexts)
+    : draw_(draw), contexts_(contexts.begin(), contexts.end()) {
+  const std::optional<internal::Tuning> tuning = draw_.Tuning();
+  has_drawn_tuning_ = tuning.has_value();
+  if (!tuning) {
+    story_ << "the shipped tuning ";
+    return;
+  }
+  for (Context& context : contexts_)
+    context = internal::Access::WithTuning(context, *tuning);
   for (const auto& key : internal::TuningKeys())
-    story_ << key.name << "=" << tuning.*key.field << " ";
+    story_ << key.name << "=" << (*tuning).*key.field << " ";
+}
+
+void CaseBase::Retune(internal::TuningField field, int64_t value) {
+  for (Context& context : contexts_) {
+    internal::Tuning tuning = internal::Access::TuningOf(context);
+    tuning.*field = value;
+    context = internal::Access::WithTuning(context, tuning);
+  }
 }
 
 int64_t CaseBase::Budget(MLDataType type) {
@@ -117,6 +129,7 @@ void CaseBase::Check(const absl::StatusOr<Array>& expected,
     const absl::StatusOr<Tensor> result = allocating(context);
     ExpectStatus(result.status(), expected.status());
     if (!failed_ && expected.ok()) ExpectSame(*result, *expected);
+    did_work_ |= result.ok() && result->size() != 0;
     if (!failed_ && expected.ok() && into) {
       const Placed out(junk, placement);
       const absl::Status status = into(context, out.mutable_view());
@@ -125,6 +138,35 @@ void CaseBase::Check(const absl::StatusOr<Array>& expected,
       ExpectSame(out.view(), *expected);
     }
     if (failed_) TellContext(context);
+  }
+}
+
+void CaseBase::CheckArbitraryArguments(Arbitrary call) {
+  const MLDataType int8 = DataType::GetType<int8_t>();
+  const auto number = [&] {
+    return draw_.OneOf<int64_t>(
+        {0, 0, 1, 2, -1, -2, 3, -4, INT64_MIN, INT64_MAX});
+  };
+  for (int round = 0; round < 8 && !failed_; ++round) {
+    const MLDataType type = draw_.Type(true);
+    Array a = draw_.Data(type, draw_.Shape(draw_.Below(4), 30));
+    const MLDataType selector_type = draw_.OneIn(4) ? draw_.Type(true) : int8;
+    Array b = draw_.Mask(selector_type, draw_.Shape(draw_.Below(4), 30));
+    const Placed x = Place(a), y = Place(b);
+    const int64_t axis = number(), batch_dims = number();
+    story_ << "axis " << axis << " batch_dims " << batch_dims;
+    for (const Context& context : contexts_) {
+      const auto [result, shape] =
+          call(context, x.view(), y.view(), axis, batch_dims);
+      if (result.ok()) {
+        Expect(shape.ok() && Matches(*shape, result->shape()),
+               "the inferred shape");
+      } else {
+        Expect(!shape.ok() || absl::IsOutOfRange(result.status()) ||
+                   b.type != int8,
+               result.status().ToString());
+      }
+    }
   }
 }
 

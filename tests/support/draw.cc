@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "pluck/tests/support/arithmetic.h"
+#include "pluck/tests/support/seed.h"
 
 namespace pluck::testing {
 
@@ -18,17 +19,21 @@ int64_t Draw::Below(int64_t bound) {
   return bound < 1 ? 0 : value % bound;
 }
 
-internal::Tuning Draw::Tuning() {
+std::optional<internal::Tuning> Draw::Tuning() {
+  const int64_t kind = Below(5), seed = Below(1 << 24);
+  if (kind == 0 || size_ == CaseSize::kLarge) return std::nullopt;
+  // Some strategies need several keys to keep their defaults, so half of the
+  // tunings change only one key in four.
+  const bool changes_few = kind <= 2;
   internal::Tuning tuning = internal::DefaultTuning();
-  // With many keys changed at once, a strategy that needs several is seldom
-  // allowed.
-  const bool changes_few = OneIn(2);
   for (const internal::TuningKey& key : internal::TuningKeys()) {
-    if (changes_few && !OneIn(4)) continue;
+    const auto hash = static_cast<int64_t>(HashOf(key.name, seed) >> 1);
+    if (changes_few && hash % 4 != 0) continue;
     int64_t& value = tuning.*key.field;
-    const auto drawn = OneOf<int64_t>(
-        {value, value, 0, 0, 0, 1 + Below(8), Below(600), key.most});
-    value = std::clamp(drawn, key.least, key.most);
+    const int64_t number = hash / 32;
+    const int64_t choices[] = {value,          value,        0,       0, 0,
+                               1 + number % 8, number % 600, key.most};
+    value = std::clamp(choices[hash / 4 % 8], key.least, key.most);
   }
   return tuning;
 }
@@ -45,6 +50,8 @@ MLDataType Draw::LaneType() {
 }
 
 int64_t Draw::Budget() {
+  if (size_ == CaseSize::kLarge)
+    return OneOf<int64_t>({300'000, 600'000, 1'500'000});
   return OneIn(16) ? 70000
                    : OneOf<int64_t>({4, 30, 200, 200, 1000, 1000, 5000});
 }
@@ -115,7 +122,8 @@ Array Draw::Numbers(MLDataType type, const Dims& dims) {
   return array;
 }
 
-Array Draw::Indices(const Dims& dims, const Dims& sizes, bool often_bad) {
+Array Draw::Indices(const Dims& dims, const Dims& sizes, bool often_bad,
+                    bool always_sorted) {
   const E type =
       OneOf({E::kInt64, E::kInt64, E::kInt32, E::kInt32, E::kInt16, E::kInt8,
              E::kUInt64, E::kUInt32, E::kUInt16, E::kUInt8});
@@ -124,9 +132,9 @@ Array Draw::Indices(const Dims& dims, const Dims& sizes, bool often_bad) {
   Array array(TypeOf(type), dims);
   const int64_t most =
       array.width == 8 ? INT64_MAX : int64_t{1} << (array.width * 8 - 1);
-  const bool negatives = is_signed && OneIn(2);
+  const bool negatives = is_signed && !always_sorted && OneIn(2);
   const auto run = OneOf<int64_t>({1, 1, 17, 200});
-  const bool sorted = OneIn(6);
+  const bool sorted = always_sorted || OneIn(6);
   const int64_t count = array.size();
   int64_t index = 0;
   for (int64_t i = 0; i < count; ++i) {

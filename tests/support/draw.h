@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <random>
 
 #include "absl/types/span.h"
@@ -15,10 +16,20 @@
 
 namespace pluck::testing {
 
+// A string of this many bytes is enough to draw any case.
+inline constexpr int kCaseBytes = 400;
+
+enum class CaseSize {
+  kSmall,  // Most cases have a drawn tuning, so that small inputs reach every
+           // strategy.
+  kLarge,  // The tuning is the shipped one, and the inputs have megabytes.
+};
+
 class Draw {
  public:
-  explicit Draw(absl::Span<const uint8_t> bytes)
-      : bytes_(bytes), bulk_(1 + Below(65536)) {}
+  explicit Draw(absl::Span<const uint8_t> bytes,
+                CaseSize size = CaseSize::kSmall)
+      : bytes_(bytes), size_(size), bulk_(1 + Below(65536)) {}
 
   int64_t Below(int64_t bound);
   int64_t Between(int64_t least, int64_t most) {
@@ -31,16 +42,24 @@ class Draw {
     return options.begin()[Below(static_cast<int64_t>(options.size()))];
   }
 
-  internal::Tuning Tuning();
+  // Returns a random tuning, or nothing if the case keeps the shipped one. It
+  // takes four bytes. A key's value depends only on those bytes and the key's
+  // name, so a stored input keeps its meaning when keys are added or removed.
+  std::optional<internal::Tuning> Tuning();
 
-  // Any of the 26, or with `opaque` also bytes(n).
+  // Any of the 26 element types. With `opaque` it may also be bytes(n).
   MLDataType Type(bool opaque);
 
-  // One of each size that can be the lane of a vector.
+  // A type of 1, 2, 4 or 8 bytes, which can be the lane of a vector.
   MLDataType LaneType();
 
-  // A number of elements: usually small, sometimes past the 16-bit limits.
+  // A limit on a number of elements. In a small case it sometimes passes 2^16.
   int64_t Budget();
+  // Returns `limit`, or many times as much in a large case.
+  int64_t Scaled(int64_t limit) const {
+    return size_ == CaseSize::kLarge ? 40 * limit : limit;
+  }
+  // A shape of at most `budget` elements.
   Dims Shape(int64_t rank, int64_t budget);
 
   // Arbitrary bits.
@@ -51,18 +70,22 @@ class Draw {
   // hide the order. So most integers are odd, and most floats are near 1 or 0.
   Array Numbers(MLDataType type, const Dims& dims);
   // Index i is for an axis of size sizes[i % sizes.size()]. A few may be bad.
-  Array Indices(const Dims& dims, const Dims& sizes, bool often_bad = false);
+  Array Indices(const Dims& dims, const Dims& sizes, bool often_bad = false,
+                bool always_sorted = false);
 
-  // Contiguous, at any alignment.
+  // A contiguous placement, at any alignment.
   Placement Contiguous();
-  // Also sliced, transposed, reversed or broadcast, which changes `array`.
+  // A placement that may also be sliced, transposed, reversed or broadcast.
+  // Broadcasting changes `array`.
   Placement Any(Array& array);
 
  private:
   uint64_t Bulk(uint64_t bound) { return bulk_() % bound; }
 
   absl::Span<const uint8_t> bytes_;
-  std::minstd_rand bulk_;  // For elements, which are too many to choose singly.
+  CaseSize size_;
+  // Elements are too many to take from the bytes, so they come from here.
+  std::minstd_rand bulk_;
 };
 
 }  // namespace pluck::testing

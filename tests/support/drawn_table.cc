@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "pluck/tests/support/lookup_reference.h"
+#include "pluck/tests/support/dequantized.h"
 
 namespace pluck::testing {
 

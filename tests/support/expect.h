@@ -18,15 +18,10 @@ inline constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
 inline constexpr auto kOutOfRange = absl::StatusCode::kOutOfRange;
 inline constexpr auto kExhausted = absl::StatusCode::kResourceExhausted;
 
-// The error has this code, and its message has each of these parts.
-inline ::testing::AssertionResult Fails(
+// Passes if the error has this code, and its message has each of these parts.
+::testing::AssertionResult Fails(
     const absl::Status& status, absl::StatusCode code,
-    std::initializer_list<absl::string_view> parts) {
-  bool matches = status.code() == code;
-  for (const absl::string_view part : parts)
-    matches &= absl::StrContains(status.message(), part);
-  return ::testing::AssertionResult(matches) << status.ToString();
-}
+    std::initializer_list<absl::string_view> parts);
 
 template <typename T>
 ::testing::AssertionResult Fails(
@@ -35,14 +30,9 @@ template <typename T>
   return Fails(result.status(), code, parts);
 }
 
-inline ::testing::AssertionResult Gives(const absl::StatusOr<Tensor>& result,
-                                        const Array& expected) {
-  if (!result.ok())
-    return ::testing::AssertionFailure() << result.status().ToString();
-  const Array got = Array::Read(*result);
-  return ::testing::AssertionResult(got == expected)
-         << got << ", not " << expected;
-}
+// Passes if the call succeeded with exactly this type, shape and bits.
+::testing::AssertionResult Gives(const absl::StatusOr<Tensor>& result,
+                                 const Array& expected);
 
 template <typename T>
 Array List(const std::vector<T>& values,
@@ -50,12 +40,18 @@ Array List(const std::vector<T>& values,
   return Array::Of({static_cast<int64_t>(values.size())}, values, type);
 }
 
-inline Array Ints(const Dims& dims, const Dims& values) {
-  return Array::Of(dims, values);
-}
-inline Array Ints(const Dims& values) {
-  return Ints({static_cast<int64_t>(values.size())}, values);
-}
+// These make arrays of int64, bool, float and uint8.
+Array Ints(const Dims& dims, const Dims& values);
+Array Ints(const Dims& values);
+Array Bools(const std::vector<uint8_t>& values);
+Array Floats(const Dims& dims, const std::vector<float>& values);
+Array Bytes(const Dims& dims, const std::vector<uint8_t>& values);
+
+// Indices below `bound`, which follow PLUCK_SEED.
+Array RandomIndices(int64_t count, int64_t bound);
+
+// Copies an array of a type that is neither packed nor a string.
+Tensor ToTensor(const Array& array);
 
 }  // namespace pluck::testing
 

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "pluck/dispatch/access.h"
+#include "pluck/dispatch/tuning.h"
 
 namespace pluck::testing {
 namespace {
@@ -102,6 +103,12 @@ Context Eager(const Context& context) {
   tuning.task_min_bytes = 1;
   tuning.chunk_words = 1;
   return internal::Access::WithTuning(context, tuning);
+}
+
+void CountingExecutor::ParallelFor(size_t count,
+                                   absl::FunctionRef<void(size_t)> task) {
+  ++uses_;
+  Threads(2).ParallelFor(count, task);
 }
 
 void* CountingAllocator::Allocate(size_t bytes) {

@@ -9,25 +9,36 @@
 #include <vector>
 
 #include "pluck/dispatch/context.h"
-#include "pluck/dispatch/tuning.h"
 
 namespace pluck::testing {
 
-// One after another: backwards, or in a random order. A task that spills into
-// its neighbour's output then spoils what is already there.
+// These run the tasks one after another, backwards or in a random order. A task
+// that spills into its neighbour's output then spoils what is already there.
 std::shared_ptr<Executor> BackwardsExecutor();
 std::shared_ptr<Executor> ShufflingExecutor();
 
-// On std::threads, which ThreadSanitizer understands.
+// Runs the tasks on std::threads, which ThreadSanitizer understands.
 std::shared_ptr<Executor> ThreadExecutor(size_t threads);
 
 // Every target, serial and with each of the three executors above.
 std::vector<Context> EveryContext();
 
-// `context`, but cutting even the smallest work into tasks.
+// Returns `context` with a tuning that cuts even the smallest work into tasks.
 Context Eager(const Context& context);
 
-// Counts, and fails once `successes` allocations have been made.
+// Counts its uses, and runs the tasks on two threads.
+class CountingExecutor final : public Executor {
+ public:
+  void ParallelFor(size_t count, absl::FunctionRef<void(size_t)> task) override;
+  size_t Concurrency() const override { return 4; }
+
+  int uses() const { return uses_; }
+
+ private:
+  int uses_ = 0;
+};
+
+// Counts bytes, and fails once `successes` allocations have been made.
 class CountingAllocator final : public Allocator {
  public:
   explicit CountingAllocator(int64_t successes = INT64_MAX)

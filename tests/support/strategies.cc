@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <random>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -17,8 +16,8 @@
 #include "pluck/kernels/masks/scan_plan.h"
 #include "pluck/kernels/rows/copy_plan.h"
 #include "pluck/kernels/updates/scatter_plan.h"
-#include "pluck/tests/support/cases.h"
 #include "pluck/tests/support/hosts.h"
+#include "pluck/tests/support/registry.h"
 
 namespace pluck::testing {
 namespace {
@@ -49,7 +48,7 @@ std::vector<std::string> StrategiesOf(Target target) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };
   add(internal::kTraversalNames);
-  add(internal::kSinkNames, 1);  // The first goes without saying.
+  add(internal::kSinkNames, 1);  // The trace omits the first sink.
   add(internal::kRowLoopNames);
   add(internal::kLineLoopNames);
   add(internal::kLookupFormNames);
@@ -92,7 +91,8 @@ std::vector<std::string> StrategyLog::Missing() const {
     const auto seen = seen_.find(target.name());
     for (const std::string& strategy : StrategiesOf(target)) {
       const auto is_it = [&](const std::string& part) {
-        // Some go on to give a number, or what is copied.
+        // In the trace, some names are followed by a number or by what is
+        // copied.
         return part == strategy ||
                absl::StartsWith(part, strategy + " up to") ||
                absl::StartsWith(part, strategy + " of") ||
@@ -111,22 +111,17 @@ std::vector<std::string> StrategyLog::Missing() const {
 
 std::string StrategyLog::ReachTheRest() {
   constexpr int kRounds = 150;
-  constexpr int kCasesInARound = 25 * kOperatorCount;
+  constexpr int kCasesInARound = 25;
   std::vector<Context> contexts;
   for (const Target target : Target::Supported()) {
     contexts.push_back(
         Context().WithTarget(target).WithExecutor(BackwardsExecutor()));
   }
   contexts = Watch(contexts);
-  std::mt19937 random(kOperatorCount);
   for (int round = 0; round < kRounds && !Missing().empty(); ++round) {
-    for (int i = 0; i < kCasesInARound; ++i) {
-      std::vector<uint8_t> bytes(kCaseBytes);
-      for (uint8_t& byte : bytes) byte = random();
-      std::string wrong =
-          CheckCase(static_cast<Operator>(i % kOperatorCount), bytes, contexts);
-      if (!wrong.empty()) return wrong;
-    }
+    std::string failure = CheckEveryOperator(
+        round * kCasesInARound, (round + 1) * kCasesInARound, contexts);
+    if (!failure.empty()) return failure;
   }
   return absl::StrJoin(Missing(), "\n");
 }

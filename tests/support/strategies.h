@@ -13,7 +13,7 @@
 
 namespace pluck::testing {
 
-// For calls from one thread.
+// The watched contexts must be called from one thread at a time.
 class StrategyLog {
  public:
   // The same contexts, reporting here. This must outlive them.
@@ -22,7 +22,7 @@ class StrategyLog {
   // "TARGET: strategy" for each that no successful call has used yet.
   std::vector<std::string> Missing() const;
 
-  // Checks random cases on every target, from a fixed seed, until no strategy
+  // Checks random cases on every target, from PLUCK_SEED, until no strategy
   // is missing. Returns what went wrong or is still missing after many, or "".
   std::string ReachTheRest();
 

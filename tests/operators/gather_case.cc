@@ -1,0 +1,119 @@
+// Gather: its drawn case and its entry in the registry.
+
+#include <algorithm>
+
+#include "pluck/dispatch/tuning.h"
+#include "pluck/kernels/gather.h"
+#include "pluck/tests/operators/gather_reference.h"
+#include "pluck/tests/support/case_base.h"
+
+namespace pluck::testing {
+namespace {
+
+class GatherCase : public CaseBase {
+ public:
+  using CaseBase::CaseBase;
+
+  void Run() {
+    if (draw_.OneIn(8)) return CheckArbitraryArguments(CallAndInfer);
+    // Most strategies are for many picks of narrow rows, which are otherwise
+    // rare.
+    const bool narrow = draw_.OneIn(3);
+    const bool plans = narrow && has_drawn_tuning_ && draw_.OneIn(2);
+    // Sorted indices into a vector are looked up even where others are
+    // prefetched.
+    const bool sorted = plans && draw_.OneIn(3);
+    if (plans) AllowTheLoopsForNarrowRows(sorted);
+    const MLDataType type = narrow ? draw_.LaneType() : draw_.Type(true);
+    // A narrow case takes at least 20 picks from each slab, so it gets fewer
+    // slabs.
+    const int64_t budget = std::min(Budget(type), narrow ? 300'000 : INT64_MAX);
+    Array data = draw_.Data(type, draw_.Shape(draw_.Between(1, sorted   ? 1
+                                                               : narrow ? 2
+                                                                        : 4),
+                                              budget));
+    const auto rank = static_cast<int64_t>(data.dims.size());
+    const int64_t axis = narrow ? rank - 1 : draw_.Below(rank);
+    GatherOptions options;
+    if (draw_.OneIn(4)) options.batch_dims = draw_.Below(axis + 1);
+    if (draw_.OneIn(3)) options.mode = static_cast<IndexMode>(draw_.Below(4));
+    // Clipping and wrapping have their own lookup loops.
+    if (narrow && !sorted && rank == 1 && draw_.OneIn(2))
+      options.mode = draw_.OneOf({IndexMode::kClip, IndexMode::kWrap});
+    // The indices repeat for each batch, even if the rows are empty.
+    const int64_t others =
+        std::max(Product(data.dims, 0, axis) * Product(data.dims, axis + 1),
+                 Product(data.dims, 0, options.batch_dims));
+    Dims dims =
+        draw_.Shape(draw_.Below(3),
+                    3 + std::max<int64_t>(budget, Budget(type)) / (others + 1));
+    if (narrow)
+      dims = {draw_.Between(20, 20 + draw_.Scaled(20000) / (others + 20))};
+    dims.insert(dims.begin(), data.dims.begin(),
+                data.dims.begin() + options.batch_dims);
+    if (options.mode == IndexMode::kFill && draw_.OneIn(8)) {
+      data.dims[axis] = 0;
+      data.bytes.clear();
+    }
+    Array indices = draw_.Indices(dims, {data.dims[axis]},
+                                  options.mode != IndexMode::kError,
+                                  /*always_sorted=*/sorted);
+    if (draw_.OneIn(6)) options.padding_index = Padding(indices);
+    const Placed d = Place(data), i = Place(indices);
+    const Array fill = draw_.Data(type, {});
+    const Placed f(fill);
+    if ((options.mode == IndexMode::kFill || options.padding_index) &&
+        draw_.OneIn(2))
+      options.fill = f.view();
+    const int64_t given = Spell(axis, rank);
+    story_ << "batch_dims " << options.batch_dims << " mode "
+           << static_cast<int>(options.mode);
+    Check(
+        reference::Gather(data, indices, axis, options.batch_dims, options.mode,
+                          options.fill ? &fill : nullptr,
+                          options.padding_index),
+        InferGatherShape(data.dims, dims, given, options),
+        [&](const Context& c) {
+          return Gather(c, d.view(), i.view(), given, options);
+        },
+        [&](const Context& c, const auto& out) {
+          return GatherInto(c, d.view(), i.view(), given, out, options);
+        });
+  }
+
+ private:
+  // These loops need several keys at once, which a drawn tuning seldom has.
+  void AllowTheLoopsForNarrowRows(bool sorted) {
+    using internal::Tuning;
+    story_ << "narrow loops, sorted " << sorted << " ";
+    Retune(&Tuning::tiny_rows, 0);
+    Retune(&Tuning::tiny_lookup_rows, 0);
+    Retune(&Tuning::lookup_min_picks, 16);
+    Retune(&Tuning::permute_min_slabs, 1);
+    Retune(&Tuning::register_parts, 16);
+    if (!sorted) return;
+    Retune(&Tuning::prefetch_min_bytes, 0);
+    Retune(&Tuning::lookup_max_bytes, 0);
+    Retune(&Tuning::prefetch_rows, 8);
+    Retune(&Tuning::prefetch_bytes, 4096);
+    Retune(&Tuning::prefetch_max_row_bytes, 4096);
+  }
+
+  static CallAndShape CallAndInfer(const Context& c, const TensorView& data,
+                                   const TensorView& selector, int64_t axis,
+                                   int64_t batch_dims) {
+    return {
+        Gather(c, data, selector, axis, {batch_dims}),
+        InferGatherShape(data.shape(), selector.shape(), axis, {batch_dims})};
+  }
+};
+
+absl::StatusOr<Tensor> CallGather(const Context& c, const TensorView& data,
+                                  const TensorView& selector) {
+  return Gather(c, data, selector);
+}
+
+const Registration kGather({"Gather", DrawAndCheck<GatherCase>, CallGather});
+
+}  // namespace
+}  // namespace pluck::testing
