@@ -1,21 +1,38 @@
 """Hypothesis's settings, and strategies for small arrays in any layout."""
 
+import functools
+import os
+
 import numpy as np
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, note, seed, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-seeded = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=200,
-    suppress_health_check=list(HealthCheck),
-)
+SEED = int(os.environ.get("PLUCK_SEED") or 1)
 
 SHAPES = hnp.array_shapes(min_dims=0, max_dims=3, min_side=0, max_side=4) | hnp.array_shapes(
     max_dims=3, max_side=5
 )
+
+
+def seeded(test, examples=200):
+    """Makes a test of `@given` draw its cases from PLUCK_SEED, and print the seed if one fails."""
+    check = test.hypothesis.inner_test
+
+    @functools.wraps(check)
+    def noting(*args, **kwargs):
+        note(f"PLUCK_SEED={SEED}")
+        return check(*args, **kwargs)
+
+    test.hypothesis.inner_test = noting
+    with_settings = settings(
+        derandomize=False,
+        database=None,
+        deadline=None,
+        max_examples=examples,
+        suppress_health_check=list(HealthCheck),
+    )
+    return seed(SEED)(with_settings(test))
 
 
 def rarely(draw):

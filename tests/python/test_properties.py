@@ -1,12 +1,14 @@
 """Seeded properties against NumPy, on every target."""
 
+import functools
 import operator
 
 import ml_dtypes
 import numpy as np
 import pytest
+from drawing import laid_out as laid_out_unchanged
 from drawing import seeded
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import pluck
@@ -77,14 +79,18 @@ def arrays(draw, dtypes, shape=None):
     return draw(laid_out(x))
 
 
+def indices_laid_out(x, size):
+    """`laid_out` may move the indices of a tuple to axes that they do not fit."""
+    return laid_out_unchanged(x) if np.ndim(size) else laid_out(x)
+
+
 @st.composite
 def indices(draw, shape, size):
     dtype = np.dtype(draw(st.sampled_from(INTEGERS)))
     rng = np.random.default_rng(draw(st.integers(0, 999)))
     size = np.asarray(size)
-    return draw(
-        laid_out(np.asarray(rng.integers(-size * (dtype.kind == "i"), size, shape)).astype(dtype))
-    )
+    values = np.asarray(rng.integers(-size * (dtype.kind == "i"), size, shape))
+    return draw(indices_laid_out(values.astype(dtype), size))
 
 
 def check(call, expected):
@@ -170,7 +176,7 @@ VALUES = [
 ]
 
 
-@settings(seeded, max_examples=1500)
+@functools.partial(seeded, examples=1500)
 @given(arrays(REALS, (3, 25)), st.sampled_from(sorted(OPS)), st.sampled_from(VALUES))
 def test_comparisons(x, op, value):
     try:

@@ -5,7 +5,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from test_properties import INTEGERS, PLAIN, arrays, check, laid_out, seeded, shapes
+from test_properties import (
+    INTEGERS,
+    PLAIN,
+    arrays,
+    check,
+    indices_laid_out,
+    laid_out,
+    seeded,
+    shapes,
+)
 
 import pluck
 
@@ -50,7 +59,7 @@ def indices_for(draw, shape, size, mode):
     rng = np.random.default_rng(draw(st.integers(0, 999)))
     limit = np.asarray(size) * (1 if mode == "error" else 2)
     indices = np.asarray(rng.integers(-limit * (dtype.kind == "i"), limit, shape))
-    return draw(laid_out(indices.astype(dtype)))
+    return draw(indices_laid_out(indices.astype(dtype), size))
 
 
 def resolved(indices, size, mode):

@@ -15,8 +15,47 @@ LIBRARY = "interop/libpluck.so"
 PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
 
 
+def without_comments_and_strings(code):
+    """C or C++, with nothing left that only mentions a name."""
+    literals = r"""R"\(.*?\)"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"""
+    return re.sub(rf"//[^\n]*|/\*.*?\*/|{literals}", " ", code, flags=re.DOTALL)
+
+
 def compatibility_programs(pattern):
-    return "\n".join(path.read_text() for path in Path("tests/compatibility").rglob(pattern))
+    return [path.read_text() for path in Path("tests/compatibility").rglob(pattern)]
+
+
+def called_in(code):
+    """The functions that C or C++ calls. The name of a test is not a call."""
+    return set(re.findall(r"(\w+)\(", without_comments_and_strings(code)))
+
+
+def used_in(python):
+    """The names that a program takes from the package `pluck`."""
+    names = set()
+    for node in ast.walk(ast.parse(python)):
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "pluck":
+            names.add(node.attr)
+        elif isinstance(node, ast.ImportFrom) and node.module == "pluck":
+            names.update(alias.name for alias in node.names)
+    return names
+
+
+def promised(pattern):
+    """The names that the compatibility programs of one language really use."""
+    find = used_in if pattern == "*.py" else called_in
+    return set().union(*map(find, compatibility_programs(pattern)))
+
+
+def documented():
+    """The names that docs/api.md sets as code. A word of its prose does not count."""
+    spans = re.findall(r"`+([^`]+)`+", Path("docs/api.md").read_text())
+    return set(re.findall(r"\w+", " ".join(spans)))
+
+
+def test_a_name_that_is_only_mentioned_does_not_count():
+    assert called_in('TEST(A, B) { C("D()", \'"\'); /* E() */ } // F()') == {"TEST", "C"}
+    assert used_in('a = pluck.b("pluck.c").d  # pluck.e') == {"b"}
 
 
 def test_one_version():
@@ -34,8 +73,7 @@ def test_the_c_library_exports_its_header_and_nothing_else():
     )
     declared = set(re.findall(r"\b(pluck_\w+)\(", Path("interop/pluck.h").read_text()))
     assert set(symbols.split()) == declared
-    used = compatibility_programs("*.c")
-    assert [name for name in declared if f"{name}(" not in used] == []
+    assert declared - promised("*.c") == set()
 
 
 def test_no_static_variable_takes_a_lock_that_a_fork_could_inherit():
@@ -45,15 +83,15 @@ def test_no_static_variable_takes_a_lock_that_a_fork_could_inherit():
 
 
 def test_every_python_name_is_documented_and_promised():
-    for text in (Path("docs/api.md").read_text(), compatibility_programs("*.py")):
-        assert set(pluck.__all__) <= set(re.findall(r"\w+", text))
+    assert set(pluck.__all__) - documented() == set()
+    assert set(pluck.__all__) - promised("*.py") == set()
 
 
 def test_every_way_to_change_a_context_is_documented_and_promised():
     changes = set(re.findall(r"Context (With\w+)\(", Path("dispatch/context.h").read_text()))
     assert changes
-    for text in (Path("docs/api.md").read_text(), compatibility_programs("*.cc")):
-        assert changes <= set(re.findall(r"\w+", text))
+    assert changes - documented() == set()
+    assert changes - promised("*.cc") == set()
 
 
 def test_the_stubs_have_the_real_parameters():
@@ -101,9 +139,21 @@ def test_snippets_are_the_programs_that_run_and_the_real_declarations():
     assert [snippet for snippet in snippets if squeezed(snippet) not in code] == []
 
 
+def operators_in(header):
+    return set(re.findall(r"^absl::Status\S* (\w+)\(", header.read_text(), re.MULTILINE))
+
+
 def test_every_cpp_operator_is_documented_and_promised():
-    headers = "\n".join(path.read_text() for path in Path("kernels").glob("*.h"))
-    names = set(re.findall(r"^absl::Status\S* (\w+)\(", headers, re.MULTILINE))
+    names = set().union(*map(operators_in, Path("kernels").glob("*.h")))
     assert "CompressWhereInto" in names
-    for text in (Path("docs/api.md").read_text(), compatibility_programs("*.cc")):
-        assert names - set(re.findall(r"\w+", text)) == set()
+    assert names - documented() == set()
+    assert names - promised("*.cc") == set()
+
+
+def test_every_header_of_operators_has_a_test_and_a_registered_case():
+    headers = [path.stem for path in Path("kernels").glob("*.h") if operators_in(path)]
+    assert "gather" in headers
+    for name in headers:
+        assert "TEST_P" in called_in(Path(f"tests/operators/{name}_test.cc").read_text())
+        case = without_comments_and_strings(Path(f"tests/operators/{name}_case.cc").read_text())
+        assert "const Registration " in case

@@ -4,11 +4,13 @@ import inspect
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
 import torch
 from drawing import (
+    SEED,
     SHAPES,
     axes_of,
     indices_for,
@@ -74,58 +76,69 @@ def outcome_of(function, args, kwargs):
         return error
 
 
+def watching_the_fallback(name):
+    """Records whether the function of pluck.torch hands its call to PyTorch."""
+    return mock.patch.object(pt, f"_{name}", wraps=getattr(pt, f"_{name}"))
+
+
+# For each call of `agree` that gave a result, whether a kernel made that result.
+BY_KERNEL = []
+
+
 def agree(name, *args, **kwargs):
     first = args[0].clone() if name.endswith("_") else args[0]
     theirs = outcome_of(NAMESAKES.get(name) or getattr(torch, name), (first, *args[1:]), kwargs)
-    ours = outcome_of(getattr(pt, name), args, kwargs)
+    with watching_the_fallback(name) as fallback:
+        ours = outcome_of(getattr(pt, name), args, kwargs)
     assert type(ours) is type(theirs), (ours, theirs)
     if not isinstance(theirs, Exception):
         exact = {} if kwargs.get("mode") == "mean" else {"rtol": 0, "atol": 0}
         torch.testing.assert_close(ours, theirs, equal_nan=True, **exact)
+        BY_KERNEL.append(not fallback.called)
 
 
 @seeded
 @given(st.data(), tensors())
-def test_index_select(data, x):
+def compare_index_select(data, x):
     dim = data.draw(axes_of(x))
     agree("index_select", x, dim, data.draw(indices(size_along(x, dim), resized((1,), 0))))
 
 
 @seeded
 @given(st.data(), tensors())
-def test_gather(data, x):
+def compare_gather(data, x):
     dim = data.draw(axes_of(x))
     agree("gather", x, dim, data.draw(indices(size_along(x, dim), resized(x.shape, dim))))
 
 
 @seeded
 @given(st.data(), tensors())
-def test_take(data, x):
+def compare_take(data, x):
     agree("take", x, data.draw(indices(x.numel(), SHAPES, negative=True)))
 
 
 @seeded
 @given(tensors(), st.booleans())
-def test_nonzero(x, as_tuple):
+def compare_nonzero(x, as_tuple):
     agree("nonzero", x, as_tuple=as_tuple)
 
 
 @seeded
 @given(st.data(), tensors())
-def test_masked_select(data, x):
+def compare_masked_select(data, x):
     mask = torch.tensor(data.draw(masks_for(near(x.shape))).copy())
     agree("masked_select", x, mask.byte() if rarely(data.draw) else mask)
 
 
 @seeded
 @given(st.data(), tensors(shape=near((4, 3))), st.none() | st.integers(-5, 5))
-def test_embedding(data, table, padding):
+def compare_embedding(data, table, padding):
     agree("embedding", data.draw(indices(4, SHAPES)), table, padding)
 
 
 @seeded
 @given(st.data(), tensors(st.sampled_from(FLOATS), (4, 3)), st.sampled_from(["sum", "mean", "max"]))
-def test_embedding_bag(data, table, mode):
+def compare_embedding_bag(data, table, mode):
     options = {"mode": mode, "padding_idx": data.draw(st.none() | st.integers(-5, 4))}
     count = data.draw(st.integers(1, 8))
     picks = data.draw(indices(4, st.sampled_from([(count,), (2, count)])))
@@ -145,7 +158,7 @@ def test_embedding_bag(data, table, mode):
 
 @seeded
 @given(st.data(), tensors(), st.sampled_from([1, 1, 1, 2]))
-def test_index_add_(data, x, alpha):
+def compare_index_add_(data, x, alpha):
     dim = data.draw(axes_of(x))
     source = data.draw(
         tensors(DTYPES if rarely(data.draw) else st.just(x.dtype), resized(x.shape, dim))
@@ -156,10 +169,18 @@ def test_index_add_(data, x, alpha):
 
 @seeded
 @given(st.data(), tensors())
-def test_scatter_add_(data, x):
+def compare_scatter_add_(data, x):
     dim = data.draw(axes_of(x))
     picks = data.draw(indices(size_along(x, dim), resized(x.shape, dim)))
     agree("scatter_add_", x, dim, picks, data.draw(tensors(st.just(x.dtype), near(picks.shape))))
+
+
+@pytest.mark.parametrize("name", pt.__all__)
+def test_drawn_calls_agree_and_run_on_the_kernels(name):
+    """A call that falls back compares PyTorch with PyTorch, so only the others count."""
+    BY_KERNEL.clear()
+    globals()[f"compare_{name}"]()
+    assert sum(BY_KERNEL) >= 10, f"PLUCK_SEED={SEED}"
 
 
 def plain_calls(x):
@@ -181,7 +202,10 @@ def test_plain_calls_run_on_the_kernels():
     calls = [*plain_calls(x), *plain_calls(x.bfloat16())[:6], (pt.nonzero, (x,), "NonZero")]
     with torch.no_grad():
         for function, args, kernel in calls + plain_calls(torch.nn.Parameter(x)):
-            assert kernel in pluck.explain(function, *args)
+            with watching_the_fallback(function.__name__) as fallback:
+                trace = pluck.explain(function, *args)
+            assert kernel in [line.split()[0] for line in trace.splitlines()]
+            assert not fallback.called, trace
 
 
 def test_only_a_few_single_elements_are_left_to_pytorch(monkeypatch):
