@@ -1,7 +1,8 @@
 // Arrays on the stack that are only as long as a call needs.
 //
 // With arrays of the largest size, a tiny call would need as much stack as a
-// huge one. docs/hosting.md has the bounds, and tests/stack_test.cc holds them.
+// huge one. docs/hosting.md has the bounds, and tests/process/stack_test.cc
+// holds them.
 
 #ifndef PLUCK_KERNELS_INTERNAL_LAYOUT_STACK_ARRAY_H_
 #define PLUCK_KERNELS_INTERNAL_LAYOUT_STACK_ARRAY_H_
