@@ -1,8 +1,8 @@
 // BooleanMask: data[mask], as in NumPy.
 //
-// The mask has just the shape of the data's first dimensions, and any type that
-// NonZero takes. It keeps a row where it is not zero, so the result is
-// [hits, the other dimensions...]. Scratch is that of NonZero.
+// The mask's shape equals the data's first dimensions, and its type is any that
+// NonZero takes. A row is kept where the mask is not zero, so the result is
+// [hits, the other dimensions...]. Takes the same scratch as NonZero.
 
 #ifndef PLUCK_KERNELS_BOOLEAN_MASK_H_
 #define PLUCK_KERNELS_BOOLEAN_MASK_H_

@@ -42,7 +42,7 @@ class Comparison {
     return test;
   }
 
-  // No integer passes it.
+  // Passes only NaN, so no integer is a hit.
   static Comparison IsNaN() {
     Comparison test(CompareOp::kNotEqual, 0);
     test.kind_ = Kind::kIsNaN;

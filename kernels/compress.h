@@ -21,13 +21,14 @@
 
 namespace pluck {
 
-// The data's shape with the axis unknown, or with no axis one unknown
-// dimension.
+// Returns the data's shape with the axis unknown. With no axis, the shape is
+// one unknown dimension.
 absl::StatusOr<TensorShape> InferCompressShape(
     const TensorShape& data, const TensorShape& condition,
     std::optional<int64_t> axis = std::nullopt);
 
-// The same with that dimension known, from a scan of the condition.
+// Returns the exact shape, since a scan of the condition gives the number of
+// hits.
 absl::StatusOr<TensorShape> InferCompressShape(
     const TensorShape& data, const NonZeroScan& condition,
     std::optional<int64_t> axis = std::nullopt);
@@ -36,13 +37,15 @@ absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
                                 const TensorView& condition,
                                 std::optional<int64_t> axis = std::nullopt);
 
-// `out` has the inferred shape, with the number of hits for what was unknown.
+// `out` has the inferred shape, with the number of hits as its unknown
+// dimension.
 absl::Status CompressInto(const Context& context, const TensorView& data,
                           const TensorView& condition,
                           std::optional<int64_t> axis,
                           const MutableTensorView& out);
 
-// The same two from a scan of the condition. One scan can filter many tensors.
+// These overloads take a scan of the condition. One scan can filter many
+// tensors.
 absl::StatusOr<Tensor> Compress(const Context& context, const TensorView& data,
                                 const NonZeroScan& condition,
                                 std::optional<int64_t> axis = std::nullopt);

@@ -64,8 +64,8 @@ absl::Status ScanAndCount(Call& call, const Mask& x, int64_t factor,
   return absl::OkStatus();
 }
 
-// Only the first position of a broadcast dimension is scanned. If it is summed
-// it multiplies the counts, and if it is kept it repeats them.
+// Only the first position of a broadcast dimension is scanned. A summed
+// broadcast dimension multiplies the counts, and a kept one repeats them.
 [[gnu::noinline]] absl::Status CountStrided(Call& call, const TensorView& x,
                                             const Counts& counts) {
   Dims dims(x.shape().GetDims().begin(), x.shape().GetDims().end());

@@ -1,8 +1,8 @@
 // CountNonZeroAlong: numpy.count_nonzero with axes. The counts are int64.
 //
 // nonzero.h says what is zero. An axis may count from the end, and may not be
-// given twice. With no axes, each count is of one element. Scratch is that of
-// NonZero, but a broadcast dimension is read only once.
+// given twice. With no axes, each count covers one element. Takes the same
+// scratch as NonZero, but reads a broadcast dimension only once.
 
 #ifndef PLUCK_KERNELS_COUNT_ALONG_H_
 #define PLUCK_KERNELS_COUNT_ALONG_H_
@@ -36,7 +36,7 @@ absl::Status CountNonZeroAlongInto(const Context& context, const TensorView& x,
                                    const MutableTensorView& out,
                                    const CountOptions& options = {});
 
-// The same two for the hits of a scan, such as one that ScanWhere made.
+// These overloads count the hits of a scan, such as one that ScanWhere made.
 absl::StatusOr<Tensor> CountNonZeroAlong(const Context& context,
                                          const NonZeroScan& x,
                                          absl::Span<const int64_t> axes,

@@ -60,7 +60,7 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
                        });
 }
 
-// Out of line, so that a tiny call does not set up its stack.
+// Not inlined, so that a tiny call does not set up this stack frame.
 ABSL_ATTRIBUTE_NOINLINE absl::Status PlanAndRun(
     const Context& context, const TensorView& data, const TensorView& indices,
     int64_t axis, const GatherOptions& options, Output& output) {

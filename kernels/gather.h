@@ -26,8 +26,9 @@ absl::StatusOr<TensorShape> InferGatherShape(const TensorShape& data,
                                              int64_t axis = 0,
                                              const GatherOptions& options = {});
 
-// If strided data is picked many times over, it may take scratch for a
-// contiguous copy: by default 32 MiB at most, and none if that cannot be had.
+// If strided data is picked many times over, Gather may take scratch for a
+// contiguous copy, by default 32 MiB at most. If the allocation fails, Gather
+// goes on without the copy.
 absl::StatusOr<Tensor> Gather(const Context& context, const TensorView& data,
                               const TensorView& indices, int64_t axis = 0,
                               const GatherOptions& options = {});

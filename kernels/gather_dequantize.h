@@ -1,6 +1,6 @@
 // GatherDequantize: the rows of a quantised table at some indices, as floats.
-// Its shape is that of the indices, and then the table's width. Each element is
-// worked out in float32, and rounded once to the result's type.
+// The result's shape is the indices' shape followed by the table's width. Each
+// element is computed in float32, and rounded once to the result's type.
 
 #ifndef PLUCK_KERNELS_GATHER_DEQUANTIZE_H_
 #define PLUCK_KERNELS_GATHER_DEQUANTIZE_H_

@@ -40,7 +40,7 @@ absl::Status internal::GatherElementsTo(const Context& context,
                                         const TensorView& data,
                                         const TensorView& indices, int64_t axis,
                                         Output& output) {
-  // On vectors it is Gather.
+  // On tensors of rank 1, GatherElements is the same as Gather.
   if (data.shape().NumDimensions() == 1 &&
       indices.shape().NumDimensions() == 1) {
     if (const auto tiny =

@@ -1,8 +1,9 @@
 // GatherElements, as in ONNX opset 13 and torch.gather: one element of `data`
-// for each index, at that index's own position but along the axis.
+// for each index. For a matrix and axis 0, out[i][j] = data[indices[i][j]][j].
 //
-// The indices have the data's rank, and are no larger off the axis. They and
-// the output follow the rules in gather.h.
+// The indices have the data's rank, and are no larger than the data in any
+// dimension but the axis. The indices and the output follow the rules in
+// gather.h.
 
 #ifndef PLUCK_KERNELS_GATHER_ELEMENTS_H_
 #define PLUCK_KERNELS_GATHER_ELEMENTS_H_

@@ -40,7 +40,8 @@ absl::Status internal::GatherNDTo(const Context& context,
                                   const TensorView& data,
                                   const TensorView& indices, int64_t batch_dims,
                                   Output& output) {
-  // With tuples of one index it is Gather, but for the shape.
+  // With tuples of one index, GatherND differs from Gather only in its output's
+  // shape.
   const auto dims = indices.shape().GetDims();
   if (batch_dims == 0 && !dims.empty() && dims.back() == 1) {
     if (const auto tiny =

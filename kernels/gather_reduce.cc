@@ -90,7 +90,7 @@ class BagCall {
  private:
   IndexRule rule() const { return {IndexMode::kError, options_.padding_index}; }
 
-  // Also settles the types of the result and of the totals.
+  // Checks the options, and settles the types of the result and of the totals.
   absl::Status CheckOptions() {
     const BagReduction reduction = options_.reduction;
     if (reduction < BagReduction::kSum || reduction > BagReduction::kMax)
@@ -170,7 +170,7 @@ class BagCall {
   const TensorView* const offsets_;
   const TensorView* const weights_;
   const GatherReduceOptions& options_;
-  const MLDataType weight_type_;  // As the loops take them.
+  const MLDataType weight_type_;  // The type of weight that the loops take.
   MLDataType type_;
   BagPlan plan_;
   FirstBadIndex first_bad_;

@@ -13,11 +13,11 @@
 // number of rows. An empty bag gives zeros.
 //
 // The data is float32, float16, bfloat16, float64, int32, int64 or a
-// QuantizedTable. Totals are made in the order of the indices: in float32 for
-// the first three and for a table, in float64 for float64, and in int64 for
-// integers. A total of int32 that the result cannot hold is an error. Sums of
-// int64 are modulo 2^64, as in NumPy. The result is the same on every target
-// and executor, but for the payload of a NaN. No call takes scratch from the
+// QuantizedTable. Totals are accumulated in the order of the indices: in
+// float64 for float64, in int64 for integers, and otherwise in float32. For
+// int32 data, a total that the result cannot hold is an error. Sums of int64
+// are modulo 2^64, as in NumPy. The result is the same on every target and
+// executor, except for the payload of a NaN. No call takes scratch from the
 // heap.
 
 #ifndef PLUCK_KERNELS_GATHER_REDUCE_H_

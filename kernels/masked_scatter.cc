@@ -14,7 +14,8 @@ using namespace internal;  // NOLINT(google-build-using-namespace)
 
 constexpr char kName[] = "MaskedScatter";
 
-// That of data[mask], if the values can be broadcast to it.
+// Returns the shape of data[mask], or an error if the values cannot be
+// broadcast to that shape.
 absl::StatusOr<TensorShape> PickedShape(const TensorShape& data,
                                         const TensorShape& mask,
                                         const TensorShape& values,

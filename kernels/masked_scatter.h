@@ -2,7 +2,8 @@
 //
 // The mask has the shape of the data's first dimensions, and picks a row where
 // it is not zero. The values are broadcast to [hits, the other dimensions...],
-// so one element will do, but too few or too many rows are an error.
+// so a single element is enough. Values with too few or too many rows are an
+// error.
 //
 // scatter.h has the rules of all the scatters. Scratch is one bit for each
 // element of the mask.
@@ -21,7 +22,7 @@
 
 namespace pluck {
 
-// The data's shape, if the three can fit each other.
+// Returns the data's shape, or an error if the three shapes are incompatible.
 absl::StatusOr<TensorShape> InferMaskedScatterShape(const TensorShape& data,
                                                     const TensorShape& mask,
                                                     const TensorShape& values);
@@ -33,20 +34,21 @@ absl::StatusOr<Tensor> MaskedScatter(const Context& context,
                                      const TensorView& values,
                                      const MaskedScatterOptions& options = {});
 
-// The same in `out`, which has the data's type and shape.
+// Writes the updated copy to `out`, which has the data's type and shape.
 absl::Status MaskedScatterInto(const Context& context, const TensorView& data,
                                const TensorView& mask, const TensorView& values,
                                const MutableTensorView& out,
                                const MaskedScatterOptions& options = {});
 
-// Its cost follows the mask and the values, not the data.
+// Updates `data` itself. The cost depends on the size of the mask and the
+// values, not of the data.
 absl::Status MaskedScatterInPlace(const Context& context,
                                   const MutableTensorView& data,
                                   const TensorView& mask,
                                   const TensorView& values,
                                   const MaskedScatterOptions& options = {});
 
-// The same three, by a mask that has been scanned.
+// These overloads take a mask that has been scanned.
 absl::StatusOr<Tensor> MaskedScatter(const Context& context,
                                      const TensorView& data,
                                      const NonZeroScan& mask,

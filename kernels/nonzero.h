@@ -1,9 +1,9 @@
 // NonZero, as in ONNX opset 13: the coordinates of the elements that are not
 // zero, in row-major order.
 //
-// -0.0 is zero. NaN, denormals and strings that are not empty are not, whatever
-// the floating-point mode. Scratch is one bit an element, from the allocator,
-// and a second while a transposed input is scanned.
+// -0.0 counts as zero. NaN, denormals and non-empty strings count as non-zero,
+// whatever the floating-point mode. Scratch comes from the allocator: one bit
+// for each element, or two while a transposed input is scanned.
 
 #ifndef PLUCK_KERNELS_NONZERO_H_
 #define PLUCK_KERNELS_NONZERO_H_
@@ -26,15 +26,16 @@ struct ScanAccess;
 struct ScanState;
 }  // namespace internal
 
-// N is unknown unless the options fix a capacity.
+// N, the number of hits, is unknown unless the options fix a capacity.
 absl::StatusOr<TensorShape> InferNonZeroShape(
     const TensorShape& x, const NonZeroOptions& options = {});
 
 absl::StatusOr<Tensor> NonZero(const Context& context, const TensorView& x,
                                const NonZeroOptions& options = {});
 
-// For an output whose size is known beforehand: by a capacity, or by a count.
-// Returns the number of hits, which may be more or less than the capacity.
+// The size of `out` must be known beforehand, from `options.capacity` or from
+// CountNonZero. Returns the number of hits, which may be more or less than the
+// capacity.
 absl::StatusOr<int64_t> NonZeroInto(const Context& context, const TensorView& x,
                                     const MutableTensorView& out,
                                     const NonZeroOptions& options = {});
@@ -43,9 +44,9 @@ absl::StatusOr<int64_t> NonZeroInto(const Context& context, const TensorView& x,
 absl::StatusOr<int64_t> CountNonZero(const Context& context,
                                      const TensorView& x);
 
-// The hits of an input, which may since have changed or gone. It keeps a copy
-// of its context, and threads may share it. Once moved from, it has no hits and
-// every call fails.
+// The hits of an input. A scan stays valid if the input is changed or freed. It
+// keeps a copy of its context, and threads may share it. A moved-from scan has
+// no hits, and every call on it fails.
 class NonZeroScan {
  public:
   NonZeroScan(NonZeroScan&& other) noexcept;
@@ -54,13 +55,14 @@ class NonZeroScan {
 
   int64_t count() const;
 
-  // That of the input. Once moved from, {0}.
+  // The shape of the scanned input, or {0} for a moved-from scan.
   TensorShape shape() const;
 
   absl::StatusOr<TensorShape> OutputShape(
       const NonZeroOptions& options = {}) const;
 
-  // `out` has that shape and the options' coordinate type.
+  // Writes the hits' coordinates to `out`, which has the shape
+  // OutputShape(options) and the options' coordinate type.
   absl::Status WriteTo(const MutableTensorView& out,
                        const NonZeroOptions& options = {}) const;
   absl::Status WriteTo(const MutableTensorView& out, Layout layout) const {

@@ -15,7 +15,7 @@ namespace pluck {
 enum class IndexMode {
   kError,  // Outside [-n, n) is an OutOfRange error.
   kClip,   // Clamps to [0, n), as NumPy does: -1 is the first row.
-  kWrap,   // Takes it modulo n.
+  kWrap,   // Takes the index modulo n.
   kFill,   // Outside [-n, n) gives a row of the fill value.
 };
 
@@ -26,8 +26,8 @@ struct GatherOptions {
 
   IndexMode mode = IndexMode::kError;
 
-  // For kFill or a padding index: one element of the data's type. Without it,
-  // all bits are zero and strings are empty.
+  // The fill value for kFill or a padding index: one element of the data's
+  // type. The default has all bits zero, or is an empty string.
   std::optional<TensorView> fill = std::nullopt;
 
   // An index with exactly this value gives a row of the fill value, in any
@@ -37,14 +37,14 @@ struct GatherOptions {
 };
 
 // How a scatter combines an element with each of its updates. Integers wrap,
-// and floats round at each step. For bool, kAdd and kMax are "or", and the
-// others "and". Complex numbers add and multiply. Strings, bytes(n), and the
+// and floats round at each step. For bool, kAdd and kMax are "or", and kMul and
+// kMin are "and". Complex numbers add and multiply. Strings, bytes(n), and the
 // packed and 8-bit floats can only be assigned.
 enum class Reduction {
   kNone,  // The last update wins.
   kAdd,
   kMul,
-  kMin,  // For this and kMax, a NaN on either side wins, and -0.0 is below 0.0.
+  kMin,  // For kMin and kMax, any NaN wins, and -0.0 is below 0.0.
   kMax,
 };
 
@@ -52,8 +52,8 @@ enum class Reduction {
 enum class ScatterMode {
   kError,  // Outside [-n, n) is an OutOfRange error.
   kClip,   // Clamps to [0, n), as NumPy does: -1 is the first row.
-  kWrap,   // Takes it modulo n.
-  kDrop,   // Outside [-n, n), its update is left out.
+  kWrap,   // Takes the index modulo n.
+  kDrop,   // Skips the update of an index outside [-n, n).
 };
 
 struct ScatterOptions {
@@ -66,14 +66,14 @@ struct ScatterOptions {
   std::optional<int64_t> padding_index = std::nullopt;
 };
 
-// There are none yet.
+// MaskedScatter has no options yet.
 struct MaskedScatterOptions {};
 
-// How GatherReduce makes one row of a bag's.
+// How GatherReduce combines the rows of a bag into one row.
 enum class BagReduction {
   kSum,
   kMean,  // The sum, divided by the count. Not for integers.
-  kMin,   // For this and kMax, a NaN wins, and -0.0 is below 0.0.
+  kMin,   // For kMin and kMax, a NaN wins, and -0.0 is below 0.0.
   kMax,
 };
 
@@ -85,8 +85,9 @@ struct GatherReduceOptions {
   // are float32, float16 or bfloat16.
   std::optional<TensorView> weights = std::nullopt;
 
-  // An index with just this value is skipped, and not counted. It may be
-  // outside the data. -1 does not stand for the last row here.
+  // An index with exactly this value is skipped, and does not count towards a
+  // mean. The value may be outside the data. A padding index of -1 is not the
+  // last row.
   std::optional<int64_t> padding_index = std::nullopt;
 
   // Null means the data's type, or float32 for a quantised table. Totals in
@@ -96,7 +97,8 @@ struct GatherReduceOptions {
 };
 
 struct GatherDequantizeOptions {
-  MLDataType result_type = nullptr;    // Float32 if null, float16 or bfloat16.
+  // The result is float32, float16 or bfloat16. Null means float32.
+  MLDataType result_type = nullptr;
   IndexMode mode = IndexMode::kError;  // kFill gives zeros.
 
   // An index with exactly this value gives zeros, as in GatherOptions.
@@ -114,9 +116,9 @@ enum class Layout {
   kFlat,         // [N]: positions in the flattened input.
 };
 
-// As a NonZeroOptions::fill, the lowest value of the coordinate type. It is
-// outside every axis, so a gather or a scatter cannot take it for a row that is
-// counted from the end.
+// As a NonZeroOptions::fill, this stands for the lowest value of the coordinate
+// type. That value is outside every axis, so a gather or a scatter cannot
+// mistake it for an index that counts from the end.
 inline constexpr int64_t kLowestCoordinate = INT64_MIN;
 
 struct NonZeroOptions {
@@ -125,8 +127,8 @@ struct NonZeroOptions {
   // kInt64, or kInt32 if every dimension (for kFlat, the size) fits it.
   ElementType coordinate_type = ElementType::kInt64;
 
-  // Fixes N, for static memory plans. Hits beyond it are left out, and places
-  // beyond the hits get `fill`.
+  // Fixes N, for static memory plans. If there are more hits, the rest are left
+  // out. If there are fewer, the unused coordinates are set to `fill`.
   std::optional<int64_t> capacity = std::nullopt;
   int64_t fill = kLowestCoordinate;
 };

@@ -19,7 +19,8 @@ using E = ElementType;
 
 constexpr char kName[] = "QuantizedTable";
 
-// So that the position of any bit fits in 63 bits, even in broadcast codes.
+// This limit keeps the position of any bit within 63 bits, even in broadcast
+// codes.
 constexpr int64_t kMostElements = int64_t{1} << 56;
 
 std::string Describe(const TensorView& view) {
@@ -61,14 +62,15 @@ absl::Status CheckCodeType(const char* name, const TensorView& view,
     return Invalid("the ", name, " must be bytes that hold ", format.bits,
                    "-bit integers with no gaps, not ", Describe(view));
   }
-  // Bytes without a sign may hold anything.
+  // uint8 may hold signed or unsigned codes.
   if (type == E::kUInt8 || is_signed == format.is_signed)
     return absl::OkStatus();
   return Invalid("the ", name, " are ", Describe(view), ", but the format is ",
                  format.is_signed ? "signed" : "not signed");
 }
 
-// Of `rows` by `count` integers. `unit` is what they are one for.
+// Describes `view` as `rows` by `count` integers of `bits` bits. `unit` names
+// what `count` counts in an error: "elements" or "blocks".
 absl::StatusOr<CodePlane> CodePlaneOf(const char* name, const TensorView& view,
                                       int64_t rows, int64_t count,
                                       const char* unit, int64_t bits) {
@@ -166,8 +168,8 @@ absl::StatusOr<QuantizedRows> DescribeBlocks(const TensorView& codes,
   return table;
 }
 
-// For the formats that keep scales among the codes. Gives the rows, and codes
-// that start with each.
+// For the formats that keep scales among the codes. Sets the number of rows,
+// and puts the codes at the start of each row.
 absl::StatusOr<QuantizedRows> DescribeByteRows(const TensorView& rows) {
   PLUCK_RETURN_IF_ERROR(CheckInput("rows", rows));
   if (rows.type()->element_type() != E::kUInt8 || RankOf(rows) != 2)

@@ -7,8 +7,8 @@
 //   absl::StatusOr<QuantizedTable> table =
 //       QuantizedTable::FromBlocks(codes, scales, /*zero_point=*/8, format);
 //
-// It is a view: the bytes stay the caller's, and must outlive it. Each element
-// is worked out in float32, with no fused multiply-add.
+// A QuantizedTable is a view: the caller owns the bytes, which must outlive the
+// table. Each element is computed in float32, with no fused multiply-add.
 
 #ifndef PLUCK_KERNELS_QUANTIZED_TABLE_H_
 #define PLUCK_KERNELS_QUANTIZED_TABLE_H_
@@ -29,24 +29,26 @@ struct TableState;
 
 // Set these by name: more may be added at the end.
 struct BlockFormat {
-  int64_t bits = 0;        // 2, 4 or 8. The first code is in a byte's low bits.
-  int64_t block_size = 0;  // Any. A row's last block may be shorter.
-  bool is_signed = false;  // Of the codes, and of zero points in a tensor.
-  // The elements in a row. Without it, they fill the row's bytes.
+  int64_t bits = 0;  // 2, 4 or 8. The first code is in a byte's low bits.
+  // The elements in a block, 1 or more. A row's last block may be shorter.
+  int64_t block_size = 0;
+  // Whether the codes, and a tensor of zero points, are signed.
+  bool is_signed = false;
+  // The elements in a row. By default, as many as the row's bytes hold.
   std::optional<int64_t> width = std::nullopt;
 };
 
-// One number for every block, or a tensor with one for each. There is no
-// default, as onnxruntime's differs by type: 2^(bits - 1) for codes in uint8,
-// and 0 for int4 and uint4.
+// One zero point shared by all blocks, or a tensor with one for each block.
+// There is no default, because onnxruntime's depends on the type: 2^(bits - 1)
+// for codes in uint8, and 0 for int4 and uint4.
 using ZeroPoint = std::variant<int64_t, TensorView>;
 
-// The numbers are ggml's own.
+// The values match ggml's own type numbers.
 enum class GgmlType { kQ4_0 = 2, kQ8_0 = 8 };
 
 class QuantizedTable {
  public:
-  // There are no moves, so a table is never left hollow. Copies are cheap.
+  // A move makes a copy, so a moved-from table stays valid. Copies are cheap.
   QuantizedTable(const QuantizedTable&) = default;
   QuantizedTable& operator=(const QuantizedTable&) = default;
 
@@ -54,11 +56,12 @@ class QuantizedTable {
   // (code - zero point) * scale.
   //
   // The scales are {rows, blocks} of float32, float16 or bfloat16; with one
-  // block, {rows} will do. The codes, and likewise zero points, are one of:
+  // block, they may be {rows}. The codes, and a tensor of zero points, each
+  // have one of these forms:
   //
-  // - {rows, bytes} of uint8, or if signed of int8, each row starting a byte;
-  // - {rows, width} of a packed type, whose rows may share a byte;
-  // - the bytes of that as a vector. Codes then need `format.width`.
+  // - {rows, bytes} of uint8, or of int8 if signed. Each row starts a new byte.
+  // - {rows, width} of a packed type, whose rows may share a byte.
+  // - A vector of that packed tensor's bytes. Codes then need `format.width`.
   static absl::StatusOr<QuantizedTable> FromBlocks(const TensorView& codes,
                                                    const TensorView& scales,
                                                    const ZeroPoint& zero_point,
@@ -66,8 +69,8 @@ class QuantizedTable {
 
   // {rows, bytes} of uint8, as PyTorch's embedding_bag_*_prepack and FBGEMM
   // write them. Each row has its codes, a scale and a bias, and an element is
-  // code * scale + bias. The two are float32 for 8 bits, and float16 for 4
-  // or 2.
+  // code * scale + bias. The scale and the bias are float32 for 8 bits, and
+  // float16 for 4 or 2.
   static absl::StatusOr<QuantizedTable> FromFusedRows(const TensorView& rows,
                                                       int64_t bits);
 

@@ -1,10 +1,10 @@
-// Scans that are made of bits: the caller's own, or those of other scans.
+// Scans that are made from the caller's own bits, or by combining other scans.
 //
 //   auto tall = pluck::ScanWhere(context, heights, {CompareOp::kGreater, 1.9});
 //   auto known = pluck::ScanBits(context, validity, heights.size());
 //   auto both = pluck::ScanAnd(context, *tall, *known);
 //
-// Each takes one bit an element from the allocator.
+// Each function allocates one bit for each element.
 
 #ifndef PLUCK_KERNELS_SCANS_H_
 #define PLUCK_KERNELS_SCANS_H_
@@ -25,7 +25,8 @@ absl::StatusOr<NonZeroScan> ScanBits(const Context& context,
                                      absl::Span<const uint8_t> bytes,
                                      int64_t length, int64_t offset = 0);
 
-// The hits of both, and the hits of either. Their shapes must be equal.
+// ScanAnd keeps the elements that are hits of both scans, and ScanOr the hits
+// of either. The scans' shapes must be equal.
 absl::StatusOr<NonZeroScan> ScanAnd(const Context& context,
                                     const NonZeroScan& a, const NonZeroScan& b);
 absl::StatusOr<NonZeroScan> ScanOr(const Context& context, const NonZeroScan& a,

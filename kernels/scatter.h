@@ -1,6 +1,6 @@
 // Scatter, the inverse of Gather: data[indices] = updates along an axis, or
 // with a reduction as numpy.add.at. The updates are broadcast to the shape that
-// Gather would give, so one element will do.
+// Gather would give, so a single element is enough.
 //
 // These rules also hold for ScatterElements, ScatterND and MaskedScatter:
 //
@@ -8,16 +8,16 @@
 //   bit for bit, whatever the target, the threads and the floating-point mode.
 //   Only the payload of a NaN that arithmetic made may differ.
 // - A call that fails has changed nothing. There are two exceptions. If memory
-//   runs out among strings, some may have been assigned. If another thread
-//   changes an input during the call, it gives some answer or an error, and
-//   stays inside its tensors.
+//   runs out while strings are copied, some may have been assigned. If another
+//   thread changes an input during the call, the call gives an unspecified
+//   result or an error, but touches no memory outside its tensors.
 // - In place, no byte of an element that was not picked is written, even if the
 //   call fails. So threads may update different elements of one tensor, unless
 //   its packed elements share a byte.
 // - No input may overlap what is written. But `out` may be the data itself.
 // - With threads, a call may take up to 16 bytes of scratch for each stored
-//   index, and goes on without if that cannot be had. Serial and in place, it
-//   takes none.
+//   index, and goes on without scratch if the allocation fails. A serial call
+//   in place takes no scratch.
 
 #ifndef PLUCK_KERNELS_SCATTER_H_
 #define PLUCK_KERNELS_SCATTER_H_
@@ -34,7 +34,7 @@
 
 namespace pluck {
 
-// The data's shape, if the three fit each other.
+// Returns the data's shape, or an error if the three shapes are incompatible.
 absl::StatusOr<TensorShape> InferScatterShape(const TensorShape& data,
                                               const TensorShape& indices,
                                               const TensorShape& updates,
@@ -46,13 +46,14 @@ absl::StatusOr<Tensor> Scatter(const Context& context, const TensorView& data,
                                const TensorView& updates, int64_t axis = 0,
                                const ScatterOptions& options = {});
 
-// The same in `out`, which has the data's type and shape.
+// Writes the updated copy to `out`, which has the data's type and shape.
 absl::Status ScatterInto(const Context& context, const TensorView& data,
                          const TensorView& indices, const TensorView& updates,
                          int64_t axis, const MutableTensorView& out,
                          const ScatterOptions& options = {});
 
-// Its cost follows the updates, not the data.
+// Updates `data` itself. The cost depends on the number of updates, not on the
+// size of the data.
 absl::Status ScatterInPlace(const Context& context,
                             const MutableTensorView& data,
                             const TensorView& indices,

@@ -17,7 +17,7 @@
 
 namespace pluck {
 
-// The data's shape, if the three fit each other.
+// Returns the data's shape, or an error if the three shapes are incompatible.
 absl::StatusOr<TensorShape> InferScatterElementsShape(
     const TensorShape& data, const TensorShape& indices,
     const TensorShape& updates, int64_t axis = 0);
@@ -30,14 +30,15 @@ absl::StatusOr<Tensor> ScatterElements(const Context& context,
                                        int64_t axis = 0,
                                        const ScatterOptions& options = {});
 
-// The same in `out`, which has the data's type and shape.
+// Writes the updated copy to `out`, which has the data's type and shape.
 absl::Status ScatterElementsInto(const Context& context, const TensorView& data,
                                  const TensorView& indices,
                                  const TensorView& updates, int64_t axis,
                                  const MutableTensorView& out,
                                  const ScatterOptions& options = {});
 
-// Its cost follows the updates, not the data.
+// Updates `data` itself. The cost depends on the number of updates, not on the
+// size of the data.
 absl::Status ScatterElementsInPlace(const Context& context,
                                     const MutableTensorView& data,
                                     const TensorView& indices,

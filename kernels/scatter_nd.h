@@ -1,6 +1,7 @@
 // ScatterND, as in ONNX opset 18 and torch.index_put_: the inverse of GatherND.
-// The updates are broadcast to the shape that it would give. The mode applies
-// to each coordinate of a tuple. scatter.h has the rules of all the scatters.
+// The updates are broadcast to the shape that GatherND would give. The mode
+// applies to each coordinate of a tuple. scatter.h has the rules of all the
+// scatters.
 
 #ifndef PLUCK_KERNELS_SCATTER_ND_H_
 #define PLUCK_KERNELS_SCATTER_ND_H_
@@ -15,7 +16,7 @@
 
 namespace pluck {
 
-// The data's shape, if the three fit each other.
+// Returns the data's shape, or an error if the three shapes are incompatible.
 absl::StatusOr<TensorShape> InferScatterNDShape(const TensorShape& data,
                                                 const TensorShape& indices,
                                                 const TensorShape& updates);
@@ -26,13 +27,14 @@ absl::StatusOr<Tensor> ScatterND(const Context& context, const TensorView& data,
                                  const TensorView& updates,
                                  const ScatterOptions& options = {});
 
-// The same in `out`, which has the data's type and shape.
+// Writes the updated copy to `out`, which has the data's type and shape.
 absl::Status ScatterNDInto(const Context& context, const TensorView& data,
                            const TensorView& indices, const TensorView& updates,
                            const MutableTensorView& out,
                            const ScatterOptions& options = {});
 
-// Its cost follows the updates, not the data.
+// Updates `data` itself. The cost depends on the number of updates, not on the
+// size of the data.
 absl::Status ScatterNDInPlace(const Context& context,
                               const MutableTensorView& data,
                               const TensorView& indices,

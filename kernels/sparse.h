@@ -1,4 +1,4 @@
-// Between dense tensors and sparse ones in coordinate format.
+// Conversions between dense tensors and sparse tensors in coordinate format.
 
 #ifndef PLUCK_KERNELS_SPARSE_H_
 #define PLUCK_KERNELS_SPARSE_H_
@@ -15,8 +15,9 @@ namespace pluck {
 absl::StatusOr<SparseTensor> DenseToSparse(const Context& context,
                                            const TensorView& dense);
 
-// Other elements are zero, or empty strings. Coordinates may come in any order.
-// One outside the shape is OutOfRange, and one that repeats InvalidArgument.
+// Elements with no value become zero, or empty strings. Coordinates may come in
+// any order. A coordinate outside the shape is an OutOfRange error, and a
+// repeated coordinate is an InvalidArgument error.
 absl::StatusOr<Tensor> SparseToDense(const Context& context,
                                      const SparseTensor& sparse);
 

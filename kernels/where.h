@@ -1,5 +1,6 @@
-// Compares and selects in one pass over `x`, with no mask in memory. Each call
-// is its namesake in nonzero.h on the mask that the comparison would make.
+// Compares and selects in one pass over `x`, with no mask in memory. Each
+// function acts as its counterpart in nonzero.h or compress.h would on the mask
+// that the comparison describes.
 //
 // Complex, string and packed types cannot be compared.
 
@@ -18,7 +19,7 @@
 
 namespace pluck {
 
-// The coordinates. InferNonZeroShape gives their shape.
+// Returns the coordinates of the hits. InferNonZeroShape gives their shape.
 absl::StatusOr<Tensor> FindWhere(const Context& context, const TensorView& x,
                                  const Comparison& comparison,
                                  const NonZeroOptions& options = {});
@@ -32,18 +33,18 @@ absl::StatusOr<int64_t> FindWhereInto(const Context& context,
 absl::StatusOr<int64_t> CountWhere(const Context& context, const TensorView& x,
                                    const Comparison& comparison);
 
-// The hits, to keep.
+// Returns the hits as a scan, which later calls can reuse.
 absl::StatusOr<NonZeroScan> ScanWhere(const Context& context,
                                       const TensorView& x,
                                       const Comparison& comparison);
 
-// The values, as [N].
+// Returns the values of the N hits, with shape [N].
 absl::StatusOr<Tensor> CompressWhere(const Context& context,
                                      const TensorView& x,
                                      const Comparison& comparison);
 
-// `out` has just that shape: CountWhere gives N. To compare only once, give a
-// scan to CompressInto instead.
+// `out` has exactly the shape [N], and CountWhere gives N. To compare only
+// once, pass the result of ScanWhere to CompressInto instead.
 absl::Status CompressWhereInto(const Context& context, const TensorView& x,
                                const Comparison& comparison,
                                const MutableTensorView& out);
