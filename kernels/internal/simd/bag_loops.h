@@ -20,7 +20,7 @@ enum class BagElement : uint8_t {
   kFloat16,
   kBFloat16,
   kFloat64,    // Totals are float64.
-  kInt32,      // Totals are int32, so it has no sums.
+  kInt32,      // Totals are int32, so only kMin and kMax have loops.
   kWideInt32,  // int32 with totals of int64.
   kInt64,      // Totals are int64.
   // Fused rows: see QuantizedRows. They are only summed.
@@ -39,8 +39,8 @@ inline constexpr int kStripSizes = 8;
 // Consecutive picks, the first of which has the number `first`.
 struct PickedRows {
   const int64_t* rows;  // The number of the row that each picks.
-  // Only for kWeightedSum. They have the totals' type, or for kWideInt32,
-  // int32.
+  // Only for kWeightedSum. Weights have the totals' type, except that
+  // kWideInt32 has int32 weights.
   const uint8_t* weights;
   int64_t first;
 };
@@ -50,9 +50,11 @@ struct BagWork {
   const uint8_t* table;
   int64_t row_stride;
   int64_t scale_offset;  // Where in a fused row its scale is.
-  size_t lookahead;      // So many more rows follow, to be prefetched.
-  // A strip's first line is prefetched at that distance, and all of it at this
-  // one, which is no greater. Unused if `lookahead` is 0.
+  // The extra rows after the last pick, which are only prefetched.
+  size_t lookahead;
+  // A strip's first cache line is prefetched `lookahead` rows ahead, and the
+  // whole strip `near_rows` ahead, which is no farther. Unused if `lookahead`
+  // is 0.
   size_t near_rows;
 
   PickedRows picks;
@@ -64,12 +66,15 @@ struct BagWork {
   const uint8_t* carried;
   int64_t carried_rows;
 
-  // Takes the totals, from `first_column` on, as `carried` gives them.
+  // Receives a row of totals for each bag. Like `carried`, it starts at
+  // `first_column`.
   uint8_t* out;
   int64_t out_stride;
-  bool divides;  // By the number of rows. Only for kSum of floats.
+  // Whether totals are divided by the number of rows. Only for kSum of floats.
+  bool divides;
 
-  // Of codes, it starts a byte, or strips have one column.
+  // For quantised codes, the first column must start a byte, unless each strip
+  // has one column.
   int64_t first_column;
   int64_t strips;
 };
@@ -80,7 +85,8 @@ struct BagLoops {
   using Reduce = size_t (*)(const BagWork& work);
 
   // By [BagElement][BagCombine][log2 of a strip's columns]. Some sizes are
-  // null, as the target's registers decide, but never the first.
+  // null, depending on the target's registers, but never the size of one
+  // column.
   Reduce reduce[kBagElements][kBagCombines][kStripSizes];
 
   // Converts totals from int64 to int32. Returns the position of the first that

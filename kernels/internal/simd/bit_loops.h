@@ -32,8 +32,8 @@ struct BitLoops {
   // kNot ignores `b`.
   int64_t (*combine[kBitOperations])(const uint64_t* a, const uint64_t* b,
                                      size_t words, uint64_t* out);
-  // The bits start `shift` bits into the first byte. Unless that is 0, they end
-  // in the byte after the last whole word.
+  // Copies bits that start `shift` bits into the first byte. If `shift` is not
+  // 0, reads one byte past the last whole word.
   int64_t (*copy)(const uint8_t* in, int shift, size_t words, uint64_t* out);
 
   // These two add the set bits of each row, or each column, to its total.

@@ -33,7 +33,8 @@ inline constexpr int kRowLoops = 15;
 
 inline constexpr int64_t kWideRowBytes = 2 * kCacheLine;
 
-// Only the loops for narrower rows than this can merge consecutive ones.
+// Only rows narrower than this can be merged with their neighbours into one
+// copy.
 inline constexpr int64_t kMergedRowBytes = 32;
 
 // Streaming stores write aligned pieces of this size.

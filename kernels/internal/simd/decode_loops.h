@@ -21,8 +21,8 @@ enum class Decoder : uint8_t {
   kTable,
   // By compressing vectors of 32-bit positions.
   kCompressLanes,
-  // By compressing a vector of all 64 positions. The first stores the upper 32
-  // only if there are that many.
+  // By compressing a vector of all 64 positions. kCompressHalf stores the upper
+  // 32 only if the word has more than 32 hits.
   kCompressHalf,
   kCompressAll,
   // Every bit is known to be set.
@@ -58,8 +58,8 @@ struct Widening {
 struct DecodeLoops {
   Compression compression;
 
-  // How many whole words come before the set bit number `bits`, which exists.
-  // Takes their set bits off `bits`.
+  // Returns the index of the word that holds set bit number `bits`, which must
+  // exist. Subtracts the set bits of the earlier words from `bits`.
   size_t (*seek)(const uint64_t* words, int64_t& bits);
 
   int64_t (*count)(const uint64_t* words, size_t count);  // The set bits.
@@ -67,9 +67,9 @@ struct DecodeLoops {
   // Fills in `occupied`, and returns how many words have hits.
   size_t (*find_occupied)(OccupiedWords& words);
 
-  // Lists the set bits, and returns how many. May write kSpill bytes past them.
-  // By Decoder; those that compress bytes are null unless one instruction does
-  // it.
+  // Lists the set bits, and returns how many. May write kSpill bytes past the
+  // list. Indexed by Decoder; kCompressHalf and kCompressAll are null unless
+  // the target has an instruction that compresses bytes.
   size_t (*decode[kDecoders])(const OccupiedWords& words, uint16_t* positions);
 
   // offsets[i] = origin + positions[i] * stride.

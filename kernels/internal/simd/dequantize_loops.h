@@ -17,7 +17,8 @@ namespace pluck::internal {
 struct Dequantization {
   const int64_t* rows;
   size_t count;
-  size_t lookahead;      // So many more numbers follow, to be prefetched.
+  // The extra entries after `count` in `rows`, which are only prefetched.
+  size_t lookahead;
   int64_t first_column;  // A multiple of 32.
   int64_t columns;
   uint8_t* out;

@@ -28,16 +28,16 @@ inline constexpr int kOutsideRules = 4;
 
 struct IndexLoops {
   // Turns `count` tuples of aligned indices into offsets, each the sum of index
-  // times stride. Returns how many it did, which is all that fill whole
-  // vectors, or 0 if it gave up. Sizes and strides must fit in 32 signed bits.
+  // times stride. Returns `count` rounded down to whole vectors, or 0 if it
+  // gave up. Sizes and strides must fit in 32 signed bits.
   using Resolve = size_t (*)(const void* indices, size_t count,
                              const IndexedAxis* axes, int64_t* offsets,
                              uint64_t* marks);
 
   // For single indices, by [Outside][is signed][log2 of the bytes].
   Resolve singles[kOutsideRules][2][4];
-  // For tuples of 2 to 4, by [is signed][log2 of the bytes][depth - 2]. They
-  // stop.
+  // For tuples of 2 to 4, by [is signed][log2 of the bytes][depth - 2]. These
+  // loops follow Outside::kStop.
   Resolve tuples[2][4][3];
 
   // Gives each of `count` aligned indices a bit of `words`, which is set if the

@@ -48,12 +48,13 @@ struct LookupLoops {
   // By [log2 of an index's bytes][position in kLookupRowBytes].
   LookupEnd (*look_up[4][kLookupSizes])(const Lookup& lookup);
 
-  // The next two forms, for indices of 4 or 8 bytes. By
+  // The loops for kStrided and kBased, for indices of 4 or 8 bytes. By
   // [is kBased][has indices of 8 bytes][position in kLookupRowBytes].
   LookupEnd (*look_up_strided[2][2][kLookupSizes])(const Lookup& lookup);
 
-  // The last two, for signed indices, rows of up to 8 bytes and a table that is
-  // not empty. No index is bad. By [is kWrapped] and then as above.
+  // The loops for kClipped and kWrapped, for signed indices, rows of up to 8
+  // bytes and a table that is not empty. No index is bad. By
+  // [is kWrapped][has indices of 8 bytes][position in kLookupRowBytes].
   LookupEnd (*look_up_repaired[2][2][4])(const Lookup& lookup);
 };
 

@@ -28,8 +28,8 @@ struct Half {
     const auto wide =
         hn::PromoteTo(df, hn::BitCast(hn::Rebind<hwy::float16_t, DF>(), bits));
     if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2) return wide;
-    // Where Highway emulates it, infinity and NaN come out as numbers from 2^16
-    // on.
+    // Where Highway emulates the conversion, infinity and NaN come out as
+    // finite numbers of magnitude 2^16 or more.
     const auto is_special = hn::Ge(hn::Abs(wide), hn::Set(df, 65536.0F));
     return hn::Or(wide, hn::IfThenElseZero(is_special, hn::Inf(df)));
   }
@@ -49,8 +49,8 @@ struct Brain {
         df, hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<DF>(), bits)));
   }
 
-  // To the nearest, and to even in a tie. The instructions for this flush
-  // denormals.
+  // Rounds to nearest, with ties to even. The hardware's conversion is avoided
+  // because it flushes denormals.
   template <class D, class V>
   static HWY_INLINE hn::Vec<D> Narrow(D d, V wide) {
     const hn::Rebind<uint32_t, D> du;
@@ -76,7 +76,7 @@ using LaneOf =
 
 // The larger or the smaller of two elements of type T. For floats, -0 is below
 // 0, and the first NaN wins. Floats are compared as integers, because the
-// targets' own instructions differ on both.
+// targets' own instructions differ on signed zeros and on NaN.
 template <typename T, bool kLarger, class D>
 HWY_INLINE hn::Vec<D> Extreme(D d, hn::Vec<D> a, hn::Vec<D> b) {
   if constexpr (std::is_integral_v<T>) {
@@ -94,7 +94,8 @@ HWY_INLINE hn::Vec<D> Extreme(D d, hn::Vec<D> a, hn::Vec<D> b) {
       infinity = hwy::ExponentMask<T>();
     }
     const auto all_but_sign = hn::Set(di, hwy::LimitsMax<Bits>());
-    // Rises with the value, or for the smaller falls, and is highest for a NaN.
+    // The element with the higher key wins. The key rises with the value if
+    // kLarger, and otherwise falls. NaN has the highest key.
     const auto key = [&](hn::Vec<D> v) HWY_ATTR {
       const auto bits = hn::BitCast(di, v);
       const auto size = hn::And(bits, all_but_sign);

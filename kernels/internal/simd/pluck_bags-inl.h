@@ -87,16 +87,17 @@ HWY_INLINE V Combined(D d, V total, V next, hn::TFromD<D> weight) {
   } else if constexpr (std::is_integral_v<hn::TFromD<D>>) {
     return kIsMax ? hn::Max(total, next) : hn::Min(total, next);
   } else {
-    // The targets differ on which zero they give, and both orders together give
-    // the right one. They differ on NaN too, so that is set apart: a float with
-    // every bit set is one.
+    // Targets differ on which of -0 and 0 Min and Max return, so both operand
+    // orders are combined to get the right sign. Targets differ on NaN too, so
+    // a NaN operand sets every bit of the result, which makes a NaN.
     const V extreme = kIsMax
                           ? hn::And(hn::Max(total, next), hn::Max(next, total))
                           : hn::Or(hn::Min(total, next), hn::Min(next, total));
 #if HWY_ARCH_X86
     return hn::Or(extreme, hn::VecFromMask(d, hn::IsEitherNaN(total, next)));
 #else
-    // The same, but GCC 12 miscompiles an Or of masks on SVE.
+    // Equivalent to IsEitherNaN, but avoids an Or of masks, which GCC 12
+    // miscompiles on SVE.
     return hn::Or3(extreme, hn::VecFromMask(d, hn::IsNaN(total)),
                    hn::VecFromMask(d, hn::IsNaN(next)));
 #endif
@@ -120,7 +121,7 @@ HWY_INLINE V Combined(D d, V total, V next, hn::TFromD<D> weight) {
   PLUCK_FOR_TOTAL(5, statement)         \
   PLUCK_FOR_TOTAL(6, statement) PLUCK_FOR_TOTAL(7, statement)
 
-// Unlike PrefetchAt, to the first cache: no stores compete for it here.
+// Prefetches to L1, unlike PrefetchAt, because no stores compete for L1 here.
 HWY_INLINE void PrefetchNear(uintptr_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   hwy::Prefetch(reinterpret_cast<const uint8_t*>(address));
@@ -163,7 +164,8 @@ size_t ReduceBags(const BagWork& work) {
       [[maybe_unused]] auto overflow = hn::Zero(d);
       if (HWY_UNLIKELY(earlier != 0)) {
         PLUCK_FOR_EACH_TOTAL(total = LoadBytes(d, w.carried + at + k * kBytes))
-        // One block of int32 cannot take a plain sum from 2^62 to 2^63.
+        // Checking the carried total against 2^62 is enough: one block of int32
+        // cannot take an unweighted sum from 2^62 to 2^63.
         if constexpr (kIsWide && kCombine == BagCombine::kSum) {
           PLUCK_FOR_EACH_TOTAL(
               overflow =
@@ -220,8 +222,9 @@ size_t ReduceBags(const BagWork& work) {
 #undef PLUCK_FOR_EACH_TOTAL
 #undef PLUCK_FOR_TOTAL
 
-// Sums get every size from 16 bytes to eight vectors. The others need registers
-// of their own, and get every other size up to four, which saves build time.
+// Sums get a loop for every strip size from 16 bytes to eight vectors. Min and
+// max need extra registers, so they stop at four vectors, and they skip some
+// sizes to save build time.
 template <class Row, BagCombine kCombine, size_t kLog2>
 constexpr BagLoops::Reduce LoopOrNull() {
   constexpr size_t kBytes = sizeof(typename Row::Total) << kLog2;

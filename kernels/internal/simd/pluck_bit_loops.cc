@@ -50,8 +50,8 @@ int64_t Combine(const uint64_t* a, const uint64_t* b, size_t words,
   });
 }
 
-// A word that is loaded one byte later has the bits that the shift leaves out,
-// and agrees on all the others.
+// A second load, one byte later, supplies the high bits that the shift leaves
+// out. The two loads agree wherever they overlap.
 int64_t Copy(const uint8_t* in, int shift, size_t words, uint64_t* out) {
   const int later = shift != 0 ? 1 : 0;
   return WriteWords(words, out, [&](auto d, size_t i) HWY_ATTR {

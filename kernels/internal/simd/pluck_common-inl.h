@@ -3,7 +3,8 @@
 #ifndef PLUCK_DEFINE_GETTER
 // Defines `name`, which gives the `kLoops` of the best target that this file
 // was compiled for and that is no better than its argument. Lower bits are
-// better targets. Highway may name the baseline twice, so this is no switch.
+// better targets. Highway may name the baseline twice, so a switch could have
+// duplicate cases.
 #define PLUCK_RETURN_LOOPS(TARGET, NAMESPACE) \
   if ((usable & -usable) == (TARGET)) return NAMESPACE::kLoops;
 #define PLUCK_DEFINE_NAMED_GETTER(Table, name)      \
@@ -92,8 +93,8 @@ HWY_INLINE hn::Mask<D> MaskOfBits(D d, uint64_t bits) {
   return hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits));
 }
 
-// Takes an integer, since the address may be outside any object. Fetches to the
-// second cache, which can wait for several times as many lines as the first.
+// Takes an integer, since the address may be outside any object. Prefetches to
+// L2, which can have several times as many misses in flight as L1.
 HWY_INLINE void PrefetchAt(uintptr_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
@@ -109,8 +110,8 @@ HWY_INLINE size_t BytesToLine(const void* pointer) {
 }
 
 // Copies kGroup rows of kBytes to `out`. find(i, from) sets `from` to the
-// address of row i, or returns false, and then so does this, with some rows
-// left undone.
+// address of row i. If `find` returns false, CopyGroup returns false and leaves
+// some rows uncopied.
 template <size_t kBytes, class Find>
 HWY_INLINE bool CopyGroup(uint8_t* out, const Find& find) {
   const uint8_t* from = nullptr;

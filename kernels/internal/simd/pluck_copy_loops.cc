@@ -54,9 +54,10 @@ HWY_INLINE void CopyLines(const uint8_t* from, size_t count, uint8_t* to,
   CopyFixed<kLine>(from + last, to + last);
 }
 
-// The same past the caches, for any count. Mixing plain and streaming stores in
-// one line is very slow, so a partial line at an end is streamed only if its
-// neighbour's part can be too: when both are whole 16-byte pieces.
+// Like CopyLines, but with non-temporal stores and for any count. Mixing plain
+// and streaming stores in one cache line is very slow. So a partial cache line
+// at either end is streamed only if the neighbouring row can stream the rest,
+// which is when both parts are whole 16-byte pieces.
 template <bool kPrefetch>
 HWY_INLINE void StreamLines(const uint8_t* from, size_t count, uint8_t* to,
                             uintptr_t ahead = 0) {
@@ -157,7 +158,8 @@ void CopyNarrowRows(const RowCopy& copy) {
 
   while (static_cast<size_t>(end - offsets) >= kGroup) {
     size_t done = 0;
-    // Consecutive rows become one copy. Others pay one comparison a group.
+    // Consecutive rows become one copy. Scattered rows pay only one comparison
+    // for each group.
     if (merge && offsets[kGroup - 1] - offsets[0] ==
                      static_cast<int64_t>((kGroup - 1) * row)) {
       done = RunLength(offsets, end - offsets, static_cast<int64_t>(row));

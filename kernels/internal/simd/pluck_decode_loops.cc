@@ -49,7 +49,8 @@ size_t FindOccupied(OccupiedWords& some) {
   return occupied;
 }
 
-// The position of the lowest set bit, with no branch. Anything for 0.
+// The position of the lowest set bit, with no branch. The result for 0 is
+// unspecified.
 HWY_INLINE size_t LowestBit(uint64_t word) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && !defined(HWY_DISABLE_BMI2_FMA)
   return _tzcnt_u64(word);
@@ -101,8 +102,9 @@ struct ByTable {
 template <class V>
 HWY_INLINE V Keep(V v, uint64_t bits) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  // Highway's form zeroes the other lanes, and on AMD's Zen 4 and 5 that waits
-  // for the last value of its register. These keep the other lanes of `v`.
+  // Highway's Compress zeroes the other lanes, which on AMD's Zen 4 and 5 has a
+  // false dependency on the destination register. These intrinsics keep the
+  // other lanes of `v` instead.
   constexpr size_t kLaneBytes = sizeof(V) == 64 ? sizeof(hn::TFromV<V>) : 0;
   if constexpr (kLaneBytes == 8)
     return V{_mm512_mask_compress_epi64(v.raw, bits, v.raw)};
@@ -278,7 +280,8 @@ void Widen(const Widening& widening) {
   const size_t period = kPeriodic ? widening.period : 1;
   uint8_t* const out = widening.out;
 
-  // They repeat beyond their period, so that a vector can be loaded anywhere.
+  // The addends are repeated past their period, so that a vector can be loaded
+  // at any phase.
   T adds[kPeriodic ? kMaxWideningPeriod + kPerLine : 1];
   adds[0] = static_cast<T>(widening.adds[0]);
   for (size_t i = 1; kPeriodic && i < period + kPerLine; ++i) {
@@ -297,7 +300,7 @@ void Widen(const Widening& widening) {
              : StoreBytes(v, d, to);
     }
   };
-  // Less than a line.
+  // Writes less than a cache line, one coordinate at a time.
   const auto write_each = [&](size_t begin, size_t end, size_t phase) HWY_ATTR {
     for (size_t i = begin; i < end; ++i) {
       const T value = in[i] + adds[kPeriodic ? phase + i - begin : 0];
@@ -306,7 +309,8 @@ void Widen(const Widening& widening) {
   };
 
   if (count < kPerLine) return write_each(0, count, 0);
-  // Plain ends overlap the aligned lines; streamed ones must not share a line.
+  // With plain stores, the two ends overlap the aligned cache lines. With
+  // streaming, the ends must not touch a streamed cache line.
   size_t i = BytesToLine(out) / sizeof(T);
   kStream ? write_each(0, i, 0) : write_line(0, 0, false);
   const size_t step = kPerLine % period;
@@ -320,8 +324,9 @@ void Widen(const Widening& widening) {
           : write_line(count - kPerLine, (count - kPerLine) % period, false);
 }
 
-// Bytes go through 16-bit lanes, and those 8 at a time: only the newest targets
-// compress anything narrower or longer in one instruction.
+// Bytes are widened to 16-bit lanes, and 16-bit lanes are compressed 8 at a
+// time. Only the newest targets compress narrower lanes or longer vectors in
+// one instruction.
 template <typename T>
 uint8_t* Compress(const uint8_t* in, const uint64_t* words, size_t count,
                   size_t lookahead, uint8_t* out) {

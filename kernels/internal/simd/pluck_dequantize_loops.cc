@@ -91,7 +91,8 @@ struct BlockWriter {
   float bias = -0.0F;  // Adding this changes nothing, not even a zero's sign.
 };
 
-// Of a long row only the start, from which the hardware follows.
+// Prefetches only the start of a long row. The hardware prefetcher fetches the
+// rest.
 HWY_INLINE void PrefetchCodes(uintptr_t codes, int64_t bytes) {
   constexpr int64_t kMostBytes = 2048;
   bytes = std::min(bytes, kMostBytes);
@@ -174,7 +175,8 @@ void Dequantize(const QuantizedRows& table, const Dequantization& work) {
     const int64_t start = row * t.codes.row_bits;
     const int64_t row_end = start + (w.first_column + w.columns) * kBits;
     int64_t block = first_block;
-    // Most tables have only these, which need no care for their ends.
+    // First come the blocks made of whole vectors, which need no tail handling.
+    // Most tables have no other blocks.
     to.codes =
         ByteAt(t.codes, row, w.first_column * kBits) + block * t.block_gap;
     for (; block < first_block + whole_blocks;

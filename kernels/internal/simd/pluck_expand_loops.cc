@@ -22,7 +22,7 @@ template <typename T>
 constexpr bool kExpandsNatively = HWY_ARCH_X86&& HWY_TARGET <=
                                   (sizeof(T) >= 4 ? HWY_AVX3 : HWY_AVX3_DL);
 
-// MaskOfBits, by a shorter way for few lanes.
+// Like MaskOfBits, but with fewer instructions for up to 8 lanes.
 template <class D>
 HWY_INLINE hn::Mask<D> MaskOf(D d, uint64_t bits) {
   using T = hn::TFromD<D>;
@@ -75,7 +75,7 @@ HWY_INLINE hn::Vec<D> TakeValues(D d, uint64_t bits, hn::TFromD<D> repeated,
   }
 }
 
-// The hardware's own prefetching stops at the end of each page.
+// The hardware prefetcher stops at the end of each page.
 template <typename T, bool kRepeats>
 HWY_INLINE void PrefetchNextPage(const uint8_t* data, const uint8_t* values) {
   constexpr size_t kLookahead = 2048;

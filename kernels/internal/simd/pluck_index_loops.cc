@@ -111,7 +111,7 @@ size_t Resolve(const void* indices, size_t count, const IndexedAxis* given,
     V64 bad = hn::Zero(d);
     HWY_UNROLL(2)
     for (size_t i = 0; i < whole; i += lanes) {
-      // The hardware stops at the end of each page.
+      // The hardware prefetcher stops at the end of each page.
       constexpr size_t kLookahead = 4096;
       for (size_t j = 0; j < lanes * kDepth * sizeof(T); j += kLine)
         PrefetchAt(Address(from + i * kDepth) + j + kLookahead);

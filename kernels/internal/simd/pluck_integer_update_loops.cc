@@ -1,6 +1,7 @@
 // Updates integers one element at a time.
 
-// They are in general registers, which are the same on every target.
+// Single integers are updated in general registers, which are the same on every
+// target.
 #define PLUCK_SKIPPED_TARGETS PLUCK_ALL_TARGETS
 #include "pluck/dispatch/compiled_targets.h"
 

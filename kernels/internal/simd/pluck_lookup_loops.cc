@@ -55,7 +55,7 @@ HWY_INLINE LookupEnd LookUpFrom(const Lookup& l, size_t i, uint64_t limit,
     const auto find = [&](size_t j, const uint8_t*& from)
                           HWY_ATTR { return find_row(i + j, from); };
     if (!CopyGroup<kRow>(l.out + i * kRow, find))
-      break;  // The next loop finds which.
+      break;  // The loop below finds the bad index.
   }
   for (const uint8_t* from = nullptr; i < l.count && find_row(i, from); ++i) {
     std::memcpy(l.out + i * kRow, from, kRow);
@@ -79,7 +79,8 @@ LookupEnd LookUp(const Lookup& lookup) {
                                          next_table);
 }
 
-// Neither repair has a branch, since indices outside the table come at random.
+// Clipping and wrapping are branchless, because out-of-range indices come at
+// random.
 template <typename Index, size_t kRow, LookupForm kForm>
 LookupEnd LookUpRepaired(const Lookup& lookup) {
   PLUCK_PRECONDITION(lookup.is_signed && lookup.table_rows > 0);

@@ -35,7 +35,8 @@ HWY_INLINE int64_t ScanWords(D d, const uint8_t* in, size_t words,
     hits += static_cast<int64_t>(hwy::PopCount(word));
     in += 8 * kBits;
   };
-  // Narrow elements take several words to a step, which share its instructions.
+  // For narrow elements each step scans several words, which share the loop's
+  // overhead.
   constexpr size_t kStep = kBits <= 8 ? 4 : 1;
   size_t w = 0;
   for (; w + kStep <= words; w += kStep) {
@@ -93,8 +94,8 @@ int64_t ScanPacked(const uint8_t* in, size_t words, const BitTest& test,
       });
 }
 
-// T is signed, because not every target compares unsigned lanes: both sides of
-// the unsigned test are moved by the sign bit.
+// T is signed, because not every target compares unsigned lanes. Adding the
+// sign bit to both sides turns the unsigned test into a signed one.
 template <typename T, bool kFlips = true, bool kExcept0x80 = false>
 int64_t ScanRange(const uint8_t* in, size_t words, const BitTest& test,
                   size_t lookahead, uint64_t* out) {

@@ -33,8 +33,8 @@ HWY_INLINE hn::Vec<D> LoadLine(D d, const uint8_t* line, size_t i,
   } else if constexpr (kLoop == LineLoop::kReversed) {
     return hn::Reverse(d, LoadBytes(d, line - (i * kWidth + bytes - kWidth)));
   } else {
-    // The gap after a line's last element is not the tensor's, so the last
-    // vector is loaded from the gap before it.
+    // The gap after a line's last element may be outside the tensor, so the
+    // last vector is loaded one element earlier and takes the odd lanes.
     const uint8_t* const from = line + (2 * i - (is_last ? 1 : 0)) * kWidth;
     const auto low = LoadBytes(d, from);
     const auto high = LoadBytes(d, from + bytes);
@@ -42,7 +42,8 @@ HWY_INLINE hn::Vec<D> LoadLine(D d, const uint8_t* line, size_t i,
   }
 }
 
-// The lines are longer than a vector. Its last one overlaps the one before.
+// Each line must be longer than a vector. A line's last vector overlaps the
+// previous vector.
 template <LineLoop kLoop, class D>
 HWY_INLINE void CopyLinesByVectors(D d, const RowCopy c) {
   constexpr size_t kWidth = sizeof(hn::TFromD<D>);
@@ -132,7 +133,8 @@ HWY_INLINE void TransposeTiles(D d, const uint8_t* source,
                          LoadBytes(half, source + offsets[j]));
     }
   };
-  // SVE has no arrays of vectors. Elsewhere this one stays in registers.
+  // The tile is an array of bytes, because SVE has no arrays of vectors. On
+  // other targets it stays in registers.
   alignas(kBytes) uint8_t tile[kSide * kBytes];
   (StoreBytes(column(kIndex), d, tile + kIndex * kBytes), ...);
   (StoreBytes(Interleaved<hwy::FloorLog2(kSide), kIndex>(d, tile), d,
@@ -150,7 +152,7 @@ HWY_INLINE void TransposeByTiles(D d, const Transposition t) {
     const size_t line = std::min(next, t.lines - kSide);
     const uint8_t* const source = t.source + line * sizeof(T);
     uint8_t* const out = t.out + line * t.out_stride;
-    // The hardware cannot follow so many columns.
+    // The hardware prefetcher cannot follow so many columns.
     if (next * sizeof(T) % kLine == 0 && (t.lines - next) * sizeof(T) > kLine) {
       for (size_t j = 0; j < t.columns; ++j) {
         PrefetchAt(Address(source) + t.offsets[j] + 2 * kLine - 1);

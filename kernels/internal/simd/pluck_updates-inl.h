@@ -67,8 +67,8 @@ struct Operation {
     } else {
       const hn::CappedTag<Lane, 1> d;
       if constexpr (kOrders && std::is_floating_point_v<T>) {
-        // With no NaN, the targets differ only on which zero they give. Both
-        // orders together give the right one.
+        // With no NaN, targets differ only on which of -0 and 0 they return.
+        // Combining both operand orders gives the right sign.
         const auto a = LoadBytes(d, to), b = LoadBytes(d, from);
         if (HWY_LIKELY(
                 !__builtin_isunordered(hn::GetLane(a), hn::GetLane(b)))) {
@@ -133,8 +133,8 @@ struct ComplexProduct {
   }
 };
 
-// The last vector overlaps the one before. It is worked out before any is
-// stored, so both write the same there.
+// The last vector overlaps the previous one. It is computed before anything is
+// stored, so the overlapping elements are updated only once.
 template <class Op, size_t kVectorBytes, class Prefetch>
 HWY_INLINE void UpdateByVectors(uint8_t* to, const uint8_t* from, size_t bytes,
                                 const Prefetch& prefetch) {
@@ -195,8 +195,8 @@ void UpdateRows(const RowUpdate& update) {
       UpdateRow<Op, kLoop, true>(u, i, i + u.lookahead);
   }
   if constexpr (kLoop == UpdateLoop::kOneElement) {
-    // Updates mostly lie in order, and the hardware stops at the end of each
-    // page.
+    // Updates mostly lie in order, but the hardware prefetcher stops at the end
+    // of each page.
     constexpr size_t kLookahead = 2048;
     for (; i + 4 <= u.count; i += 4) {
       PrefetchAt(Address(u.from) + u.from_offsets[i] + kLookahead);
@@ -223,7 +223,7 @@ int64_t UpdateDirectly(const DirectUpdate& update, int64_t& bad) {
     return true;
   };
   constexpr int64_t kStep = 8;
-  // The hardware stops at the end of each page.
+  // The hardware prefetcher stops at the end of each page.
   constexpr size_t kStreamLookahead = 2048;
   int64_t i = 0;
   for (; i + kStep + u.lookahead <= u.count; i += kStep) {

@@ -13,7 +13,7 @@ inline constexpr int kFloatFormats = 3;
 // How codes share bytes.
 enum class Packing : uint8_t {
   k8Bits,
-  k4Bits,  // For this and the next, the first code is in the low bits.
+  k4Bits,  // For k4Bits and k2Bits, the first code is in the low bits.
   k2Bits,
   kHalves,  // Of each 32 codes of 4 bits, byte j holds numbers j and j + 16.
 };
@@ -32,7 +32,7 @@ struct CodePlane {
   int64_t step = 1;
 };
 
-// Scales or biases. That of block k of row r is at
+// Scales or biases. The value for block k of row r is at
 // data + r * row_stride + k * step.
 struct FloatPlane {
   const uint8_t* data = nullptr;

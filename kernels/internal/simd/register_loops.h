@@ -35,8 +35,8 @@ struct PlaneLookup {
   uint8_t* out;
 };
 
-// Many tables, and one pattern: byte i of each one's output is its byte
-// pattern[i].
+// Applies one pattern to many tables: for each table, out[i] =
+// table[pattern[i]].
 struct PatternLookup {
   const uint8_t* tables;
   size_t table_stride;

@@ -45,7 +45,7 @@ struct BitTest {
   uint64_t flip = 0;
   uint64_t least = 0;
   uint64_t span = 0;
-  // Both: the opposite.
+  // For both kinds of loop: whether the result is negated.
   bool invert = false;
 };
 

@@ -19,7 +19,7 @@ struct SetBits {
   }
 
   alignas(16) uint16_t of_byte[256][8] = {};
-  // How many bits are set below each.
+  // before[byte][bit] is the number of set bits of `byte` below `bit`.
   alignas(8) uint8_t before[256][8] = {};
 };
 

@@ -33,8 +33,8 @@ struct Transposition {
   size_t out_stride;  // The bytes from one output line to the next.
 };
 
-// The same for a matrix of bits, which are ORed in. Offsets count bits. Reads
-// up to a word past the end of a column.
+// A Transposition of a matrix of bits, which are ORed into `out`. Offsets count
+// bits. Reads up to a word past the end of a column.
 struct BitTransposition {
   const uint64_t* source;
   int64_t origin;  // Added to each offset.
@@ -48,8 +48,8 @@ struct BitTransposition {
 
 struct StridedLoops {
   // By [LineLoop][log2 of an element's bytes]. Each row of the RowCopy is a
-  // line: its offset is that of its first element, and its size that of its
-  // copy.
+  // line. Its offset locates the line's first element, and `row_bytes` is the
+  // line's size in the output.
   CopyLoops::Copy lines[kLineLoops][4];
 
   // For rows of one element whose offsets are evenly spaced, so that only the

@@ -17,8 +17,8 @@ inline constexpr int kCombines = 5;
 
 // What a loop takes an element to be. Unlike other loops, these know types.
 enum class Lane : uint8_t {
-  // Any bits are assigned as these, and signed integers add and multiply so
-  // too.
+  // The unsigned lanes also assign any plain type, and add and multiply signed
+  // integers.
   kUInt8,
   kUInt16,
   kUInt32,
@@ -118,8 +118,9 @@ struct UpdateLoops {
 // All but the loops that take one element at a time.
 const UpdateLoops& GetUpdateLoops(int64_t target);
 
-// Those loops are compiled for fewer targets, so they have tables of their own:
-// kOneElement, kElementByElement and `direct`.
+// The loops that take one element at a time are kOneElement, kElementByElement
+// and `direct`. They are compiled for fewer targets, so they have tables of
+// their own.
 const UpdateLoops& GetIntegerUpdateLoops(int64_t target);
 const UpdateLoops& GetFloatUpdateLoops(int64_t target);
 
