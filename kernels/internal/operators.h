@@ -22,7 +22,7 @@
 
 namespace pluck::internal {
 
-// Between a NonZeroScan and what it holds.
+// Gives the operators access to a NonZeroScan's private state.
 struct ScanAccess {
   static Mask MaskOf(const NonZeroScan& scan) {
     return Mask(scan.state_.get());
@@ -61,8 +61,8 @@ absl::Status CompressTo(const Context& context, const TensorView& data,
 absl::Status BooleanMaskTo(const Context& context, const TensorView& data,
                            const Mask& mask, Output& output);
 
-// If the output is the data itself, it is in place. The other scatters are
-// ScatterTo, in scatter/indexed_scatter.h.
+// The scatter is in place if the output is the data itself. The other scatters
+// use ScatterTo, in scatter/indexed_scatter.h.
 absl::Status MaskedScatterTo(const Context& context, const TensorView& data,
                              const Mask& mask, const TensorView& values,
                              Output& output);

@@ -11,7 +11,7 @@
 
 namespace pluck::internal {
 
-// It refers to the table, which must outlive it.
+// A TableState refers to its QuantizedTable, which must outlive the state.
 struct TableState {
   static TableState Of(const QuantizedTable& table) {
     static_assert(sizeof(QuantizedRows) <= sizeof(table.rows_));

@@ -15,7 +15,7 @@ namespace pluck::internal {
 
 class BagBounds {
  public:
-  // By offsets, which are a vector of integers that is not empty.
+  // Bags given by offsets, which are a non-empty vector of integers.
   BagBounds(const TensorView& offsets, int64_t picks)
       : offsets_(offsets), bags_(offsets.size() - 1), picks_(picks) {}
 
@@ -26,12 +26,13 @@ class BagBounds {
   int64_t bags() const { return bags_; }
   int64_t picks() const { return picks_; }
 
-  // Whether the offsets rise from 0 to the number of picks, which errors call
-  // `picks_name`. They may be broadcast, and then only the ends are read.
+  // Checks that the offsets rise from 0 to the number of picks. Errors call the
+  // picks `picks_name`. If the offsets are broadcast, only the first and last
+  // are read.
   absl::Status Check(const char* picks_name, bool is_broadcast) const;
 
-  // Another thread may change the offsets after the check. So these read them
-  // as if they stayed in range, and in order.
+  // Another thread may change the offsets after the check, so the next methods
+  // clamp what they read to keep it in range and in order.
 
   // The number of the bag's first pick. `bag` may be one past the last.
   int64_t StartOf(int64_t bag) const;
@@ -40,7 +41,8 @@ class BagBounds {
   void ReadEnds(int64_t first_bag, int64_t count, int64_t least, int64_t most,
                 int64_t* ends) const;
 
-  // The first bag of part `part` of `parts` with about as many picks and bags.
+  // Splits the bags into `parts` parts of about equal work, counting picks and
+  // bags, and returns the first bag of part number `part`.
   int64_t FirstBagOf(int64_t part, int64_t parts) const;
 
  private:

@@ -15,8 +15,8 @@ constexpr double kBytesPerStep = 32;
 // A loop reads up to this much of a row before it goes on to the next.
 constexpr int64_t kStripBytes = 512;
 
-// A row that is not written takes so little time that the prefetches must be
-// this many times as far ahead as a copy's.
+// Reducing a row is so much faster than copying it that prefetches must run
+// this many times as far ahead.
 constexpr int64_t kFartherAhead = 4;
 
 void ChooseSource(const Table& table, BagPlan& plan) {
@@ -54,8 +54,8 @@ void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
         std::min(tuning.prefetch_rows,
                  DivideUp(kFartherAhead * tuning.prefetch_bytes, strip_bytes));
     if (tuning.bag_near_bytes != 0 && !plan.reads_a_buffer()) {
-      // A strip has at most 128 columns, so one of narrow elements has fewer
-      // than kStripBytes.
+      // A strip has at most 128 columns, so a strip of narrow elements is
+      // shorter than kStripBytes.
       const int64_t strips =
           std::max<int64_t>(1, table.columns >> (kStripSizes - 1));
       const int64_t step_bytes =

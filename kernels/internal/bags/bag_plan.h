@@ -17,9 +17,9 @@ namespace pluck::internal {
 // How the loop gets its rows.
 enum class BagSource : uint8_t {
   kPlain,
-  kFused,        // It dequantises them itself.
-  kStaged,       // They are strided, and are first copied to a buffer.
-  kDequantized,  // They are first dequantised to a buffer.
+  kFused,        // The loop dequantises the rows itself.
+  kStaged,       // Strided rows are first copied to a buffer.
+  kDequantized,  // Rows are first dequantised to a buffer.
 };
 
 inline constexpr const char* kBagSourceNames[] = {
@@ -44,10 +44,11 @@ struct BagPlan {
 
   // How picks are visited. Its `fills` marks those that may be padding.
   VisitOrder order;
-  // Whole strips are prefetched this far ahead, which is at most as far as
-  // `order.prefetch_rows`. Beyond it, only the first line of each is.
+  // Whole strips are prefetched this many rows ahead, at most
+  // `order.prefetch_rows`. Farther ahead, only the first cache line of each
+  // strip is prefetched.
   int64_t near_rows = 0;
-  // The tasks are this many ranges of bags, times this many of columns.
+  // There is a task for each pair of a range of bags and a range of columns.
   int64_t bag_tasks = 1;
   int64_t column_tasks = 1;
 };
@@ -73,8 +74,9 @@ struct Strips {
   int64_t count = 0;
 };
 
-// Covers the columns with the widest strips that fit, and then one that ends at
-// the last column, and may overlap them. `loops` is by the log2 of the size.
+// Covers the columns with the widest strips that fit. Any remainder gets one
+// more strip, which ends at the last column and may overlap the others. `loops`
+// is indexed by log2 of a strip's columns.
 std::array<Strips, 2> CutIntoStrips(const BagLoops::Reduce* loops,
                                     int64_t columns);
 

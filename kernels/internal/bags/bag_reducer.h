@@ -20,7 +20,8 @@ namespace pluck::internal {
 struct BagOutput {
   uint8_t* data;
   int64_t element_bytes;  // Fewer than a total's, if totals are narrowed.
-  // What totals of float32 are narrowed to. Those of int64 become int32.
+  // The format that float32 totals are narrowed to. With no format, int64
+  // totals are narrowed to int32.
   std::optional<FloatFormat> format;
   bool divides;
   FirstOverflow& overflow;
@@ -47,7 +48,8 @@ class BagReducer {
  public:
   BagReducer(const Reducing& call, const Panel& panel);
 
-  // It needs this much room, at most 20 KiB, before it takes any rows.
+  // The scratch that UseScratch must be given before any rows are taken. It is
+  // at most 20 KiB.
   int64_t scratch_bytes() const {
     return (2 + totals_rows_) * panel_bytes_ + stage_rows_ * staged_row_bytes_;
   }
@@ -58,7 +60,7 @@ class BagReducer {
   void Take(const PickedRows& picks, int64_t count,
             absl::Span<const int64_t> ends);
 
-  // The same picks but for the first `count`.
+  // Returns `picks` without its first `count` picks.
   PickedRows After(const PickedRows& picks, int64_t count) const;
 
  private:

@@ -56,7 +56,8 @@ DequantizePlan PlanDequantize(const Table& table, int64_t picks,
   plan.order.fills = fills;
   plan.order.block_rows = tuning.block_rows;
   if (table.rows >= tuning.bag_prefetch_bytes / table.row_bytes()) {
-    // Each row takes as long as its floats, however few its codes.
+    // The time for a row depends on the floats that it becomes, not on the size
+    // of its codes.
     plan.order.prefetch_rows =
         std::min(tuning.prefetch_rows,
                  DivideUp(2 * tuning.prefetch_bytes, 4 * table.columns));

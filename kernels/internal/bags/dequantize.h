@@ -26,7 +26,7 @@ struct DequantizePlan {
   VisitOrder order;    // How picks are visited, and `tasks`.
 };
 
-// The table is quantised, and the output is not empty.
+// The table must be quantised, and the output must not be empty.
 DequantizePlan PlanDequantize(const Table& table, int64_t picks,
                               FloatFormat format, bool fills,
                               const Resources& resources);

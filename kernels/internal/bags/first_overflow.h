@@ -24,7 +24,7 @@ class FirstOverflow {
     Offer({bag, column, total});
   }
 
-  // Call it once the tasks are done.
+  // Call this only after all tasks have finished.
   absl::Status status() const {
     if (!first_) return absl::OkStatus();
     const auto [bag, column, total] = *first_;

@@ -19,17 +19,18 @@ class NumberReader {
 
   MLDataType type() const { return type_; }
 
-  // Of integers. A uint64 above the largest int64 comes out negative...
+  // Reads integers as int64. A uint64 above the largest int64 comes out
+  // negative.
   void ReadIntegers(int64_t first, int64_t count, int64_t* out) const;
-  // ...and this gives its true value.
+  // Returns the true value of a number that ReadIntegers gave.
   absl::int128 ValueOf(int64_t read) const {
     return type_->element_type() == ElementType::kUInt64
                ? absl::int128(static_cast<uint64_t>(read))
                : read;
   }
 
-  // Of elements of 2, 4 or 8 bytes. They are returned where they lie if they
-  // are contiguous, and otherwise in `room`.
+  // Reads elements of 2, 4 or 8 bytes. Returns a pointer into the view if they
+  // are contiguous, and otherwise copies them to `room`.
   const uint8_t* Read(int64_t first, int64_t count, uint8_t* room) const;
 
  private:

@@ -17,7 +17,8 @@ class EndQueue {
  public:
   static constexpr int64_t kMostEnds = 256;
 
-  // `room` holds kMostEnds, or all the panel's.
+  // `room` holds kMostEnds ends, or one for each bag of the panel if that is
+  // fewer.
   EndQueue(const BagBounds& bounds, const Panel& panel, int64_t first_pick,
            int64_t* room)
       : bounds_(bounds),
@@ -27,7 +28,8 @@ class EndQueue {
         most_(first_pick + panel.picks),
         room_(room) {}
 
-  // Removes and returns some that are at most `last`, or none if there is none.
+  // Removes and returns some of the next ends that are at most `last`. The
+  // result is empty only if no such end is left.
   absl::Span<int64_t> TakeUpTo(int64_t last) {
     if (waiting_.empty() && next_bag_ < end_bag_) {
       const int64_t count = std::min(kMostEnds, end_bag_ - next_bag_);
@@ -75,7 +77,8 @@ class BagSink final : public Sink {
   }
 
  private:
-  // In the type that the loop takes. `room` has 8 bytes for each.
+  // Returns the batch's weights in the type that the loop takes. `room` has 8
+  // bytes for each weight.
   const uint8_t* ReadWeights(const RowBatch& batch, uint8_t* room) const {
     const NumberReader& reader = *inputs_.weights;
     if (UnitsPerElement(reader.type()) == weight_bytes_)
@@ -114,8 +117,9 @@ class BagSink final : public Sink {
          count, kept, kept_before);
   }
 
-  // Of `count` picks, `kept` are in `picks`. Unless that is all, `kept_before`
-  // gives the place of each.
+  // Passes a block to the reducer. The block had `count` picks, and `picks`
+  // holds the `kept` that are not padding. kept_before[i] counts the kept picks
+  // before pick i, and may be null if all were kept.
   void Pass(const PickedRows& picks, int64_t count, int64_t kept,
             const uint16_t* kept_before) const {
     for (int64_t done = 0;;) {
@@ -194,7 +198,7 @@ void RunTasks(const Context& context, const Reducing& call,
   });
 }
 
-// Out of line, so that other calls do not need its stack.
+// Not inlined, so that other calls do not pay for this stack frame.
 [[gnu::noinline]] void RunStaged(const Context& context, Reducing call,
                                  const BagInputs& inputs,
                                  FirstBadIndex& first_bad) {

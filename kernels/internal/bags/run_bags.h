@@ -17,7 +17,7 @@ namespace pluck::internal {
 
 struct BagInputs {
   const BagBounds& bounds;
-  // They give the numbers of rows, and mark the padding.
+  // The picks resolve to row numbers, and mark the padding.
   const Picks& picks;
   const NumberReader* weights = nullptr;
 };

@@ -13,7 +13,7 @@
 
 namespace pluck::internal {
 
-// Nothing for a type that has no such loops.
+// Returns nullopt for a type that has no bag loops.
 std::optional<BagElement> BagElementOf(MLDataType type);
 std::optional<FloatFormat> FloatFormatOf(MLDataType type);
 
@@ -30,7 +30,7 @@ struct Table {
   // `given` must outlive this.
   explicit Table(const QuantizedRows& given);
 
-  // What reading a row costs.
+  // The bytes that reading a row costs.
   int64_t row_bytes() const;
 
   int64_t weight_bytes() const { return element_bytes == 8 ? 8 : 4; }

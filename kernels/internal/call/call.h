@@ -27,7 +27,7 @@ namespace pluck::internal {
 
 class Call {
  public:
-  // The trace shows the first two inputs. All must outlive the call.
+  // The trace shows the first two inputs. All inputs must outlive the call.
   Call(const Context& given, const char* name, const Inputs& inputs,
        std::optional<int64_t> axis = std::nullopt)
       : context(given),

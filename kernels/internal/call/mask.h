@@ -12,7 +12,8 @@ struct ScanState;
 
 // What it points to must outlive the call.
 struct Mask {
-  // The hits of `x` pass `test`, or if that is null, are not zero.
+  // The hits are the elements of `x` that pass `test`, or with no test the
+  // non-zero elements.
   // NOLINTNEXTLINE(google-explicit-constructor)
   Mask(const TensorView& x, const Comparison* test = nullptr)
       : view(&x), comparison(test) {}
@@ -20,8 +21,8 @@ struct Mask {
   // Null stands for a NonZeroScan that was moved from, which is an error.
   explicit Mask(const ScanState* kept) : scan(kept) {}
 
-  // Whether testing it takes so long that other errors should be found first.
-  // The view may be invalid.
+  // Whether the scan will take so long that other errors should be checked
+  // before it. Safe to call on an invalid view.
   bool is_long() const { return view != nullptr && view->size() >= 1 << 16; }
 
   const TensorView* view = nullptr;

@@ -12,10 +12,10 @@
 
 namespace pluck::internal {
 
-// Any of them may be null.
+// A call's inputs. Any entry may be null.
 using Inputs = std::array<const TensorView*, 6>;
 
-// The views must outlive it.
+// The views must outlive the Operands.
 class Operands {
  public:
   explicit Operands(const Inputs& inputs) : inputs_(inputs) {}
@@ -32,7 +32,7 @@ class Operands {
   // An error if `out` overlaps an input or an earlier output.
   absl::Status CheckApart(const TensorView& out) const;
 
-  // Checks `out` in that way, and makes it one of the outputs.
+  // Checks `out` with CheckApart, and adds it to the outputs.
   absl::Status AddOutput(const TensorView& out);
 
  private:

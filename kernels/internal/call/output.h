@@ -27,15 +27,15 @@ class Output {
                                         const TensorShape& shape,
                                         Operands& operands) = 0;
 
-  // An error that Provide would give for any shape, so that an operator can
-  // give it before a long scan.
+  // Returns any error that Provide would give whatever the shape, so that an
+  // operator can fail before a long scan.
   virtual absl::Status CheckEarly(MLDataType /*type*/,
                                   const Operands& /*operands*/) const {
     return absl::OkStatus();
   }
 
-  // Follows Provide, where the output's size says little of the work: the
-  // operator will update this many elements.
+  // Tells the output that the operator will update this many elements. Called
+  // after Provide, by operators whose work the output's size does not show.
   virtual void ExpectWork(int64_t /*elements*/) {}
 
   // Whether the output is new. If so, nobody sees it after an error, and the

@@ -28,7 +28,7 @@ class TransposingSink final : public Sink {
 
   void TakeRows(const RowBatch& batch) const override {
     PLUCK_PRECONDITION(batch.fills == nullptr);
-    // The first cache holds a cache line of each of this many columns.
+    // The L1 cache can hold one cache line from each of this many columns.
     constexpr int64_t kColumns = 256;
     elements_.ForEachList(batch, [&](int64_t base, const int64_t* offsets,
                                      int64_t count, int64_t out_element) {

@@ -19,13 +19,14 @@ bool SuitsCompress(const MaskedRows& selection, int64_t mask_size,
       SuitsAcrossSlabs(rows, tuning)) {
     return false;
   }
-  // Slabs can share the offsets of a sparse or short mask instead.
+  // For a sparse or short mask, it is faster to list the offsets once and share
+  // them among the slabs.
   if (rows.slabs.size() > 1 &&
       (rows.picks <= tuning.block_rows / 2 || 4 * rows.picks < mask_size)) {
     return false;
   }
-  // Where each row is fetched by itself in any case, fetching them all pays
-  // only if most are kept, or if short lines make it slow to find each hit.
+  // If the layout makes each row a separate load, loading every row pays only
+  // when most rows are kept, or when short lines make each hit slow to find.
   const StridedLayout& candidates = selection.candidates;
   const ReadPlan read = PlanRead(candidates, row_bytes, tuning);
   const bool fetched_singly =

@@ -24,7 +24,8 @@ struct CompressPlan {
   int64_t tasks = 1;
 };
 
-// Nothing if it is faster to pick the rows one by one, as a gather does.
+// Returns nullopt if it is faster to pick the rows one by one, as a gather
+// does.
 std::optional<CompressPlan> PlanCompress(const MaskedRows& selection,
                                          int64_t mask_size,
                                          const Resources& resources);

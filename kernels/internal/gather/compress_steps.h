@@ -12,8 +12,8 @@
 
 namespace pluck::internal {
 
-// Copies the rows that a bitmap picks. It covers the dimensions [begin, end) of
-// the data, flattened, and has no hit beyond them.
+// Copies the rows that a bitmap picks. The bitmap covers the dimensions [begin,
+// end) of the data, flattened, and has no hit beyond them.
 absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
                           size_t end, const Bitmap& bitmap, void* out);
 

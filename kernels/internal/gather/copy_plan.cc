@@ -27,7 +27,8 @@ constexpr int64_t kBytesPerPick = 16;
 constexpr int64_t kMaxSlabStride = 4096;
 
 // How many small slabs one step of a shuffle should take, or 0 if plain copies
-// would be faster. It holds wherever in the slab the picks turn out to be.
+// would be faster. The answer is valid for any positions of the picks within a
+// slab.
 int64_t ShuffledSlabsPerStep(int64_t picks, int64_t row_bytes,
                              int64_t slab_bytes, int64_t slab_stride) {
   constexpr int64_t kBytes = Shuffle::kBytes;
@@ -39,7 +40,8 @@ int64_t ShuffledSlabsPerStep(int64_t picks, int64_t row_bytes,
                                      : DivideUp(kBytes - 1, row_bytes) + 1;
   for (int64_t slabs = std::max<int64_t>(1, kBytes / out_bytes); slabs > 0;
        --slabs) {
-    // A vector needs no more windows than cover the slabs, or than it has rows.
+    // An output vector needs at most enough windows to cover the slabs, and at
+    // most one window for each of its rows.
     const int64_t windows =
         std::min({DivideUp((slabs - 1) * slab_stride + slab_bytes, kBytes),
                   slabs * picks, rows_in_vector});
@@ -52,7 +54,8 @@ int64_t ShuffledSlabsPerStep(int64_t picks, int64_t row_bytes,
   return 0;
 }
 
-// Each step fills in some fields of the plan, and reads only those before it.
+// Each step fills in some fields of the plan, and reads only fields that
+// earlier steps have set.
 class Planner {
  public:
   Planner(const Addressing& rows, const PickTraits& picks, bool out_is_aligned,
@@ -132,7 +135,7 @@ class Planner {
     }
   }
 
-  // A narrow row that comes from afar costs about half a cache line.
+  // A narrow row that misses the cache costs about half a cache line.
   double Traffic() const {
     const int64_t read = rows_come_from_afar_
                              ? std::max(row_bytes_, kCacheLine / 2)
@@ -209,7 +212,8 @@ class Planner {
            row_bytes_ << LogPartsFor(bytes) <= tuning_.register_parts;
   }
 
-  // Returns whether a strategy in registers suits.
+  // Chooses a strategy that holds the slabs in registers. Returns false if none
+  // suits.
   bool ChooseForSmallSlabs() {
     const int64_t out_bytes = rows_.picks * row_bytes_;
     const int64_t stride = rows_.slabs.line().stride;
@@ -244,8 +248,9 @@ class Planner {
                tuning_.lookup_min_picks + 2 * rows_.table_bytes;
   }
 
-  // Whether rows would come too late without it. Wider rows than a lane leave
-  // the core fewer loads in flight.
+  // Whether rows would arrive too late without prefetching. With rows wider
+  // than 8 bytes the core keeps fewer loads in flight, so they need it on
+  // smaller data.
   bool NeedsPrefetching() const {
     return plan_.prefetch_rows != 0 &&
            (row_bytes_ > 8 || rows_.data_bytes >= tuning_.lookup_max_bytes);

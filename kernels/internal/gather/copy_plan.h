@@ -23,7 +23,7 @@ namespace pluck::internal {
 enum class Traversal : uint8_t {
   // These hand blocks of offsets to a sink.
   kBlocks,       // Each block of picks is applied to some slabs.
-  kPartsOfRows,  // Tasks take ranges of elements: for a few huge rows, or none.
+  kPartsOfRows,  // Tasks split rows. For a few huge rows, or an empty table.
   kAcrossSlabs,  // For transposed data: each element is taken from many slabs.
 
   // These copy plain rows by a loop of their own.
@@ -76,7 +76,7 @@ struct CopyPlan : VisitOrder {
   bool tasks_take_lines = false;
 };
 
-// `pieces` is how many a row has.
+// `pieces` is the number of pieces in a row.
 SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
                     const Tuning& tuning);
 
@@ -84,9 +84,9 @@ SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
 // fastest.
 bool SuitsAcrossSlabs(const Addressing& rows, const Tuning& tuning);
 
-// The output is not empty, and is aligned if it starts at a multiple of
-// kStreamBytes. Unless `whole_output`, only some of its rows will be
-// copied by this plan.
+// The output must not be empty. `out_is_aligned` says whether it starts at a
+// multiple of kStreamBytes. If `whole_output` is false, the plan will copy only
+// some of the output's rows.
 CopyPlan PlanCopy(const Addressing& rows, const PickTraits& picks,
                   bool out_is_aligned, const Resources& resources,
                   bool whole_output = true);

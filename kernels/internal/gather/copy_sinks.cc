@@ -69,7 +69,7 @@ class PlainSink : public CopySink {
   }
 
  protected:
-  // The same, but faster for single elements.
+  // Like FillRows, but faster for rows of one element.
   void FillPlainRows(const RowBatch& batch) const {
     const uint64_t* const bits = batch.fills;
     const int64_t count = batch.count;
@@ -246,11 +246,12 @@ class StringSink final : public CopySink {
            0, count, out_element);
   }
 
-  // Once the tasks are done.
+  // Call this only after all tasks have finished.
   absl::Status status() const {
     if (!out_of_memory_.load(std::memory_order_relaxed))
       return absl::OkStatus();
-    // The strings that were copied hold the memory that a message needs.
+    // Frees the copied strings first, because the error message needs memory
+    // too.
     for (int64_t i = 0; i < out_elements_; ++i) std::string().swap(out()[i]);
     return absl::ResourceExhaustedError(
         "cannot allocate the characters of the output's strings");

@@ -30,8 +30,8 @@ struct CopyBuffers {
   const uint8_t* fill;  // One element, or null for zero.
 };
 
-// Calls `use` with the sink that the plan names. The error is that strings
-// could not be copied for lack of memory.
+// Calls `use` with the sink that the plan names. Fails only if there is no
+// memory to copy strings.
 absl::Status WithCopySink(int64_t target, const CopyPlan& plan,
                           const Addressing& rows, const CopyBuffers& buffers,
                           absl::FunctionRef<void(const PartSink&)> use);

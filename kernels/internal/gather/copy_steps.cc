@@ -31,10 +31,10 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
   return absl::OkStatus();
 }
 
-// If strided data is better made contiguous first, does so and returns the
-// copy. It is in `scratch`, or at the end of the output. Scratch only saves
-// time, so a call goes on without it. Out of line, to free its stack before
-// rows are copied.
+// Makes a contiguous copy of strided data if that is faster, and returns the
+// copy, or else null. The copy is in `scratch`, or at the end of the output.
+// Scratch only saves time, so a failed allocation is no error. Not inlined, so
+// that its stack frame is freed before rows are copied.
 [[gnu::noinline]] const void* MakeDense(Call& call, const Gathering& gathering,
                                         const Addressing& rows,
                                         Tensor& scratch) {
@@ -65,7 +65,8 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
 
 using Describe = absl::FunctionRef<IndexedRows(const TensorView&)>;
 
-// Copies the first `count` rows from that copy. Out of line likewise.
+// Copies the first `count` rows of the output from MakeDense's copy. Not
+// inlined, so that its stack frame is freed before the other rows are copied.
 [[gnu::noinline]] absl::Status CopyFromDense(Call& call,
                                              const Gathering& gathering,
                                              const void* copy,

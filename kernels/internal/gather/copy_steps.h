@@ -1,5 +1,5 @@
 // The step that the gathers share: it plans and copies the rows that indices
-// pick. Its arguments have been checked, but for the values of the indices.
+// pick. The caller has checked everything except the values of the indices.
 
 #ifndef PLUCK_KERNELS_INTERNAL_GATHER_COPY_STEPS_H_
 #define PLUCK_KERNELS_INTERNAL_GATHER_COPY_STEPS_H_

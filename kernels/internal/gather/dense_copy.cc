@@ -13,9 +13,8 @@ std::optional<DensePlan> PlanDenseCopy(const Addressing& rows,
                                        bool may_allocate,
                                        const Resources& resources) {
   const Tuning& tuning = resources.tuning;
-  // One pick reads no element twice. Its slabs may also be joined into rows,
-  // and differently for the copy than for the data, so their rows would not
-  // match.
+  // A single pick reads no element twice, so a copy gains nothing. Also,
+  // JoinSlabsOfOneRow could give the copy and the data rows that do not match.
   if (rows.picks == 1 || rows.kind != ElementKind::kPlain ||
       rows.row.IsLine(rows.width))
     return std::nullopt;
@@ -28,9 +27,9 @@ std::optional<DensePlan> PlanDenseCopy(const Addressing& rows,
   plan.read = PlanRead(elements, rows.width, tuning);
   plan.uses_scratch =
       may_allocate && rows.data_bytes <= tuning.dense_scratch_bytes;
-  // Counted in passes over the data. Where the copy can transpose tiles of
-  // narrow elements and the rows by themselves cannot, its pass is the faster
-  // by far.
+  // `passes` is the least output that repays a copy, in multiples of the data's
+  // size. It is much lower if the copy can transpose tiles of narrow elements
+  // while the rows must be read one element at a time.
   const bool is_faster = plan.read.tiled_dim && rows.width <= 4 &&
                          row.is_scalar() &&
                          !ContiguousDim(rows.slabs, rows.width);

@@ -17,15 +17,16 @@ namespace pluck::internal {
 
 struct DensePlan {
   ReadPlan read;
-  // The copy goes to scratch. If not, it goes to the end of the output, and the
-  // rows that belong there are read from the strided data, last of all.
+  // Whether the copy goes to scratch. Otherwise it goes to the end of the
+  // output, and the rows that belong there are written last, from the strided
+  // data.
   bool uses_scratch = false;
   int64_t tasks = 1;
   int64_t grain = 1;
 };
 
-// Nothing if the rows are better read where they are. `elements` is all the
-// data.
+// Returns nullopt if the rows are better read where they are. `elements` is the
+// layout of all the data.
 std::optional<DensePlan> PlanDenseCopy(const Addressing& rows,
                                        const StridedLayout& elements,
                                        bool may_allocate,

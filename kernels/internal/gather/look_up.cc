@@ -56,8 +56,9 @@ LookupLoop LookupLoopFor(int64_t target, LookupForm form, int64_t index_bytes,
   return {whole.count, 0};
 }
 
-// The same as loop(whole), for indices of one byte and a table that fits in
-// registers. `loop` takes over at the end, and at a negative or bad index.
+// The same as loop(whole), for 8-bit indices and a table that fits in
+// registers. `loop` handles the last partial vector, and everything from the
+// first vector with a negative or bad index.
 LookupEnd LookUpByPlanes(int64_t target, LookupLoop loop, const Lookup& whole,
                          int64_t row_bytes) {
   const int log_parts = LogPartsFor(whole.table_rows);
@@ -135,7 +136,7 @@ std::optional<BadIndex> LookUpRegion(int64_t target, const CopyPlan& plan,
             if (!bad) look_up(base, pattern.offsets() + start, done, length);
           });
     } else {
-      // The picks of a line of bases all have the same.
+      // All the picks in one line of the bases have the same base.
       picks.bases().ForEachLine(
           region.first, count, [&](int64_t base, int64_t done, int64_t length) {
             return look_up(base, nullptr, done, length);

@@ -61,7 +61,8 @@ class RowPieces {
   }
 
   // Takes the same part of every row before the next part. In a transposed
-  // tensor different rows share cache lines, which are then still at hand.
+  // tensor different rows share cache lines, and this order uses a cache line
+  // again before it is evicted.
   template <typename Visit>
   void ByColumns(const RowBatch& batch, const Visit& visit) const {
     pattern_.ForEachRun(

@@ -12,7 +12,7 @@
 namespace pluck::internal {
 namespace {
 
-// The strategies for small slabs leave the last few of a region to the others.
+// CopySmallSlabs leaves the last few slabs of a region to the traverser.
 std::optional<BadIndex> CopyRegion(int64_t target, const CopyPlan& plan,
                                    const Addressing& rows, const Picks& picks,
                                    const CopyBuffers& buffers,

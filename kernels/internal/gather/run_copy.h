@@ -21,7 +21,8 @@ struct RowRange {
   int64_t last;
 };
 
-// For any traversal but kLookUp, which needs the indices themselves.
+// Runs any traversal except kLookUp, which needs the indices themselves: see
+// RunLookUp.
 //
 // An output may be copied in several ranges, each by its own plan. So a bad
 // index is left in `first_bad`, where a later range may replace it by an

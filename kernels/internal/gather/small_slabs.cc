@@ -15,8 +15,8 @@ namespace {
 constexpr int64_t kBytes = Shuffle::kBytes;
 constexpr int64_t kMostBytes = kBytes * Shuffle::kMaxVectors;
 
-// Byte i of vector `v` comes from the offset sources[i]. Covers them with as
-// few windows as can be, and returns how many.
+// Byte i of vector `v` comes from the offset sources[i]. Covers those offsets
+// with the fewest windows, and returns the number of windows.
 int64_t CoverVector(absl::Span<const int64_t> sources, size_t v,
                     Shuffle& shuffle) {
   constexpr int64_t kNone = std::numeric_limits<int64_t>::max();
@@ -90,7 +90,8 @@ std::optional<BadIndex> ShuffleSlabs(int64_t target, const CopyPlan& plan,
   return std::nullopt;
 }
 
-// The planner allows fewer parts for wider rows, and one part for these.
+// The widest row that the planner sends here. It allows fewer parts as rows get
+// wider, and only one part at this width.
 constexpr int64_t kWidestRow = kMaxParts;
 
 // Lists the bytes of each row: its offset, plus 0, 1, 2... No sum passes 255.

@@ -15,8 +15,9 @@
 
 namespace pluck::internal {
 
-// The region is whole slabs. All but its last few, which a whole vector would
-// overrun, are copied and taken off it. Returns the first bad index, if any.
+// `region` must be whole slabs. Copies all but the last few, which a whole
+// vector would overrun, and removes the copied slabs from `region`. Returns the
+// first bad index, if any.
 [[nodiscard]] std::optional<BadIndex> CopySmallSlabs(
     int64_t target, const CopyPlan& plan, const Addressing& rows,
     const Picks& picks, const CopyBuffers& buffers, Region& region);

@@ -34,7 +34,8 @@ struct TinyCall {
     return out.ok() ? Run(*out) : Finish(out.status());
   }
 
-  // Out of line, so that other calls do not set up its stack.
+  // Not inlined, so that a successful, untraced call does not set up this stack
+  // frame.
   [[gnu::noinline]] absl::Status Finish(absl::Status status) const {
     Call call(context, name, {&data, &indices},
               static_cast<int64_t>(plan.axis));

@@ -35,8 +35,8 @@ int64_t ReadOnce(const void* from) {
              : RepairIndex(value, plan.axis_size, plan.mode);
 }
 
-// kRowBytes is 0 for other sizes. Those are copied by `row_loop`, or if it is
-// null by memcpy.
+// kRowBytes is the size of a row, or 0 for a size with no specialisation. Such
+// rows are copied by `row_loop`, or by memcpy if `row_loop` is null.
 template <typename Index, size_t kRowBytes>
 std::optional<BadIndex> CopyRows(const TinyGather& given, const uint8_t* data,
                                  const uint8_t* indices, int64_t count,

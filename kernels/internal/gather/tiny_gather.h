@@ -26,18 +26,20 @@ struct TinyGather {
   int64_t axis_stride;
   int64_t row_bytes;
   IndexMode mode;
-  std::optional<RowLoop> row_loop = std::nullopt;  // Where it repays its call.
-  bool looks_up = false;  // Each slab is a call of the loop for lookups.
-  bool one_row = false;   // Such as a size from a shape. It needs no loop.
+  // Set only if the rows repay the cost of calling a row loop.
+  std::optional<RowLoop> row_loop = std::nullopt;
+  bool looks_up = false;  // Whether each slab is one call of a lookup loop.
+  // Whether one narrow row is copied with no loop, such as a size from a shape.
+  bool one_row = false;
 };
 
 inline std::string ToString(const TinyGather& /*plan*/) {
   return "tiny, plain stores, 1 task";
 }
 
-// The whole plan, if there are few enough rows, they are plain and contiguous,
-// and the indices are a contiguous array of int64 or int32. The arguments have
-// not been checked: for bad ones there is no plan.
+// Returns a plan if the rows are few, plain and contiguous, and the indices are
+// a contiguous array of int64 or int32. The arguments need not have been
+// checked: invalid arguments give nullopt.
 [[gnu::always_inline]] inline std::optional<TinyGather> PlanTinyGather(
     const Tuning& tuning, const TensorView& data, const TensorView& indices,
     int64_t axis, const GatherOptions& options) {
@@ -95,7 +97,8 @@ inline std::string ToString(const TinyGather& /*plan*/) {
   return plan;
 }
 
-// Whether `out` is right for that Gather. It builds no shape to compare with.
+// Whether `out` is a valid output for the planned Gather. Compares the
+// dimensions without building a TensorShape.
 [[gnu::always_inline]] inline bool FitsTinyGather(const TinyGather& plan,
                                                   const TensorView& data,
                                                   const TensorView& indices,
@@ -117,7 +120,7 @@ inline std::string ToString(const TinyGather& /*plan*/) {
   return true;
 }
 
-// The shape of its output.
+// Returns the shape of the planned Gather's output.
 TensorShape ShapeOfTinyGather(const TinyGather& plan, const TensorView& data,
                               absl::Span<const int64_t> index_dims);
 

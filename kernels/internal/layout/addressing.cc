@@ -32,9 +32,9 @@ void DescribeData(const TensorView& data, const Strides& strides,
   rows.data_is_contiguous = data.is_contiguous();
 }
 
-// With one pick, a line of slabs is just a longer row. That is simpler to copy
-// if it is contiguous, as a column of a transposed matrix is, or if it has
-// single elements that are too far apart to share a vector.
+// With one pick, a line of slabs can be treated as one longer row. That row is
+// simpler to copy if it is contiguous, as a column of a transposed matrix is,
+// or if its elements are too far apart to share a vector.
 void JoinSlabsOfOneRow(Addressing& rows) {
   constexpr int64_t kVectorBytes = 16;
   const auto [slabs, stride] = rows.slabs.line();

@@ -36,8 +36,8 @@ struct Addressing {
   // slab, or where picks have bases, what one batch or line of them can reach.
   int64_t table_bytes = 0;
   int64_t picks_per_table = 0;
-  // The bytes from one table to the next, if they come in order with short
-  // gaps.
+  // The bytes from one table to the next if the tables lie in order with short
+  // gaps, and otherwise 0.
   int64_t table_stride = 0;
   bool table_is_contiguous = false;
   bool table_is_empty = false;  // Then every pick takes the fill value.
@@ -63,8 +63,8 @@ struct IndexLayout {
   StridedLayout values;      // Where each index is, in the order of use.
   StridedLayout bases = {};  // One for each pick, unless they are all 0.
 
-  // `values` may visit each `batch_values` indices `repeats` times over, and
-  // may leave out all but the first of every `broadcast`.
+  // `values` may visit each group of `batch_values` indices `repeats` times,
+  // and may list only the first of every `broadcast` indices.
   int64_t batch_values = 1;
   int64_t repeats = 1;
   int64_t broadcast = 1;
@@ -88,7 +88,8 @@ struct IndexedRows {
 IndexedRows DescribeGather(const TensorView& data, const TensorView& indices,
                            size_t axis, size_t batch_dims);
 
-// The same, but rows of contiguous data stay contiguous.
+// Like DescribeGather, but never joins slabs into a strided row, so the rows of
+// contiguous data stay contiguous.
 IndexedRows DescribeScatter(const TensorView& data, const TensorView& indices,
                             size_t axis);
 

@@ -15,14 +15,15 @@ inline absl::Status CheckInput(const char* name, const TensorView& view) {
   return WithErrorPrefix(name, view.Validate());
 }
 
-// Also checks that it has integers of 8 to 64 bits.
+// Checks that `view` is valid and holds integers of 8 to 64 bits.
 absl::Status CheckIntegers(const char* name, const TensorView& view);
 
-// Also checks that the indices are integers of 8 to 64 bits.
+// Checks that both views are valid, and that the indices are integers of 8 to
+// 64 bits.
 absl::Status CheckDataAndIndices(const TensorView& data,
                                  const TensorView& indices);
 
-// Also checks that `view` has the type of `data`, which is valid.
+// Checks that `view` is valid and has the type of `data`, which must be valid.
 absl::Status CheckLikeData(const char* name, const TensorView& view,
                            const TensorView& data);
 

@@ -27,7 +27,7 @@ inline bool IsLaneWidth(int64_t bytes) {
   return bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
 }
 
-// Of a power of two. Tables of loops are indexed by it.
+// `bytes` must be a power of two. The result indexes tables of loops.
 inline int Log2(int64_t bytes) {
   return absl::countr_zero(static_cast<uint64_t>(bytes));
 }

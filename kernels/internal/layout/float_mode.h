@@ -11,9 +11,10 @@
 
 namespace pluck::internal {
 
-// While it lives, this thread rounds to the nearest, keeps denormals and traps
-// on nothing. Each task that does arithmetic on floats has one. fegetenv would
-// do, but takes longer than a small call.
+// While this object lives, the thread rounds to nearest, keeps denormals and
+// traps on nothing. Each task that does arithmetic on floats holds one. It sets
+// the control register directly where it can, because fegetenv takes longer
+// than a small call.
 class DefaultFloatMode {
  public:
   DefaultFloatMode(const DefaultFloatMode&) = delete;
@@ -31,7 +32,7 @@ class DefaultFloatMode {
 #ifdef __x86_64__
   using Mode = uint32_t;
   static constexpr Mode kDefault = 0x1F80;
-  static constexpr Mode kFlags = 0x3F;  // They record what happened.
+  static constexpr Mode kFlags = 0x3F;  // Exception flags, not modes.
   static Mode Get() { return __builtin_ia32_stmxcsr(); }
   static void Set(Mode mode) { __builtin_ia32_ldmxcsr(mode); }
 #else

@@ -27,7 +27,7 @@ class OffsetPattern {
   // The pattern has at most `room` offsets. The layout must outlive this.
   explicit OffsetPattern(const StridedLayout& layout, int64_t room = kCapacity);
 
-  // kSpill bytes after them can be read.
+  // kSpill bytes past the last offset may be read.
   const int64_t* offsets() const { return offsets_; }
   int64_t size() const { return size_; }
 

@@ -33,7 +33,7 @@ RowLoop ChooseRowLoop(const Tuning& tuning, int64_t row_bytes,
                ? RowLoop::kMemcpy
                : RowLoop::kWide;
   }
-  // By the largest power of two in the size: the size itself, or one above it.
+  // Indexed by [floor(log2(row_bytes))][row_bytes is not a power of two].
   static constexpr RowLoop kNarrow[][2] = {
       {RowLoop::k1, RowLoop::k1},       {RowLoop::k2, RowLoop::k3},
       {RowLoop::k4, RowLoop::k5To7},    {RowLoop::k8, RowLoop::k9To15},

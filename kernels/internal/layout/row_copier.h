@@ -24,7 +24,7 @@ inline constexpr const char* kRowLoopNames[] = {
     "rows by memcpy"};
 static_assert(std::size(kRowLoopNames) == kRowLoops);
 
-// Wider rows than this are never staged: they hold enough whole cache lines to
+// Rows wider than this are never staged: they hold enough whole cache lines to
 // be streamed at any alignment.
 inline constexpr int64_t kMaxStagedRowBytes = 512;
 

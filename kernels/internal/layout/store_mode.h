@@ -40,8 +40,9 @@ inline StoreMode ChooseStoreMode(const Tuning& tuning, int64_t out_bytes,
 // stack.
 inline constexpr int64_t kStageBytes = 8192;
 
-// Every task that writes an output has one. Streaming stores are not ordered
-// with others, so each thread must flush its own before its task ends.
+// Every task that writes an output holds a StoreScope. Streaming stores are not
+// ordered with other stores, so each thread must flush its own before its task
+// ends.
 class StoreScope {
  public:
   StoreScope(const CopyLoops& loops, StoreMode mode)

@@ -46,14 +46,16 @@ class StridedLayout {
     Push(view.shape(), Strides(view), 0, view.shape().NumDimensions());
   }
 
-  // The same elements in the order of memory, with no broadcast dimension.
+  // The layout of a view's elements in memory order, without its broadcast
+  // dimensions.
   static StridedLayout InMemoryOrder(const TensorView& view);
 
-  // Turns every negative stride round, and returns the offset of what is then
-  // the first position.
+  // Reverses every dimension that has a negative stride, and returns the offset
+  // of the new first position.
   int64_t MakeAscending();
 
-  // For each element in row-major order, its position in that other order.
+  // Maps each element's row-major position to its position in
+  // InMemoryOrder(view).
   static StridedLayout PositionsInMemory(const TensorView& view);
 
   // These copy only the dimensions in use.
@@ -138,7 +140,8 @@ class StridedLayout {
  private:
   size_t rank_ = 1;
   int64_t size_ = 1;
-  // Each has a size of 2 or more, so no product that fits needs more of them.
+  // Each dimension has a size of 2 or more, so a total size that fits in int64
+  // needs at most 63 dimensions.
   Dim dims_[kMaxRank];
   static_assert(kMaxRank >= 63);
 };

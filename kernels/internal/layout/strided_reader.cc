@@ -87,7 +87,8 @@ void StridedReader::ReadPieces(const uint8_t* source, int64_t first,
   const auto copy_part = [&](int64_t skipped, int64_t elements) {
     const int64_t offset = pieces_.Offset(piece) + skipped * element_stride_;
     const auto bytes = static_cast<size_t>(elements * width_);
-    // A line loop takes lines of any length, and a row loop only its own.
+    // A line loop copies lines of any length, but a row loop copies only its
+    // own size of row, so a part of a contiguous piece needs CopyBytes.
     element_stride_ == width_
         ? copier_.CopyBytes(source + offset, bytes, out)
         : copier_.CopyRows({source, &offset, 1, bytes, out});

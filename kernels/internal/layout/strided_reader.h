@@ -30,7 +30,7 @@ static_assert(std::size(kLineLoopNames) == kLineLoops);
 struct ReadPlan {
   int64_t piece_elements = 1;
   RowLoop loop = RowLoop::k1;  // Copies the pieces, if they are contiguous.
-  std::optional<LineLoop> line_loop;  // Copies them if they are not.
+  std::optional<LineLoop> line_loop;  // Copies pieces that are strided.
   // Each piece is an element, and lines are so long that a run of the pattern
   // never leaves one.
   bool evenly_spaced = false;
@@ -47,8 +47,9 @@ struct ReadPlan {
 ReadPlan PlanRead(const StridedLayout& elements, int64_t width,
                   const Tuning& tuning);
 
-// The dimension in which at least a tile's side of elements are contiguous, if
-// there is one and the elements have a size that can be transposed.
+// Returns the dimension that has at least kTileSideBytes of contiguous
+// elements. Returns nullopt if there is none, or if elements of this width
+// cannot be transposed.
 std::optional<uint8_t> ContiguousDim(const StridedLayout& layout,
                                      int64_t width);
 

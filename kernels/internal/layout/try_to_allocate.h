@@ -1,4 +1,5 @@
-// For the characters of strings, which come from operator new.
+// Catches a failure to allocate the characters of strings, which come from
+// operator new.
 
 #ifndef PLUCK_KERNELS_INTERNAL_LAYOUT_TRY_TO_ALLOCATE_H_
 #define PLUCK_KERNELS_INTERNAL_LAYOUT_TRY_TO_ALLOCATE_H_
@@ -9,8 +10,9 @@
 
 namespace pluck::internal {
 
-// Whether work() had enough memory. Without exceptions, the host's policy for a
-// failed `new` applies.
+// Runs work(), and returns false if it throws std::bad_alloc. Under
+// -fno-exceptions, a failed `new` does whatever the host has set, such as
+// abort.
 template <typename Work>
 bool TryToAllocate(const Work& work) {
 #ifdef ABSL_HAVE_EXCEPTIONS

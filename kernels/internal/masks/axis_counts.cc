@@ -11,11 +11,12 @@ namespace pluck::internal {
 
 namespace {
 
-// So many counts at a time are made on the stack.
+// Counts are accumulated on the stack, this many at a time.
 constexpr int64_t kColumnsAtATime = kMostCountedColumns;
 
-// The loop takes as long over a short row as over a word. So many short rows
-// that follow each other are counted as a few long ones, and then folded.
+// The loop takes as long for a short row as for a whole word. If there are many
+// short, adjacent rows, they are counted as a few long rows, whose totals are
+// then folded together.
 void CountColumns(const BitLoops& loops, const BitMatrix& bits,
                   int64_t* totals) {
   constexpr int64_t kFewestRowsToFold = 256;

@@ -24,8 +24,10 @@ struct CountLayout {
 };
 
 enum class CountOrder : uint8_t {
-  kRows,     // The last dimension is summed, so a count has runs of bits.
-  kColumns,  // It is kept, so neighbouring bits go to neighbouring counts.
+  // The last dimension is summed, so a count has runs of bits.
+  kRows,
+  // The last dimension is kept, so adjacent bits go to adjacent counts.
+  kColumns,
 };
 
 struct CountPlan {

@@ -17,10 +17,10 @@ namespace pluck::internal {
 
 // Plain data, over memory that it does not own.
 struct Bitmap {
-  int64_t size = 0;  // In bits. Those after it in the last word are zero.
+  int64_t size = 0;  // In bits. The unused bits of the last word are zero.
   int64_t chunk_words = 1;
   int64_t chunks = 0;
-  uint64_t* words = nullptr;  // One more may be read.
+  uint64_t* words = nullptr;  // One word past the end may be read.
   // For each chunk, and for the end, the hits in all earlier chunks.
   int64_t* hits_before = nullptr;
 

@@ -40,7 +40,7 @@ void BitmapPicks::ResolveInChunk(int64_t chunk, int64_t skip, int64_t count,
   Decode(loops_, plan_, bitmap_, chunk, word, end - word, decoded);
   const uint16_t* const positions = decoded + skip;
 
-  // Only a hit in another line than the last needs a division.
+  // Only the first hit in each line needs a division.
   const auto [line, stride] = candidates_.line();
   for (int64_t i = 0; i < count;) {
     const int64_t position = word * 64 + positions[i];

@@ -24,7 +24,7 @@ class BitmapPicks final : public Picks {
         bitmap_(bitmap),
         candidates_(candidates) {}
 
-  // No hit is bad.
+  // Never fails, since a bitmap has no bad index.
   std::optional<BadIndex> Resolve(int64_t first, int64_t count,
                                   Block& block) const override;
 

@@ -26,8 +26,8 @@ inline constexpr const char* kCoordinateOrderNames[] = {
     "few positions", "positions", "coordinates by dimension",
     "coordinates by hit"};
 
-// Coordinates are worked out in 16 bits. One that is below this, plus a
-// position within a chunk, fits in the 15 that division needs.
+// Coordinates are computed in 16 bits. A coordinate below kShortDim, plus a
+// position within a chunk, fits in the 15 bits that DecodeLoops::divide allows.
 inline constexpr int64_t kShortDim = kMaxChunkWords * 64;
 static_assert(kShortDim + kMaxChunkWords * 64 <= 1 << 15);
 
@@ -38,9 +38,9 @@ struct CoordinatePlan {
   int64_t capacity = 0;  // The hits that the output has room for.
   int64_t hits = 0;      // Those that are written; the rest is filled.
 
-  // A dimension longer than kShortDim is never divided by: lists of hits are
-  // cut wherever it starts again, which is every so many elements. 0 if there
-  // is no such dimension after the first.
+  // The writer never divides by a dimension longer than kShortDim. Instead it
+  // cuts the lists of hits wherever that dimension starts again, which is every
+  // `cut_every` elements. 0 if no dimension after the first is that long.
   int64_t cut_every = 0;
 
   DecodePlan decode;

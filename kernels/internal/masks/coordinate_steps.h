@@ -24,7 +24,7 @@ absl::Status CheckCoordinates(const TensorShape& x,
 TensorShape CoordinatesShape(const TensorShape& x, int64_t hits,
                              const NonZeroOptions& options);
 
-// Writes the coordinates of the bitmap's hits, likewise.
+// Writes the coordinates of the bitmap's hits. The options have been checked.
 absl::Status WriteCoordinates(Call& call, const Bitmap& bitmap,
                               const TensorShape& x,
                               const NonZeroOptions& options, Output& output);

@@ -11,8 +11,7 @@
 namespace pluck::internal {
 namespace {
 
-// Hits are listed this many at a time, so that the lists stay in the first
-// cache.
+// Hits are listed this many at a time, so that the lists stay in the L1 cache.
 constexpr int64_t kBatch = 4096;
 
 // kSpill, counted in 16-bit numbers.
@@ -26,7 +25,7 @@ static_assert(kListAlignment <= kSpare);
 
 constexpr uint16_t kZeros[kBatch + kSpare] = {};
 
-// Tasks share one.
+// Writes the coordinates of a bitmap's hits. All tasks share one writer.
 class CoordinateWriter {
  public:
   CoordinateWriter(const DecodeLoops& loops, const CoordinatePlan& plan,
@@ -69,8 +68,9 @@ class CoordinateWriter {
   }
 
  private:
-  // The hits from number `hit` on are at base + positions[i]. Cuts them into
-  // batches: where a long dimension starts again, and so that tuples fit.
+  // Writes the hits from number `hit` on, which are at base + positions[i]. A
+  // batch ends where a long dimension starts again, or where its tuples would
+  // exceed kBatch coordinates.
   void WritePositions(int64_t base, const uint16_t* positions, int64_t count,
                       int64_t hit) const {
     if (plan_.order == CoordinateOrder::kPositions) {
@@ -112,8 +112,8 @@ class CoordinateWriter {
     const uint16_t* lists[kMaxRank];
     int64_t constants[kMaxRank];
     uint16_t* unused = remainders;
-    // Along this dimension, hit i is steps[i] - origin from the first, and the
-    // last is `span` from it.
+    // Along the current dimension, hit i is steps[i] - origin past the first
+    // hit, and the last hit is `span` past the first.
     const uint16_t* steps = positions;
     int64_t origin = positions[0];
     int64_t span = positions[count - 1] - origin;

@@ -6,10 +6,10 @@
 namespace pluck::internal {
 namespace {
 
-// A decoder does a fixed amount of work for each word, and branches only for a
-// word with more hits than that covers. These are the mean hits a word, in
-// quarters, up to which such words are too rare to cost more than the next
-// decoder's extra work.
+// A decoder does a fixed amount of work for each word, and branches only if a
+// word has more hits than that work covers. Each constant is a mean number of
+// hits per word, times 4. Up to that density, the branches cost less than the
+// next decoder's extra work.
 constexpr int64_t kQuartersForTwoBits = 5;
 constexpr int64_t kQuartersForFourBits = 10;
 constexpr int64_t kQuartersForHalfAVector = 88;

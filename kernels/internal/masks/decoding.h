@@ -1,8 +1,8 @@
 // Lists the hits in some words of a bitmap, as 16-bit positions.
 //
 // Density varies within a mask, so the plan is a rule that names a decoder for
-// each part. Empty words are skipped, and only the others count: a mask of long
-// runs is dense, however few they are.
+// each part. Density is measured over the non-empty words only, since empty
+// words are skipped: a mask of a few long runs counts as dense.
 
 #ifndef PLUCK_KERNELS_INTERNAL_MASKS_DECODING_H_
 #define PLUCK_KERNELS_INTERNAL_MASKS_DECODING_H_
@@ -34,7 +34,7 @@ inline Compression CompressionOf(int64_t target) {
   return GetDecodeLoops(target).compression;
 }
 
-// `available` is the target's.
+// `available` is the compress instruction that the target has.
 inline DecodePlan PlanDecoding(const Tuning& tuning, Compression available) {
   return {tuning.compress_decoder != 0 ? available : Compression::kNone,
           tuning.sparse_word_bits};

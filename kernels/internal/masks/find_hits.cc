@@ -45,8 +45,8 @@ void ScanInOrder(Call& call, const TensorView& x, const HitRule& rule,
   TransposeBits(call.context, plan, positions, in_memory.bitmap(), bitmap);
 }
 
-// Order does not matter to a count: memory's own is the fastest, and a
-// broadcast dimension only multiplies.
+// Order does not matter to a count, so the input is read in memory order, which
+// is fastest. A broadcast dimension only multiplies the count.
 int64_t CountInPlace(Call& call, const TensorView& x, const HitRule& rule) {
   StridedLayout elements =
       x.is_contiguous() ? StridedLayout(x) : StridedLayout::InMemoryOrder(x);
@@ -58,9 +58,9 @@ int64_t CountInPlace(Call& call, const TensorView& x, const HitRule& rule) {
          (x.size() / elements.size());
 }
 
-// A count reads each element once, however often it is broadcast. So for an
-// input that is mostly repeats it costs next to nothing, and can spare the
-// scan.
+// Whether a heavily broadcast input has no hits, in which case the scan can be
+// skipped. Finding out is cheap, because a count reads each stored element only
+// once.
 [[gnu::noinline]] bool RepeatsOnlyMisses(Call& call, const TensorView& x,
                                          const HitRule& rule) {
   constexpr int64_t kManyRepeats = 64;

@@ -34,7 +34,7 @@ class MaskHits {
   absl::Status Find(Call& call, const char* name, const Mask& mask,
                     ScanScratch scratch = ScanScratch::kTwoBits);
 
-  // It may end before the mask does, if no hit is left out.
+  // The bitmap may be shorter than the mask, but it holds every hit.
   const Bitmap& bitmap() const { return *bitmap_; }
   const TensorShape& shape() const { return *shape_; }
 
@@ -44,7 +44,7 @@ class MaskHits {
   const TensorShape* shape_ = nullptr;
 };
 
-// For the next two, the mask is a view, which they check.
+// For CountHits and KeepHits, the mask must be a view. They check the view.
 
 absl::StatusOr<int64_t> CountHits(Call& call, const Mask& x);
 

@@ -11,8 +11,8 @@ namespace pluck::internal {
 
 namespace {
 
-// write(first, words) sets the words of one chunk, and returns their set bits.
-// What it leaves beyond the bitmap's last bit is cleared.
+// write(first, words) sets the words of one chunk, and returns the number of
+// set bits. Any bits that it sets past the end of the bitmap are cleared.
 void WriteChunks(const Context& context, const Bitmap& out,
                  absl::FunctionRef<int64_t(int64_t, int64_t)> write) {
   constexpr double kTrafficPerWord = 3 * sizeof(uint64_t);

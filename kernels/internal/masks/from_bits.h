@@ -17,7 +17,7 @@ namespace pluck::internal {
 void CopyBits(const Context& context, const uint8_t* bytes, int64_t offset,
               const Bitmap& out);
 
-// An input has as many bits as `out`, or no hit.
+// Each input either has as many bits as `out`, or has no hits.
 void CombineBits(const Context& context, BitOperation operation,
                  const Bitmap& a, const Bitmap& b, const Bitmap& out);
 

@@ -46,8 +46,8 @@ absl::StatusOr<HitRule> MakeHitRule(const char* name, MLDataType type,
   HitRule rule;
   if (comparison != nullptr) {
     PLUCK_ASSIGN_OR_RETURN(rule.test, KeyRange(type, *comparison));
-    // Their NaN has the key that -0 has in other floats, so it can only be in a
-    // range that reaches the negative numbers.
+    // In the fnuz types, NaN has the key that -0 has in other floats. So NaN
+    // needs excluding only from a range that reaches the negative numbers.
     const bool is_fnuz = element == ElementType::kFloat8E4M3FNUZ ||
                          element == ElementType::kFloat8E5M2FNUZ;
     const bool flips = rule.test.flip != 0;
@@ -59,7 +59,8 @@ absl::StatusOr<HitRule> MakeHitRule(const char* name, MLDataType type,
     return Invalid(name, ": ", DataType::ToString(type),
                    " has no zero to test for");
   } else if (element != ElementType::kString) {
-    // No e8m0 is zero: every one fails to have a bit of the empty mask.
+    // An e8m0 is never zero, so its test is an inverted empty mask, which every
+    // element passes.
     rule.test.invert = element == ElementType::kFloat8E8M0;
     rule.test.mask = rule.test.invert ? 0 : NonZeroBits(type);
     const bool any_bit = bits >= 8 && bits <= 64 &&

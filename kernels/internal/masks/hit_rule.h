@@ -31,8 +31,8 @@ struct HitRule {
   BitTest test;
 };
 
-// The rule for `comparison`, or if that is null for being non-zero. An error if
-// the type has no such test; `name` is what it calls the input.
+// Returns the rule for `comparison`, or the non-zero rule if `comparison` is
+// null. Fails if the type has no such test. Errors call the input `name`.
 absl::StatusOr<HitRule> MakeHitRule(const char* name, MLDataType type,
                                     const Comparison* comparison);
 

@@ -29,8 +29,8 @@ using Key = absl::int128;
 constexpr int64_t kInfinityBits = int64_t{0x7FF} << 52;  // Of a double.
 
 // The numbers of a type in order. A key is an integer's value, or for a float
-// its magnitude bits, complemented if it is negative. NaNs are outside
-// [least, most], but for the one that the fnuz types have in place of -0.
+// its magnitude bits, complemented if it is negative. NaNs are outside [least,
+// most], except in the fnuz types, whose NaN has the key of -0.
 struct Order {
   enum Kind { kInteger, kBool, kFloat, kFloatNoNegativeZero, kExponent };
 
@@ -109,8 +109,9 @@ int64_t DoubleMagnitude(const Order& order, int64_t bits) {
          (exponent - order.bias - order.mantissa_bits) * (int64_t{1} << 52);
 }
 
-// An integer that sorts as the key's number does, on a scale that types share:
-// the integers themselves if `exact`, and otherwise the doubles.
+// Maps a key to its place: an integer that sorts as the key's number does, on a
+// scale that all types share. If `exact`, the place is the integer itself.
+// Otherwise it is the ordered bits of the number as a double.
 Key Place(const Order& order, Key key, bool exact) {
   if (order.kind == Order::kBool) key = key != 0 ? 1 : 0;
   if (exact) return key;
@@ -193,7 +194,8 @@ Keys KeysFor(const Order& order, CompareOp op,
           greater ? order.most + 1 : first(op != CompareOp::kLess)};
 }
 
-// Likewise for a whole comparison. Being NaN is being equal to no number.
+// The keys that pass a whole comparison, or for kNotEqual those that fail.
+// IsNaN is a kNotEqual whose range holds every number.
 Keys KeysFor(const Order& order, const ComparisonParts& parts) {
   using Kind = ComparisonParts::Kind;
   if (parts.kind == Kind::kIsNaN) return {order.least, order.most + 1};
@@ -220,12 +222,13 @@ absl::StatusOr<BitTest> KeyRange(MLDataType type,
   BitTest test;
   test.invert = parts.op == CompareOp::kNotEqual;
   if (begin >= end) {
-    test.span = ~uint64_t{0};  // Nothing is the opposite of everything.
+    // A span cannot be empty, so the test is the full range, inverted.
+    test.span = ~uint64_t{0};
     test.invert = !test.invert;
     return test;
   }
-  // Flipping leaves a negative key negative, so a range of positive keys needs
-  // none.
+  // Flipping leaves a negative key negative, so a range with no negative keys
+  // needs no flip.
   if (order->has_sign_bit() && begin < 0)
     test.flip = (uint64_t{1} << (type->BitWidth() - 1)) - 1;
   test.least = absl::Int128Low64(begin);

@@ -53,7 +53,8 @@ ScanLoops::Scan LoopOf(int64_t target, const ScanPlan& plan) {
              : nullptr;
 }
 
-// Turns any range of words' worth of elements into bits. Tasks share one.
+// Tests the elements for any range of a bitmap's words. All tasks share one
+// scanner.
 class Scanner {
  public:
   Scanner(int64_t target, const ScanPlan& plan, const TensorView& x,

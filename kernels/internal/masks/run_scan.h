@@ -18,7 +18,7 @@ namespace pluck::internal {
 void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
              const StridedLayout& elements, const Bitmap& bitmap);
 
-// The same for the plan of a small scan.
+// Like RunScan, for an input that passes IsSmallScan.
 void RunSmallScan(int64_t target, const ScanPlan& plan, const TensorView& x,
                   const Bitmap& bitmap);
 

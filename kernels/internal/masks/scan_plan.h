@@ -30,14 +30,15 @@ struct ScanPlan {
   HitRule rule;
   ReadPlan read = {};  // For kCopied.
   int64_t prefetch_bytes = 0;
-  // If the input is scanned in the order of memory, and its bits then
-  // transposed: the dimension along which they were scanned.
+  // Set if the input is scanned in memory order and its bits are then
+  // transposed. It is the dimension along which the bits were scanned.
   std::optional<uint8_t> transposed_dim = std::nullopt;
   int64_t tasks = 1;
 };
 
-// Whether the plan can only be ScanPlan{kInPlace, rule}, with one task and
-// nothing prefetched. Such a call is too short to work that out from a layout.
+// Whether the plan can only be ScanPlan{kInPlace, rule}, with one task and no
+// prefetching. Such a call is so short that it should skip PlanScan and its
+// layout.
 inline bool IsSmallScan(const TensorView& x, const HitRule& rule,
                         const Tuning& tuning) {
   return x.is_contiguous() && rule.loop &&

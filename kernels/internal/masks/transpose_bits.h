@@ -1,4 +1,4 @@
-// Puts the bits of a scan in the order of memory into row-major order.
+// Reorders the bits of a scan from memory order to row-major order.
 //
 // A transposed input is scanned where it lies, at full speed, and only its bits
 // are then transposed, 64 by 64 at a time.

@@ -19,7 +19,7 @@ class FirstBadIndex {
     if (!first_ || bad->position < first_->position) first_ = bad;
   }
 
-  // Once the tasks are done.
+  // Call this only after all tasks have finished.
   const std::optional<BadIndex>& get() const { return first_; }
 
  private:

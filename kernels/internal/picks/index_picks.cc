@@ -171,8 +171,9 @@ bool IndexPicks::MarkPadding(const uint8_t* values, int64_t count,
   return outside == 0 || mode_ == IndexMode::kFill;
 }
 
-// The slow path: what does not fill a vector, blocks with a bad index or one
-// that wraps several times, and axes too long for 32-bit multiplication.
+// The scalar path. It handles the indices after the last whole vector, blocks
+// with a bad index or an index that wraps several times, and axes too long for
+// 32-bit multiplication.
 template <typename T>
 std::optional<BadIndex> IndexPicks::ResolveEach(const uint8_t* values,
                                                 int64_t first, int64_t count,
@@ -263,7 +264,8 @@ bool IndexPicks::LooksSorted(int64_t run) const {
                   values() + (first + (stretch - 1) * i / kSteps) * width_,
                   width_);
     }
-    // The hardware follows up to about a cache line for each pick.
+    // The hardware prefetcher keeps up with steps of about one cache line per
+    // pick.
     if (!std::is_sorted(samples, samples + kSteps + 1) ||
         samples[kSteps] - samples[0] >
             static_cast<uint64_t>(stretch * kCacheLine / axes_[0].stride)) {
@@ -307,8 +309,8 @@ absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
       (rule.mode != IndexMode::kError &&
        data.shape().SizeHelper(first_axis, first_axis + depth) != 0);
   if (indices.size() == 0 || takes_any_index) return absl::OkStatus();
-  // The first of a broadcast dimension stands for all. A bad index is then
-  // found at the same coordinates, however long the dimension is.
+  // Only the first position of a broadcast dimension is checked. A bad index is
+  // still reported at the same coordinates, however long the dimension is.
   const auto dims = indices.shape().GetDims();
   const Strides strides(indices);
   PLUCK_STACK_ARRAY(int64_t, kept, dims.size());
@@ -328,8 +330,9 @@ absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
   ForEachRange(context, CountTasks(Resources(context), traffic, total), total,
                1, [&](int64_t begin, int64_t end) {
                  PLUCK_BLOCK(block, std::min(kMaxBlockRows, end - begin));
-                 // From the last part to the first, which the cache then still
-                 // holds when a scatter reads them again.
+                 // Parts are checked from last to first, so that the first
+                 // indices are still in the cache when a scatter reads them
+                 // again.
                  constexpr int64_t kPart = 64 * kMaxBlockRows;
                  for (; begin < end; end -= kPart) {
                    std::optional<BadIndex> bad;

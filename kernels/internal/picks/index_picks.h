@@ -28,7 +28,8 @@ class IndexPicks final : public Picks {
                                   Block& block) const override;
   PrefetchRange MemoryOf(int64_t first, int64_t count) const override;
 
-  // Reading a `sample` of the indices is wasted on data that the cache holds.
+  // If `sample`, reads a few indices to guess whether they are sorted. The
+  // guess is of no use for data that fits in the cache.
   PickTraits Traits(bool sample = true) const;
 
   // For direct lookups, which read the indices themselves.
@@ -74,13 +75,14 @@ class IndexPicks final : public Picks {
   const int64_t width_;
   const IndexMode mode_;
   const bool marks_;
-  std::optional<int64_t> padding_;  // Unless the indices' type cannot hold it.
+  // Unset if the type of the indices cannot hold the padding index.
+  std::optional<int64_t> padding_;
   bool is_signed_ = false;
   IndexLoops::Resolve vector_loop_ = nullptr;  // Null if none suits.
   decltype(&IndexPicks::ResolveValues) scalar_loop_ = nullptr;
   // For indices that are strided or misaligned.
   std::optional<StridedReader> reader_;
-  // Unless every base is 0.
+  // Unset if every base is 0.
   std::optional<OffsetPattern> bases_;
   IndexedAxis axes_[kMaxRank];
 };
@@ -90,8 +92,8 @@ class IndexPicks final : public Picks {
 absl::Status IndexError(const TensorView& data, const TensorView& indices,
                         size_t axis, const BadIndex& bad);
 
-// The same for a bad index that picks of this layout met, or OK if there is
-// none.
+// Returns the IndexError for a bad index that was met by picks with this
+// layout, or OK if there is none.
 absl::Status IndexStatus(const TensorView& data, const TensorView& indices,
                          const IndexLayout& layout,
                          const std::optional<BadIndex>& bad);

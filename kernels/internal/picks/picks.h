@@ -17,8 +17,8 @@
 
 namespace pluck::internal {
 
-// Some picks, on a task's stack. Once here they cannot change, whatever another
-// thread does to the indices.
+// A block of resolved picks, on a task's stack. The offsets stay valid even if
+// another thread changes the indices.
 struct Block {
   // The picks that are copied, and those after them that are only prefetched.
   static constexpr int64_t kMostPicks = kMaxBlockRows + kMaxPrefetchRows;
@@ -58,7 +58,7 @@ struct BadIndex {
   absl::int128 value;
 };
 
-// Tasks share one.
+// A source of picks. All tasks share one object.
 class Picks {
  public:
   virtual ~Picks() = default;
@@ -80,18 +80,19 @@ struct PickTraits {
   // kFill wherever picks may be marked.
   IndexMode mode = IndexMode::kError;
 
-  // Where the picks are simply an aligned array of indices: the bytes in an
-  // index, the stride of the rows, and how many picks in a row have the same
-  // base, if they have. Otherwise all are 0.
+  // These describe picks that are an aligned array of single indices, and are
+  // otherwise 0. They give the bytes in an index, the stride of the rows, and
+  // the length of each run of picks that share a base (0 if there are no runs).
   int64_t direct_index_bytes = 0;
   int64_t direct_stride = 0;
   int64_t direct_run = 0;
   bool direct_is_signed = false;
-  // Only the indices of each such run lie next to each other.
+  // Whether the indices are contiguous only within each run.
   bool direct_by_runs = false;
 
-  // Whether samples of such indices rise, and so slowly that the hardware will
-  // follow them. It is only a guess: each is checked when it is used.
+  // Whether samples of the indices rise slowly enough for the hardware
+  // prefetcher to follow. This is only a guess, so each index is still checked
+  // when it is used.
   bool sorted = false;
 };
 

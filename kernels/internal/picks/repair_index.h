@@ -1,4 +1,4 @@
-// What the modes that take any index make of one that is outside its axis.
+// Clips or wraps an index that is outside its axis.
 
 #ifndef PLUCK_KERNELS_INTERNAL_PICKS_REPAIR_INDEX_H_
 #define PLUCK_KERNELS_INTERNAL_PICKS_REPAIR_INDEX_H_
@@ -18,7 +18,8 @@ int64_t RepairIndex(T value, int64_t size, IndexMode mode) {
     return static_cast<int64_t>(
         std::min<uint64_t>(std::max<T>(value, 0), size - 1));
   }
-  // Most are just past the end, and a division takes as long as copying dozens.
+  // Most such indices are just past the end. A subtraction avoids a division,
+  // which takes as long as copying dozens of elements.
   if (static_cast<uint64_t>(value) / 2 < static_cast<uint64_t>(size)) {
     return static_cast<int64_t>(value) - size;
   }

@@ -24,7 +24,7 @@ struct RowBatch {
   const uint64_t* fills = nullptr;
 };
 
-// Tasks share one. They write ranges of the output that have no byte in common.
+// All tasks share one sink, and write disjoint bytes of the output.
 class Sink {
  public:
   virtual ~Sink() = default;

@@ -57,7 +57,8 @@ std::optional<BadIndex> Traverser::BySlabGroups(const Region& region) const {
   PLUCK_BLOCK(group, size + plan_.prefetch_rows);
   GetIndexLoops(target_).add_all_pairs(slabs.offsets(), slabs.size(),
                                        block.offsets, picks, group.offsets);
-  // Past the group these are a guess that is only prefetched, and may wrap.
+  // The offsets past the group are guesses, which are only prefetched. Their
+  // sums may wrap.
   for (int64_t i = 0; i < plan_.prefetch_rows; ++i) {
     group.offsets[size + i] = static_cast<int64_t>(
         static_cast<uint64_t>(group.offsets[i]) + slabs.advance());

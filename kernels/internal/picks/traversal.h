@@ -47,7 +47,8 @@ std::optional<BadIndex> ForEachRegion(const Addressing& rows, int64_t begin,
   return std::nullopt;
 }
 
-// Tasks share one. Each method stops at the first bad index, and returns it.
+// All tasks share one traverser. Each method stops at the first bad index, and
+// returns it.
 class Traverser {
  public:
   // `data` is only prefetched from.

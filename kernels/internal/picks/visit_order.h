@@ -14,8 +14,8 @@ namespace pluck::internal {
 struct VisitOrder {
   bool fills = false;  // Whether picks may be marked: see Block::fills.
 
-  // How far ahead picked rows are prefetched, and whole tables in order. 0 is
-  // not at all.
+  // How far ahead to prefetch picked rows, and how far ahead to prefetch whole
+  // tables in order. 0 turns that prefetch off.
   int64_t prefetch_rows = 0;
   int64_t prefetch_table_bytes = 0;
 

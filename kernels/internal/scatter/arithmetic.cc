@@ -60,7 +60,7 @@ std::optional<Arithmetic> ArithmeticOf(MLDataType type, Reduction reduction) {
 std::optional<Arithmetic> ArithmeticOfTimes(Reduction reduction) {
   std::optional<Arithmetic> arithmetic =
       ArithmeticOf(DataType::GetType<int64_t>(), reduction);
-  // NaT wins a minimum of plain integers too.
+  // NaT is the lowest int64, so the plain integer minimum already handles it.
   if (arithmetic && reduction != Reduction::kNone &&
       reduction != Reduction::kMin) {
     arithmetic->lane = Lane::kTime;

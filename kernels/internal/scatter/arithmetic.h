@@ -19,14 +19,14 @@ struct Arithmetic {
   int64_t lane_bytes = 1;
 };
 
-// Nothing if the reduction is not known, or the type lacks it. Any type can be
-// assigned.
+// Returns nullopt if the reduction is unknown, or the type does not support it.
+// Any type can be assigned.
 std::optional<Arithmetic> ArithmeticOf(MLDataType type, Reduction reduction);
 
 // For int64 elements whose lowest value is NaT.
 std::optional<Arithmetic> ArithmeticOfTimes(Reduction reduction);
 
-// The error where there is no arithmetic.
+// The error to report when ArithmeticOf returns nullopt.
 absl::Status NoSuchArithmetic(MLDataType type, Reduction reduction);
 
 // To assign pieces of this size, by the widest lanes that divide them.
@@ -35,7 +35,7 @@ inline Arithmetic Assigning(int64_t bytes) {
   return {Combine::kAssign, static_cast<Lane>(log2), int64_t{1} << log2};
 }
 
-// The loop for contiguous pieces of this size, but for kMemcpy.
+// Chooses the loop for contiguous pieces of this size. Never returns kMemcpy.
 inline UpdateLoop ChooseUpdateLoop(const Arithmetic& arithmetic,
                                    int64_t bytes) {
   if (bytes == arithmetic.lane_bytes) return UpdateLoop::kOneElement;

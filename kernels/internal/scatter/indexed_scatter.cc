@@ -14,7 +14,8 @@ const char* NameOf(IndexedBy by) {
                                       : "ScatterND";
 }
 
-// What the gather would give, if the updates can be broadcast to that.
+// Returns the shape that the matching gather would give, or an error if the
+// updates cannot be broadcast to that shape.
 absl::StatusOr<TensorShape> PickedShape(IndexedBy by, const TensorShape& data,
                                         const TensorShape& indices,
                                         const TensorShape& updates,

@@ -1,5 +1,5 @@
-// All that Scatter, ScatterElements and ScatterND do. They differ only in what
-// an index picks.
+// The shared implementation of Scatter, ScatterElements and ScatterND, which
+// differ only in what an index picks.
 
 #ifndef PLUCK_KERNELS_INTERNAL_SCATTER_INDEXED_SCATTER_H_
 #define PLUCK_KERNELS_INTERNAL_SCATTER_INDEXED_SCATTER_H_
@@ -21,9 +21,10 @@ absl::StatusOr<TensorShape> InferScatterShapeBy(IndexedBy by,
                                                 const TensorShape& updates,
                                                 int64_t axis);
 
-// For kTuples the axis is 0. If the output is the data itself, it is in place.
-// If `are_times`, the elements are int64, and reduce as NumPy's datetime64 and
-// timedelta64 do: the lowest value is NaT, which wins every reduction.
+// For kTuples the axis is 0. If the output is the data itself, the scatter is
+// in place. If `are_times`, the elements are int64, and reduce as NumPy's
+// datetime64 and timedelta64 do: the lowest value is NaT, which wins every
+// reduction.
 absl::Status ScatterTo(const Context& context, IndexedBy by,
                        const TensorView& data, const TensorView& indices,
                        const TensorView& updates, int64_t axis,

@@ -11,7 +11,8 @@
 namespace pluck::internal {
 namespace {
 
-// As long as the stack allows, so that each owner's part is worth its step.
+// A batch is as long as the stack allows, so that each owner's part of it
+// repays the overhead of a visit.
 constexpr int64_t kBatch = 2048;
 static_assert(kBatch % kMaxBlockRows == 0 && kBatch <= UINT16_MAX);
 

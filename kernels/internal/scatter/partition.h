@@ -32,7 +32,7 @@ class Partition {
   Partition& operator=(const Partition&) = delete;
   ~Partition();
 
-  // If not, it cannot be used.
+  // False if the allocation failed. The partition must not be used then.
   bool has_scratch() const { return scratch_ != nullptr; }
 
   void Sort(const Picks& picks, FirstBadIndex& first_bad) const;
@@ -57,8 +57,9 @@ class Partition {
   const int64_t batches_;
   const int64_t owners_;
   const int key_shift_;
-  // A narrow update is carried along. Left where it is, its cache line would be
-  // read by every owner. Otherwise the payload is the update's offset.
+  // Whether an entry's payload is the update itself, rather than its offset. A
+  // narrow update is carried because otherwise every owner would read its cache
+  // line.
   const bool carries_;
   const int64_t payload_bytes_;
 

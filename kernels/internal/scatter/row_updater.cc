@@ -10,7 +10,7 @@
 namespace pluck::internal {
 namespace {
 
-// Out of line, so that other calls do not need its stack.
+// Not inlined, so that other calls do not pay for this stack frame.
 [[gnu::noinline]] void WithReader(
     const Context& context, const StridedLayout& row, int64_t width,
     absl::FunctionRef<void(const StridedReader&)> use) {
@@ -80,8 +80,8 @@ UpdateLoops::Update RowUpdater::LoopFor(int64_t bytes) const {
 // Each element of the destination is in one column, so it still gets its
 // updates in order.
 void RowUpdater::ByColumns(const RowUpdate& whole, Columns columns) const {
-  // The first cache holds a line of each of this many rows, whatever their
-  // addresses.
+  // The L1 cache can hold one cache line from each of this many rows, whatever
+  // their addresses.
   constexpr size_t kRows = 128;
   const int64_t stride = updates_.row.line().stride;
   for (size_t first = 0; first < whole.count; first += kRows) {

@@ -19,22 +19,24 @@ struct Columns {
   int64_t count;
 };
 
-// Tasks share one, and each holds a DefaultFloatMode.
+// All tasks share one updater. Each task must hold a DefaultFloatMode.
 class RowUpdater {
  public:
-  // Calls `use` with one. The error is that strings could not be copied for
-  // lack of memory.
+  // Makes an updater and calls `use` with it. Fails only if there is no memory
+  // to copy strings.
   static absl::Status With(const Context& context, const ScatterPlan& plan,
                            const Addressing& rows, const UpdateLayout& updates,
                            void* destination,
                            absl::FunctionRef<void(const RowUpdater&)> use);
 
-  // In order. The pairs are offsets in the destination and in the updates.
+  // Applies the updates in order. Each pair is an offset in the destination and
+  // an offset in the updates.
   void Update(const OffsetPairs& pairs, Columns columns) const {
     UpdateFrom(updates_.data, pairs, columns);
   }
 
-  // The same, for contiguous rows that have been copied to `from`.
+  // Like Update, for contiguous rows of updates that have been copied to
+  // `from`.
   void UpdateFrom(const uint8_t* from, const OffsetPairs& pairs,
                   Columns columns) const;
 

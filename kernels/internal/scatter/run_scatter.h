@@ -11,7 +11,8 @@
 namespace pluck::internal {
 
 // For kRanges, kColumns and kHalves. A task stops at a bad index, and leaves it
-// in `first_bad`, so a caller that must change nothing checks them first.
+// in `first_bad`, so a caller that must change nothing checks the indices
+// first.
 void RunScatter(const Context& context, const ScatterPlan& plan,
                 const Addressing& rows, const Picks& picks,
                 const RowUpdater& updater, FirstBadIndex& first_bad);

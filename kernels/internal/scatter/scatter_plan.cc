@@ -17,12 +17,14 @@ constexpr double kBytesPerPick = 16;
 // A strided row of up to this many elements does not repay being staged.
 constexpr int64_t kMostColumns = 12;
 
-// Stripes are pages, so that each task needs half as many in its TLB. A small
-// destination has shorter ones, down to this size, so that it has many.
+// These are log2 of a stripe's bytes. A stripe is normally a page, so that each
+// of two tasks needs only half the pages in its TLB. A small destination gets
+// shorter stripes, so that it still has many.
 constexpr int kLongestStripe = 12;
 constexpr int kShortestStripe = 8;
 
-// Each step fills in some fields of the plan, and reads only those before it.
+// Each step fills in some fields of the plan, and reads only fields that
+// earlier steps have set.
 class Planner {
  public:
   Planner(const Addressing& rows, const UpdateLayout& updates,
@@ -66,8 +68,8 @@ class Planner {
     }
   }
 
-  // The cost of expanding follows the bytes of the destination, and that of
-  // picking follows the hits.
+  // The cost of expanding grows with the bytes of the destination, and the cost
+  // of picking rows grows with the hits.
   bool SuitsExpand() const {
     return traits_.mask_size >= 64 && plan_.read == UpdateRead::kRows &&
            IsLaneWidth(row_bytes_) &&
@@ -94,7 +96,7 @@ class Planner {
 
   void ChooseOwnership() {
     VisitOrder& order = plan_.order;
-    // Tasks must share no byte.
+    // Packed elements get one task, because tasks must not share a byte.
     if (rows_.kind == ElementKind::kPacked) return;
     const int64_t wanted =
         CountTasks(resources_, Traffic(), rows_.out_elements());
@@ -105,8 +107,7 @@ class Planner {
     const int64_t ranges = rows_.out_rows() / grain;
     const int64_t columns =
         std::min(threads, row_bytes_ / tuning_.scatter_column_bytes);
-    // With a few ranges for each thread, one more on some of them matters
-    // little.
+    // With several ranges for each thread, an uneven split matters little.
     const bool ranges_suffice = ranges >= 2 * threads || ranges == threads;
     const bool suits_stripes = !ranges_suffice && SuitsStripes(threads);
     if (suits_stripes && threads > tuning_.scatter_filter_tasks &&
@@ -123,9 +124,9 @@ class Planner {
     }
   }
 
-  // Whether there are rows enough to share evenly, and each costs more than
-  // finding its owner. Whole rows are faster than columns, which cut the
-  // streams of memory.
+  // Whether there are enough rows to share evenly, and updating a row costs
+  // more than finding its owner. Owning whole rows is faster than owning
+  // columns, which breaks up sequential memory access.
   bool SuitsStripes(int64_t threads) const {
     constexpr int64_t kRowsForEach = 8;
     constexpr int64_t kCostlyRowBytes = 4 * kCacheLine;
@@ -136,7 +137,8 @@ class Planner {
             row_bytes_ >= kCostlyRowBytes);
   }
 
-  // A partition keeps 32 bits of each offset, and the lowest are always zero.
+  // A partition's key is an offset without its low zero bits, and must fit in
+  // 32 bits.
   bool CanPartition() const {
     return traits_.may_partition && rows_.slabs.size() == 1 &&
            rows_.data_bytes >> Log2(row_bytes_) <= UINT32_MAX;
@@ -194,7 +196,8 @@ class Planner {
     order.group_slabs = SlabsInGroup(rows_, tuning_);
   }
 
-  // Up to a block of picks is resolved just once, which needs no check first.
+  // Picks that fit in one block stay off the direct loop: a block is resolved
+  // only once, and so needs no separate pass to check the indices.
   bool SuitsDirect() const {
     return (plan_.ownership == Ownership::kRanges ||
             plan_.ownership == Ownership::kHalves) &&

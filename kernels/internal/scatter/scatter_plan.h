@@ -21,8 +21,8 @@ namespace pluck::internal {
 
 // What a task owns.
 enum class Ownership : uint8_t {
-  // Some of the updates, which no other's can meet: whole slabs or tables, the
-  // hits of a mask, or everything.
+  // Updates whose destinations no other task touches: whole slabs or tables, a
+  // range of a mask's hits, or all the updates.
   kRanges,
   kColumns,    // A part of every row.
   kHalves,     // Half of the stripes. Both tasks read every index, and filter.
@@ -50,7 +50,7 @@ inline constexpr const char* kUpdateLoopNames[] = {
     "update by memcpy"};
 static_assert(std::size(kUpdateLoopNames) == kUpdateLoops);
 
-// Each task of a partition has a number that fits a byte, and one is spare.
+// An owner's number fits in a byte, with one value spare for dropped picks.
 inline constexpr int64_t kMaxOwners = 255;
 
 struct ScatterPlan {
@@ -71,12 +71,15 @@ struct ScatterPlan {
 // What the planner knows of the picks.
 struct ScatterTraits {
   bool drops = false;
-  // Whether there may be scratch for each pick. Not if indices are broadcast.
+  // Whether scratch may be allocated for each pick. False for broadcast
+  // indices.
   bool may_partition = false;
-  // Where the picks are the hits of a mask, its size. No two then meet.
+  // The size of the mask, if the picks are its hits, and otherwise 0. No two
+  // hits pick the same row.
   int64_t mask_size = 0;
-  // Where the picks are an aligned array of int32 or int64, none of which needs
-  // repair, on the last axis: how many in a row have the same base.
+  // The number of consecutive picks that share a base, if the picks are an
+  // aligned int32 or int64 array that indexes the last axis with no clipping,
+  // wrapping or dropping. Otherwise 0.
   int64_t direct_run = 0;
 };
 

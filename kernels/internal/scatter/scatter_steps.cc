@@ -17,7 +17,8 @@
 namespace pluck::internal {
 namespace {
 
-// The steps here are out of line, so that each frees its stack for the next.
+// The steps here are not inlined, so that each frees its stack frame before the
+// next runs.
 
 // One scatter by indices, whose destination and updates are not empty.
 class IndexedScatter {
@@ -145,7 +146,8 @@ class IndexedScatter {
     return IndexStatus(out_, indices_, selection_.indices, first_bad_.get());
   }
 
-  // Nothing if there is no scratch, which only saves time.
+  // Returns nullopt if scratch cannot be allocated. A partition only saves
+  // time, so the caller then plans again.
   [[gnu::noinline]] std::optional<absl::Status> ByPartition() {
     const Partition partition(call_.context, plan_, selection_.rows, updates_);
     if (!partition.has_scratch()) return std::nullopt;
@@ -182,8 +184,9 @@ struct Shortened {
 };
 
 // Along a broadcast dimension of the indices, the same rows are picked again
-// and again, perhaps 2^40 times. To assign, only the last time counts. For min
-// and max any one does, if the updates are broadcast too.
+// and again, perhaps 2^40 times. For an assignment, only the last repeat
+// matters. For min and max, one repeat is enough if the updates are broadcast
+// too.
 [[gnu::noinline]] Shortened WithoutRepeats(const Scattering& scattering,
                                            IndexedBy by,
                                            const TensorView& indices,

@@ -1,5 +1,5 @@
-// The steps that the scatters share.
-// Their arguments have been checked, but for the indices. Internal.
+// The steps that the scatters share. The caller has checked everything except
+// the values of the indices. Internal.
 
 #ifndef PLUCK_KERNELS_INTERNAL_SCATTER_SCATTER_STEPS_H_
 #define PLUCK_KERNELS_INTERNAL_SCATTER_SCATTER_STEPS_H_
