@@ -12,6 +12,7 @@
 #include "pluck/kernels/internal/layout/offset_pattern.h"
 #include "pluck/kernels/internal/layout/row_copier.h"
 #include "pluck/kernels/internal/layout/strided_reader.h"
+#include "pluck/tests/support/seed.h"
 
 namespace pluck::internal {
 namespace {
@@ -73,7 +74,7 @@ TEST(OffsetPattern, IsTheExampleInItsHeader) {
 }
 
 TEST(OffsetPattern, GivesTheLayoutsOffsetsForAnyRange) {
-  std::mt19937 random(1);
+  std::mt19937 random(testing::Seed());
   for (int i = 0; i < 300; ++i) {
     const StridedLayout layout = RandomLayout(random, 1);
     const OffsetPattern pattern(
@@ -96,7 +97,7 @@ TEST(OffsetPattern, GivesTheLayoutsOffsetsForAnyRange) {
 }
 
 TEST(StridedReader, ReadsAnyRangeOnEveryTarget) {
-  std::mt19937 random(1);
+  std::mt19937 random(testing::Seed());
   std::vector<uint8_t> memory(2 << 20);
   for (uint8_t& byte : memory) byte = random();
   const uint8_t* const middle = memory.data() + memory.size() / 2;

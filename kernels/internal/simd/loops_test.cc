@@ -16,6 +16,7 @@
 #include "pluck/kernels/internal/simd/register_loops.h"
 #include "pluck/kernels/internal/simd/scan_loops.h"
 #include "pluck/kernels/internal/simd/strided_loops.h"
+#include "pluck/tests/support/seed.h"
 
 namespace pluck::internal {
 namespace {
@@ -41,7 +42,7 @@ class Loops : public ::testing::TestWithParam<Target> {
     return words;
   }
 
-  std::mt19937_64 random_{1};
+  std::mt19937_64 random_{testing::Seed()};
 };
 
 INSTANTIATE_TEST_SUITE_P(Targets, Loops,

@@ -1,0 +1,40 @@
+// A program that follows the docs of release 0.3. It depends on the labels of
+// single families, and not on the whole library.
+
+#include <cstdint>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "pluck/dispatch/context.h"
+#include "pluck/kernels/gather.h"
+#include "pluck/kernels/options.h"
+#include "pluck/kernels/scatter.h"
+
+namespace {
+
+const pluck::Context kContext;
+constexpr int64_t kIds[] = {1, -1};
+
+TEST(PaddingIndex, IsFilledByGather) {
+  const int32_t table[] = {10, 20, 30};
+  int32_t rows[] = {7, 7};
+  pluck::GatherOptions options;
+  options.padding_index = -1;
+  ASSERT_TRUE(pluck::GatherInto(kContext, {table, {3}}, {kIds, {2}}, 0,
+                                {rows, {2}}, options)
+                  .ok());
+  EXPECT_EQ(std::vector<int32_t>(rows, rows + 2), (std::vector{20, 0}));
+}
+
+TEST(PaddingIndex, IsSkippedByScatter) {
+  int32_t cache[] = {10, 20, 30};
+  const int32_t rows[] = {1, 2};
+  pluck::ScatterOptions options;
+  options.padding_index = -1;
+  ASSERT_TRUE(pluck::ScatterInto(kContext, {cache, {3}}, {kIds, {2}},
+                                 {rows, {2}}, 0, {cache, {3}}, options)
+                  .ok());
+  EXPECT_EQ(std::vector<int32_t>(cache, cache + 3), (std::vector{10, 1, 30}));
+}
+
+}  // namespace
