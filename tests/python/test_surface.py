@@ -58,6 +58,14 @@ def test_a_name_that_is_only_mentioned_does_not_count():
     assert used_in('a = pluck.b("pluck.c").d  # pluck.e') == {"b"}
 
 
+def test_every_compatibility_program_is_run():
+    root = Path("tests/compatibility")
+    targets = (root / "BUILD.bazel").read_text()
+    programs = [str(path.relative_to(root)) for path in root.glob("[0-9]*/*.*")]
+    # tests/checks/libraries runs those that need PyTorch.
+    assert [p for p in programs if f'"{p}"' not in targets] == ["0.2/test_torch_0_2.py"]
+
+
 def test_one_version():
     library = ctypes.CDLL(LIBRARY)
     library.pluck_version.restype = ctypes.c_char_p

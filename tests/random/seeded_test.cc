@@ -53,7 +53,7 @@ TEST_P(SeededTest, LargeCasesAgreeUnderTheShippedThresholds) {
                                     .WithExecutor(&executor)};
     ASSERT_EQ(CheckSeededCase(op_, i, contexts, CaseSize::kLarge).failure, "");
   }
-  EXPECT_GT(executor.uses(), 0);
+  EXPECT_GT(executor.uses(), 0) << "No large case was cut into tasks.";
 }
 
 // How the best target's name must start. This asks the compiler's runtime or

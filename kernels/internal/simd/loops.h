@@ -1,10 +1,10 @@
 // What the tables of loops share. Internal.
 //
-// Each file of loops is compiled for every target that it can gain from (see
-// dispatch/compiled_targets.h), and offers them as a
-// constant table of function pointers behind a header with no SIMD in it. Loops
-// know widths and counts, but no element types, shapes or errors. They choose
-// nothing: a plan names a loop, and the table is indexed by that name.
+// Each file of loops is compiled for the targets that gain from it (see
+// dispatch/compiled_targets.h). It offers its loops as a constant table of
+// function pointers, behind a header with no SIMD in it. Loops know nothing of
+// shapes or errors. They choose nothing: a plan names a loop, and the table is
+// indexed by that name.
 //
 // Unless it says otherwise, a loop takes any address, and touches only the
 // bytes that it is given. The argument of each Get...Loops function is
