@@ -17,11 +17,11 @@ namespace pluck::internal {
 
 // The values of the variables. An empty one counts as unset.
 struct EnvironmentVariables {
-  absl::string_view target;       // PLUCK_TARGET
-  absl::string_view profile;      // PLUCK_PROFILE
-  absl::string_view num_threads;  // PLUCK_NUM_THREADS
-  absl::string_view trace;        // PLUCK_TRACE
-  absl::string_view spare_mib;    // PLUCK_SPARE_MIB
+  absl::string_view target = {};       // PLUCK_TARGET
+  absl::string_view profile = {};      // PLUCK_PROFILE
+  absl::string_view num_threads = {};  // PLUCK_NUM_THREADS
+  absl::string_view trace = {};        // PLUCK_TRACE
+  absl::string_view spare_mib = {};    // PLUCK_SPARE_MIB
 };
 
 // The values here are those of a process with none of the variables.

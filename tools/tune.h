@@ -16,8 +16,8 @@ namespace pluck::tools {
 struct TuneOptions {
   double seconds = 30;
   bool choose_target = true;  // If not, the given context's target stays.
-  Probes own;        // The user's calls. If there are any, they decide.
-  std::string path;  // Where Tune writes the profile; if empty, `out`.
+  Probes own = {};        // The user's calls. If there are any, they decide.
+  std::string path = {};  // Where Tune writes the profile; if empty, `out`.
 };
 
 // Searches from the settings of `start`, for its threads. Then drops each

@@ -90,7 +90,7 @@ print_rc() {
     path=$prefix/bin:$path
     echo "common --repo_env=CC=$prefix/bin/gcc"
     # Only for the pinned compiler, so that a newer one's new warnings stop no build.
-    [[ $1 != root ]] || echo 'build --per_file_copt=^//,-^@@?[^/]@-Werror'
+    [[ $1 != root ]] || echo 'build --per_file_copt=^//@-Werror'
   fi
   echo "common --repo_env=PATH=$path"
   echo "build --action_env=PATH=$path"

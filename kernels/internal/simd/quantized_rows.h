@@ -50,12 +50,12 @@ struct QuantizedRows {
   Packing packing = Packing::k8Bits;
   bool is_signed = false;
 
-  CodePlane codes;
+  CodePlane codes = {};
   int64_t block_gap = 0;  // Bytes to skip between the codes of two blocks.
-  FloatPlane scales;
-  CodePlane zero_points;  // With no data, `zero_point` serves every block.
+  FloatPlane scales = {};
+  CodePlane zero_points = {};  // With no data, `zero_point` serves every block.
   int32_t zero_point = 0;
-  FloatPlane biases;  // With no data, nothing is added.
+  FloatPlane biases = {};  // With no data, nothing is added.
 
   // Whether each row is its codes, then one scale and one bias: float32 after
   // codes of 8 bits, and otherwise float16.
