@@ -40,9 +40,11 @@ HWY_INLINE int64_t ScanWords(D d, const uint8_t* in, size_t words,
   constexpr size_t kStep = kBits <= 8 ? 4 : 1;
   size_t w = 0;
   for (; w + kStep <= words; w += kStep) {
-    HWY_UNROLL(16)
-    for (size_t i = 0; lookahead != 0 && i < kStep * 8 * kBits; i += kLine)
-      PrefetchAt(Address(in) + lookahead + i);
+    if (lookahead != 0) {
+      HWY_UNROLL(16)
+      for (size_t i = 0; i < kStep * 8 * kBits; i += kLine)
+        PrefetchAt(Address(in) + lookahead + i);
+    }
     HWY_UNROLL(4)
     for (size_t i = 0; i < kStep; ++i) scan_word(w + i);
   }
