@@ -14,7 +14,9 @@
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_elements.h"
 #include "pluck/kernels/gather_nd.h"
+#include "pluck/kernels/gather_reduce.h"
 #include "pluck/kernels/nonzero.h"
+#include "pluck/kernels/scatter.h"
 #include "pluck/kernels/where.h"
 
 namespace pluck::tools {
@@ -34,10 +36,29 @@ std::string Size(int64_t bytes) {
                        : absl::StrCat(bytes / kKiB, " KiB");
 }
 
+std::string NameOf(int64_t table_bytes, int64_t row_bytes) {
+  return absl::StrCat(row_bytes, "-byte rows of ", Size(table_bytes));
+}
+
+// A huge table moves between calls, or the picked rows would stay cached.
+struct Table {
+  MutableTensorView Next() {
+    shift = (shift + step) % kHugeTableTravel;
+    return {data + shift / 4, {rows, row}};
+  }
+
+  std::string name;
+  float* data;
+  int64_t rows;
+  int64_t row;  // In elements.
+  int64_t step;
+  int64_t shift = 0;
+};
+
 // Makes the probes of one draw. The data is floats, spread evenly over [0, 1).
 class Maker {
  public:
-  Maker(const float* data, float* out, uint64_t seed)
+  Maker(float* data, float* out, uint64_t seed)
       : data_(data), out_(out), random_(seed) {}
 
   Probes Make() && {
@@ -45,6 +66,8 @@ class Maker {
     AddOutputs();
     AddLayouts();
     AddElementsAndTuples();
+    AddScatters();
+    AddBags();
     AddMasks();
     return std::move(probes_);
   }
@@ -63,7 +86,7 @@ class Maker {
                                      {kHugeTable, 24 * kKiB},
                                      {512 * kKiB, kKiB},
                                      {kMiB, 6 * kKiB}}) {
-      AddRows(absl::StrCat(row, "-byte rows of ", Size(table)), table, row,
+      AddRows(NameOf(table, row), table, row,
               std::min(row * 48 * kKiB, table == kHugeTable ? 3 * kMiB : kMiB));
     }
     AddRows("a small call", 16 * kKiB, 64, 4 * kKiB);
@@ -109,6 +132,14 @@ class Maker {
                                       1, out);
           });
     }
+    const int64_t height = Vary(4096);
+    Add("GatherElements, down columns",
+        [data = TensorView(data_, {height, 512}),
+         indices = Draw(128 * 512, height),
+         out = MutableTensorView(out_, {128, 512})](const Context& c) {
+          return GatherElementsInto(c, data, {indices->data(), out.shape()}, 0,
+                                    out);
+        });
     for (const int64_t row : {1, 32}) {
       const int64_t side = Vary(384);
       const int64_t count = Vary(32 * kKiB);
@@ -119,6 +150,58 @@ class Maker {
             return GatherNDInto(c, data, {indices->data(), {count, 2}}, 0, out);
           });
     }
+  }
+
+  void AddScatters() {
+    for (const auto& [table, row] : {std::pair<int64_t, int64_t>{512 * kKiB, 4},
+                                     {2 * kMiB, 256},
+                                     {8 * kMiB, 16},
+                                     {kHugeTable, 4},
+                                     {kHugeTable, 64},
+                                     {kHugeTable, 512}}) {
+      AddScatter(Reduction::kAdd, table, row);
+    }
+    AddScatter(Reduction::kNone, kHugeTable, 128);
+    AddScatter(Reduction::kNone, 16 * kMiB, 6 * kKiB);
+  }
+
+  // It adds zeros or assigns a copy of the data, which so stays evenly spread.
+  void AddScatter(Reduction reduction, int64_t table_bytes, int64_t row_bytes) {
+    const Table table = DrawTable(table_bytes, row_bytes);
+    const int64_t count = Vary(std::min(32 * kKiB, 2 * kMiB / row_bytes));
+    const bool adds = reduction == Reduction::kAdd;
+    const auto updates =
+        std::make_shared<std::vector<float>>(count * table.row);
+    if (!adds) std::copy_n(data_, updates->size(), updates->begin());
+    Add(absl::StrCat("Scatter, ", adds ? "adding " : "assigning ", table.name),
+        [=, table = table,
+         indices = Draw(count, table.rows)](const Context& c) mutable {
+          return ScatterInPlace(c, table.Next(), {indices->data(), {count}},
+                                {updates->data(), {count, table.row}}, 0,
+                                {reduction});
+        });
+  }
+
+  void AddBags() {
+    AddBagsOf(2 * kMiB, 64, 8);
+    AddBagsOf(8 * kMiB, 512, 40);
+    AddBagsOf(kHugeTable, 16, 2);
+    AddBagsOf(kHugeTable, 256, 20);
+    AddBagsOf(kHugeTable, 3 * kKiB, 4);
+  }
+
+  void AddBagsOf(int64_t table_bytes, int64_t row_bytes, int64_t length) {
+    const Table table = DrawTable(table_bytes, row_bytes);
+    const int64_t bags =
+        Vary(std::min(32 * kKiB, 3 * kMiB / row_bytes)) / length;
+    Add(absl::StrCat("GatherReduce, bags of ", length, ", ", table.name),
+        [=, table = table, indices = Draw(bags * length, table.rows),
+         out = MutableTensorView(out_, {bags, table.row})](
+            const Context& c) mutable {
+          return GatherReduceInto(c, table.Next(),
+                                  TensorView(indices->data(), {bags, length}),
+                                  std::nullopt, out);
+        });
   }
 
   void AddMasks() {
@@ -152,20 +235,15 @@ class Maker {
   // With `read`, the output is then read, as the next operator would.
   void AddRows(const std::string& kind, int64_t table_bytes, int64_t row_bytes,
                int64_t out_bytes, bool read = false) {
-    const int64_t rows = Vary(table_bytes) / row_bytes;
+    const Table table = DrawTable(table_bytes, row_bytes);
     const int64_t count = Vary(out_bytes) / row_bytes;
-    const int64_t row = row_bytes / 4;
-    // A huge table moves between calls, or the picked rows would stay cached.
-    const int64_t step = table_bytes == kHugeTable ? 3 * kMiB + 4 * kKiB : 0;
-    Add("Gather, " + kind,
-        [=, data = data_, indices = Draw(count, rows), shift = int64_t{0},
-         out =
-             MutableTensorView(out_, {count, row})](const Context& c) mutable {
-          shift = (shift + step) % kHugeTableTravel;
-          PLUCK_RETURN_IF_ERROR(GatherInto(c, {data + shift / 4, {rows, row}},
-                                           {indices->data(), {count}}, 0, out));
-          return read ? CountNonZero(c, out).status() : absl::OkStatus();
-        });
+    Add("Gather, " + kind, [=, table = table, indices = Draw(count, table.rows),
+                            out = MutableTensorView(out_, {count, table.row})](
+                               const Context& c) mutable {
+      PLUCK_RETURN_IF_ERROR(
+          GatherInto(c, table.Next(), {indices->data(), {count}}, 0, out));
+      return read ? CountNonZero(c, out).status() : absl::OkStatus();
+    });
   }
 
   void AddGather(const std::string& kind, const TensorView& data,
@@ -211,6 +289,12 @@ class Maker {
   // From 80% to 125% of `size`.
   int64_t Vary(int64_t size) { return size * (800 + Below(450)) / 1000; }
 
+  Table DrawTable(int64_t table_bytes, int64_t row_bytes) {
+    return {NameOf(table_bytes, row_bytes), data_,
+            Vary(table_bytes) / row_bytes, row_bytes / 4,
+            table_bytes == kHugeTable ? 3 * kMiB + 4 * kKiB : 0};
+  }
+
   Indices Draw(int64_t count, int64_t limit) {
     auto indices = std::make_shared<std::vector<int64_t>>(count);
     for (int64_t& index : *indices) index = Below(limit);
@@ -231,7 +315,7 @@ class Maker {
     return mask;
   }
 
-  const float* const data_;
+  float* const data_;
   float* const out_;
   std::mt19937_64 random_;
   Probes probes_;
@@ -255,7 +339,7 @@ absl::StatusOr<ProbePool> ProbePool::Make() {
 }
 
 Probes ProbePool::Draw() {
-  return Maker(static_cast<const float*>(data_.data()),
+  return Maker(static_cast<float*>(data_.data()),
                static_cast<float*>(out_.data()), ++draws_)
       .Make();
 }

@@ -81,7 +81,7 @@ std::string FindingLine(const Context& current, Key key,
 }
 
 std::string VerdictTable(const std::vector<Verdict>& verdicts) {
-  static constexpr char kRow[] = "%-44s %10s %10s %8s %7s%s\n";
+  static constexpr char kRow[] = "%-54s %10s %10s %8s %7s%s\n";
   std::string text =
       absl::StrFormat(kRow, "kind", "defaults", "profile", "gain", "noise", "");
   int slower = 0;

@@ -21,7 +21,8 @@ struct Verdict {
 };
 
 // A verdict for each probe. One that may be slower is timed twice more, and
-// counts as slower only if it is so both times, by more than the noise.
+// counts as slower only if it is so both times, by more than the noise. One
+// whose plan is the same with both settings is safe.
 absl::StatusOr<std::vector<Verdict>> Judge(Stopwatch& watch, double seconds,
                                            const Context& defaults,
                                            const Context& tuned,

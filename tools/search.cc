@@ -13,14 +13,14 @@ namespace pluck::tools {
 namespace {
 
 // A value other than the current one. For each probe that it affects, it has
-// the places of two runners: with the current value, and with its own.
+// the number of its duel with the current value.
 struct Rival {
   Context context;
-  std::vector<std::pair<size_t, size_t>> duels;
+  std::vector<size_t> duels;
 };
 
 struct Field {
-  std::vector<Runner> runners;
+  std::vector<Duel> duels;
   std::vector<Rival> rivals;
 };
 
@@ -35,29 +35,27 @@ absl::StatusOr<bool> Steers(const std::vector<Context>& candidates,
   return first != last;
 }
 
-// Values that give a probe the same plan share a runner. That saves time, and
+// Values that give a probe the same plan share a duel. That saves time, and
 // no value can win by luck against itself.
 absl::Status Enter(const Probe& probe, const Context& current, Field& field) {
   PLUCK_ASSIGN_OR_RETURN(const std::string now, PlanOf(probe, current));
-  const size_t incumbent = field.runners.size();
-  field.runners.push_back({&probe, current, {}});
-  std::map<std::string, size_t> runner_of = {{now, incumbent}};
+  std::map<std::string, size_t> duel_of;
   for (Rival& rival : field.rivals) {
     PLUCK_ASSIGN_OR_RETURN(const std::string plan,
                            PlanOf(probe, rival.context));
-    const auto [it, is_new] = runner_of.emplace(plan, field.runners.size());
-    if (is_new) field.runners.push_back({&probe, rival.context, {}});
-    if (it->second != incumbent)
-      rival.duels.emplace_back(incumbent, it->second);
+    if (plan == now) continue;
+    const auto [it, is_new] = duel_of.emplace(plan, field.duels.size());
+    if (is_new) field.duels.push_back({&probe, current, rival.context});
+    rival.duels.push_back(it->second);
   }
   return absl::OkStatus();
 }
 
-Finding Assess(const Rival& rival, const std::vector<Runner>& runners) {
+Finding Assess(const Rival& rival, const std::vector<Duel>& duels) {
   std::vector<Difference> parts;
   bool harms = false;
-  for (const auto& [before, after] : rival.duels) {
-    parts.push_back(Compare(runners[before], runners[after]));
+  for (const size_t duel : rival.duels) {
+    parts.push_back(Compare(duels[duel]));
     harms |= IsSlower(parts.back().gain + parts.back().noise);
   }
   const Difference all = Combine(parts);
@@ -101,13 +99,13 @@ absl::StatusOr<Finding> Search(Stopwatch& watch, Budget budget,
     PLUCK_ASSIGN_OR_RETURN(const bool steers, Steers(candidates, probe));
     if (steers) PLUCK_RETURN_IF_ERROR(Enter(probe, current, field));
   }
-  if (field.runners.empty()) return ignored;
+  if (field.duels.empty()) return ignored;
   budget.seconds -= watch.Now() - start;
-  PLUCK_RETURN_IF_ERROR(Race(watch, budget, field.runners));
+  PLUCK_RETURN_IF_ERROR(Race(watch, budget, field.duels));
 
   std::vector<Finding> findings;
   for (const Rival& rival : field.rivals) {
-    if (!rival.duels.empty()) findings.push_back(Assess(rival, field.runners));
+    if (!rival.duels.empty()) findings.push_back(Assess(rival, field.duels));
   }
   if (findings.empty()) return ignored;
   return *std::max_element(findings.begin(), findings.end(), IsWorse);

@@ -20,7 +20,7 @@ struct Finding {
     kNoGain,    // It is not.
     kHarmful,   // It is on the whole, but slows some probe.
     kTooNoisy,  // The times vary too much to tell.
-    kTooHasty,  // There were too few rounds to tell.
+    kTooHasty,  // There were too few bouts to tell.
   };
   Outcome outcome;
   Context rival;          // With the best of the other values.

@@ -20,22 +20,27 @@ struct Choices {
 std::vector<Choices> AllChoices() {
   return {
       {&Tuning::stream_min_bytes,
-       {2 * kMiB, 4 * kMiB, 8 * kMiB, 16 * kMiB, kNever}},
-      {&Tuning::staged_stream_min_bytes, {16 * kMiB, kNever}},
+       {2 * kMiB, 4 * kMiB, 8 * kMiB, 16 * kMiB, 32 * kMiB, kNever}},
+      {&Tuning::staged_stream_min_bytes,
+       {8 * kMiB, 16 * kMiB, 32 * kMiB, kNever}},
       {&Tuning::memcpy_min_bytes, {512, 2 * kKiB, 8 * kKiB, kNever}},
       {&Tuning::prefetch_min_bytes, {256 * kKiB, kMiB, 4 * kMiB, 16 * kMiB}},
       {&Tuning::lookup_max_bytes, {256 * kKiB, 4 * kMiB, kNever}},
-      {&Tuning::prefetch_rows, {0, 16, 32, 64, 128}},
+      {&Tuning::prefetch_rows, {0, 16, 32, 64, 128, 192}},
       {&Tuning::prefetch_bytes,
        {kKiB, 2 * kKiB, 4 * kKiB, 8 * kKiB, 16 * kKiB}},
       {&Tuning::prefetch_max_row_bytes, {kKiB, 4 * kKiB, 16 * kKiB, 64 * kKiB}},
       {&Tuning::prefetch_slab_bytes, {kKiB, 4 * kKiB, 16 * kKiB}},
       {&Tuning::prefetch_scan_bytes, {0, kKiB, 4 * kKiB, 16 * kKiB}},
+      {&Tuning::scatter_prefetch_bytes, {256 * kKiB, 4 * kMiB, kNever}},
+      {&Tuning::bag_prefetch_bytes, {256 * kKiB, 4 * kMiB, kNever}},
+      {&Tuning::bag_near_bytes, {0, kKiB, 3 * kKiB}},
       {&Tuning::compress_decoder, {0, 1}},
       {&Tuning::sparse_word_bits, {0, 1, 2, 4, 8}},
       {&Tuning::dense_word_bits, {0, 2, 4, 8, 16}},
       {&Tuning::parallel_min_bytes,
        {256 * kKiB, 512 * kKiB, kMiB, 2 * kMiB, 4 * kMiB}},
+      {&Tuning::scatter_split_bytes, {256 * kKiB, 4 * kMiB, kNever}},
   };
 }
 
@@ -84,7 +89,8 @@ std::vector<Context> Candidates(const Context& context, Key key) {
       contexts.push_back(context.WithTarget(target));
     return contexts;
   }
-  std::set<int64_t> values = {TuningOf(context).*key};
+  std::set<int64_t> values = {TuningOf(context).*key,
+                              internal::DefaultTuning().*key};
   for (const Choices& choices : AllChoices()) {
     if (choices.key == key)
       values.insert(choices.values.begin(), choices.values.end());

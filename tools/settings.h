@@ -33,8 +33,8 @@ std::vector<Key> KeysThatDiffer(const Context& a, const Context& b);
 // The keys to tune, in order. Each is tuned on top of those before it.
 std::vector<Key> TunedKeys();
 
-// `context` with each value worth trying for `key`, its own included. Numbers
-// are in rising order.
+// `context` with each value worth trying for `key`, its own and the default
+// included. Numbers are in rising order.
 std::vector<Context> Candidates(const Context& context, Key key);
 
 // The probe's trace, for which it is run once. A plan states every value that a

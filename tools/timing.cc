@@ -16,6 +16,31 @@ double Median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
+absl::Status RunBout(Stopwatch& watch, Duel& duel) {
+  double times[4];
+  for (int turn = 0; turn < 4; ++turn) {
+    const bool is_after = turn == 1 || turn == 2;
+    PLUCK_ASSIGN_OR_RETURN(
+        times[turn],
+        watch.Time(*duel.probe, is_after ? duel.after : duel.before));
+  }
+  duel.before_times.push_back(std::min(times[0], times[3]));
+  duel.after_times.push_back(std::min(times[1], times[2]));
+  return absl::OkStatus();
+}
+
+// Whether more bouts could no longer change a decision. A few bouts often agree
+// by luck, and very many mean that the noise will not shrink.
+bool IsClear(const Duel& duel) {
+  constexpr size_t kFewestBouts = 2 * kBoutsToTell;
+  constexpr size_t kMostBouts = 1000;
+  const size_t bouts = duel.before_times.size();
+  if (duel.is_formality || bouts >= kMostBouts) return true;
+  if (bouts < kFewestBouts) return false;
+  const Difference difference = Compare(duel);
+  return difference.noise <= std::max(kSlower, std::abs(difference.gain)) / 5;
+}
+
 }  // namespace
 
 double Stopwatch::Now() {
@@ -39,38 +64,42 @@ absl::StatusOr<double> Stopwatch::Time(const Probe& probe,
   }
 }
 
-absl::Status Race(Stopwatch& watch, Budget budget,
-                  std::vector<Runner>& runners) {
-  constexpr int kMostRounds = 100000;  // To bound the memory for times.
+absl::Status Race(Stopwatch& watch, Budget budget, std::vector<Duel>& duels) {
   const double deadline = watch.Now() + budget.seconds;
-  for (int round = 0; round < budget.least_rounds ||
-                      (round < kMostRounds && watch.Now() < deadline);
-       ++round) {
-    for (size_t i = 0; i < runners.size(); ++i) {
-      // Every other round runs backwards, so that going first favours nobody.
-      Runner& runner = runners[round % 2 == 0 ? i : runners.size() - 1 - i];
-      PLUCK_ASSIGN_OR_RETURN(const double time,
-                             watch.Time(*runner.probe, runner.context));
-      runner.times.push_back(time);
+  std::vector<double> spent(duels.size());
+  const auto run_bout = [&](size_t i) {
+    const double start = watch.Now();
+    absl::Status status = RunBout(watch, duels[i]);
+    spent[i] += watch.Now() - start;
+    return status;
+  };
+  for (int bout = 0; bout < budget.least_bouts; ++bout) {
+    for (size_t i = 0; i < duels.size(); ++i) {
+      if (bout == 0 || !duels[i].is_formality)
+        PLUCK_RETURN_IF_ERROR(run_bout(i));
     }
+  }
+  std::vector<size_t> open;
+  for (size_t i = 0; i < duels.size(); ++i) {
+    if (!IsClear(duels[i])) open.push_back(i);
+  }
+  while (!open.empty() && watch.Now() < deadline) {
+    const auto next = std::min_element(
+        open.begin(), open.end(),
+        [&](size_t a, size_t b) { return spent[a] < spent[b]; });
+    PLUCK_RETURN_IF_ERROR(run_bout(*next));
+    if (IsClear(duels[*next])) open.erase(next);
   }
   return absl::OkStatus();
 }
 
-Difference Compare(const Runner& before, const Runner& after) {
-  // Whoever goes first finds the caches colder. Each gain is the mean of a
-  // round and its reverse, so that this cancels.
-  const auto gain_in = [&](size_t round) {
-    return std::log(before.times[round] / after.times[round]);
-  };
-  const size_t rounds = before.times.size();
-  std::vector<double> gains;
-  for (size_t i = 0; i + 1 < rounds; i += 2)
-    gains.push_back((gain_in(i) + gain_in(i + 1)) / 2);
-  if (gains.empty()) gains.push_back(gain_in(0));
-  Difference result = {Median(before.times), Median(after.times), Median(gains),
-                       std::numeric_limits<double>::infinity()};
-  if (rounds < kRoundsToTell) return result;
+Difference Compare(const Duel& duel) {
+  std::vector<double> gains(duel.before_times.size());
+  for (size_t i = 0; i < gains.size(); ++i)
+    gains[i] = std::log(duel.before_times[i] / duel.after_times[i]);
+  Difference result = {Median(duel.before_times), Median(duel.after_times),
+                       Median(gains), std::numeric_limits<double>::infinity()};
+  if (gains.size() < kBoutsToTell) return result;
   // Two standard errors of a median are this many median deviations, over the
   // root of the count. Medians ignore the odd interrupted call.
   constexpr double kTwoErrors = 3.7;

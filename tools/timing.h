@@ -22,27 +22,36 @@ class Stopwatch {
                                       const Context& context);
 };
 
-// A probe under some settings, and its time in each round.
-struct Runner {
+// One probe under two settings. In each bout they run back to back, in the
+// order before, after, after, before. So both meet the same state of the
+// machine, and neither is favoured by going first.
+struct Duel {
   const Probe* probe;
-  Context context;
-  std::vector<double> times;
+  Context before;
+  Context after;
+  // Whether both have the same plan, so that one bout is enough.
+  bool is_formality = false;
+
+  // The shorter of each side's two times, for each bout. A disturbance only
+  // ever adds time.
+  std::vector<double> before_times = {};
+  std::vector<double> after_times = {};
 };
 
 struct Budget {
   double seconds;
-  int least_rounds;  // These are run even if they take longer.
+  int least_bouts;  // These are run even if they take longer.
 };
 
-// The runners take turns, so that a disturbance hits them alike.
-absl::Status Race(Stopwatch& watch, Budget budget,
-                  std::vector<Runner>& runners);
+// Runs bouts until every duel's outcome is clear, or the time is up. The duels
+// that are not yet clear share the time equally.
+absl::Status Race(Stopwatch& watch, Budget budget, std::vector<Duel>& duels);
 
 // A call that takes this much longer counts as slower.
 inline constexpr double kSlower = 0.05;
 
-// Fewer rounds say nothing about the noise.
-inline constexpr int kRoundsToTell = 6;
+// Fewer bouts say nothing about the noise.
+inline constexpr int kBoutsToTell = 4;
 
 struct Difference {
   double before = 0;  // Median times.
@@ -52,12 +61,12 @@ struct Difference {
   double gain = 0;
 
   // The true gain is very likely within this of `gain`. It is infinite after
-  // too few rounds.
+  // too few bouts.
   double noise = 0;
 };
 
-// Compares two runners of one race, round by round.
-Difference Compare(const Runner& before, const Runner& after);
+// Compares the two sides of a duel, bout by bout.
+Difference Compare(const Duel& duel);
 
 // The mean gain of several probes, with their total times.
 Difference Combine(const std::vector<Difference>& parts);

@@ -1,5 +1,6 @@
 #include "pluck/tools/tune.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -65,7 +66,7 @@ class Tuner {
   absl::Status SearchKeys(const Probes& probes) {
     const double kept_for_checks = options_.seconds / 4;
     // A short run gives up certainty rather than overrun its time.
-    const int least_rounds = options_.seconds >= 10 ? kRoundsToTell : 1;
+    const int least_bouts = options_.seconds >= 10 ? kBoutsToTell : 1;
     const std::vector<Key> keys = TunedKeys();
     for (size_t i = 0; i < keys.size(); ++i) {
       const Key key = keys[i];
@@ -77,7 +78,7 @@ class Tuner {
                            static_cast<double>(keys.size() - i);
       PLUCK_ASSIGN_OR_RETURN(
           const Finding finding,
-          Search(watch_, {share, least_rounds}, best_, key, probes));
+          Search(watch_, {share, least_bouts}, best_, key, probes));
       progress_ << FindingLine(best_, key, finding) << std::flush;
       if (finding.outcome != Finding::kIgnored) measured_.push_back(key);
       if (finding.outcome == Finding::kChanged) best_ = finding.rival;
@@ -144,18 +145,12 @@ absl::Status Verify(Stopwatch& watch, const Context& tuned,
   pool.Draw();  // Tune searches on the first draw, so that one is not fresh.
   const Probes probes = FreshProbes(pool, options);
   PLUCK_ASSIGN_OR_RETURN(
-      std::vector<Verdict> verdicts,
+      const std::vector<Verdict> verdicts,
       Judge(watch, options.seconds, defaults, tuned, probes));
-  bool slower = false;
-  for (Verdict& verdict : verdicts) {
-    if (verdict.outcome != Verdict::kRepeatablySlower) continue;
-    // Only noise can make the defaults slower than themselves.
-    if (KeysThatDiffer(defaults, tuned).empty()) {
-      verdict.outcome = Verdict::kTooNoisy;
-    } else {
-      slower = true;
-    }
-  }
+  const bool slower =
+      std::any_of(verdicts.begin(), verdicts.end(), [](const Verdict& verdict) {
+        return verdict.outcome == Verdict::kRepeatablySlower;
+      });
   out << VerdictTable(verdicts) << std::flush;
   if (!slower) return absl::OkStatus();
   return absl::FailedPreconditionError(

@@ -64,11 +64,32 @@ Finding Find(FakeWatch& watch, Key key, const Context& context = Loaded("")) {
 // Its byte compress, if any, is off.
 Context TableDecoder() { return Loaded("compress_decoder = 0"); }
 
-TEST(Compare, CancelsTheCostOfGoingFirst) {
-  const Runner before = {nullptr, Context(), {2, 1, 2, 1, 2, 1, 2}};
-  const Runner after = {nullptr, Context(), {1, 2, 1, 2, 1, 2, 1}};
-  EXPECT_NEAR(Compare(before, after).gain, 0, 1e-9);
-  EXPECT_NEAR(Compare(before, after).noise, 0, 1e-9);
+Difference Outcome(FakeWatch& watch, double seconds) {
+  std::vector<Duel> duels = {
+      {AllProbes().data(), Loaded(""), Loaded("tile_bytes = 7")}};
+  EXPECT_TRUE(Race(watch, {seconds, kBoutsToTell}, duels).ok());
+  return Compare(duels[0]);
+}
+
+TEST(Race, FindsAGainThatDisturbancesDwarf) {
+  // The machine's speed jumps every 20 calls or so, and one call in four is
+  // interrupted.
+  std::mt19937 random(1);
+  double slowdown = 1;
+  FakeWatch watch([&](auto&, auto& t) {
+    if (random() % 20 == 0) slowdown = 1 + static_cast<double>(random() % 3);
+    return slowdown * (random() % 4 == 0 ? 3 : 1) *
+           (t.tile_bytes == 7 ? 0.9 : 1);
+  });
+  const Difference difference = Outcome(watch, 1);
+  EXPECT_NEAR(difference.gain, 0.105, 0.01);
+  EXPECT_LT(difference.noise, 0.025);
+}
+
+TEST(Race, StopsOnceTheOutcomeIsClear) {
+  FakeWatch watch;
+  EXPECT_EQ(Outcome(watch, 1).gain, 0);
+  EXPECT_LT(watch.now, 0.1);
 }
 
 TEST(Search, TakesAClearGainButNotASmallOne) {
@@ -122,7 +143,8 @@ TEST(Search, HasProbesForEveryOtherKey) {
       "memcpy_min_bytes = 1000000");
   for (const Key key : TunedKeys()) {
     if (key == kTarget || key == &Tuning::compress_decoder ||
-        key == &Tuning::parallel_min_bytes)
+        key == &Tuning::parallel_min_bytes ||
+        key == &Tuning::scatter_split_bytes)
       continue;
     FakeWatch watch;
     EXPECT_EQ(Find(watch, key, context).outcome, Finding::kNoGain)
@@ -153,8 +175,23 @@ TEST(Tune, DropsOnlyTheChangeThatSlowsAnotherKind) {
       << progress.str();
   EXPECT_EQ(KeysThatDiffer(*ParseProfile(Context(), out.str()), Loaded("")),
             std::vector<Key>{&Tuning::memcpy_min_bytes});
-  EXPECT_GT(watch.now, 15);
   EXPECT_LE(watch.now, 20);
+}
+
+TEST(Tune, RecoversFromABadStoreModeAndABadPrefetchDistance) {
+  FakeWatch watch([](auto&, auto& t) {
+    return (t.stream_min_bytes == 0 ? 1.5 : 1) *
+           (t.prefetch_rows <= 1 ? 1.5 : 1);
+  });
+  std::ostringstream out, progress;
+  ASSERT_TRUE(Tune(watch, Loaded("stream_min_bytes = 0\nprefetch_rows = 1"),
+                   {20, false}, out, progress)
+                  .ok());
+  const Context tuned = *ParseProfile(Context(), out.str());
+  EXPECT_GT(TuningOf(tuned).stream_min_bytes, 0);
+  EXPECT_GT(TuningOf(tuned).prefetch_rows, 1);
+  // The search found them, and not only the final check.
+  EXPECT_FALSE(StrContains(progress.str(), "dropped")) << progress.str();
 }
 
 TEST(Tune, ChecksThePathBeforeMeasuring) {
