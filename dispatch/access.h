@@ -3,6 +3,7 @@
 #ifndef PLUCK_DISPATCH_ACCESS_H_
 #define PLUCK_DISPATCH_ACCESS_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -46,6 +47,14 @@ struct Access {
 
 inline const Tuning& TuningOf(const Context& context) {
   return Access::TuningOf(context);
+}
+
+// The traffic below which a call may go unplanned. Only a plan uses threads.
+inline int64_t TinyBytesOf(const Context& context) {
+  const Tuning& tuning = TuningOf(context);
+  return Access::ExecutorOf(context) == nullptr
+             ? tuning.tiny_bytes
+             : std::min(tuning.tiny_bytes, tuning.parallel_min_bytes);
 }
 
 // The argument of GetCopyLoops and its siblings.

@@ -152,11 +152,12 @@ TEST(DefaultTuning, StreamsOnlyWhereThatIsKnownToPay) {
   };
   constexpr int64_t kAnyMemory = kMiB * kMiB * 1000;
   EXPECT_GT(streams_from(Vendor::kIntel, 6, 0x55), kAnyMemory);  // Skylake.
-  EXPECT_EQ(streams_from(Vendor::kIntel, 6, 0x6A), 8 * kMiB);    // Ice Lake.
-  EXPECT_EQ(streams_from(Vendor::kAmd, 0x1A, 2), 16 * kMiB);     // Zen 5.
-  EXPECT_GT(streams_from(Vendor::kIntel, 6, 0), kAnyMemory);
-  EXPECT_GT(streams_from(Vendor::kAmd, 0x17, 0x6A), kAnyMemory);
-  EXPECT_GT(streams_from(Vendor::kOther, 0, 0), kAnyMemory);
+  EXPECT_EQ(streams_from(Vendor::kIntel, 6, 0x6A), 12 * kMiB);   // Ice Lake.
+  EXPECT_EQ(streams_from(Vendor::kIntel, 6, 0xAD), 12 * kMiB);   // Granite.
+  EXPECT_EQ(streams_from(Vendor::kAmd, 0x1A, 2), 18 * kMiB);     // Zen 5.
+  EXPECT_EQ(streams_from(Vendor::kAmd, 0x17, 0x6A), 78 * kMiB);  // Zen 2.
+  EXPECT_EQ(streams_from(Vendor::kIntel, 6, 0xB7), 96 * kMiB);   // Desktop.
+  EXPECT_EQ(streams_from(Vendor::kOther, 0, 0), 96 * kMiB);
 }
 
 TEST(DefaultTuning, HasOnlyValuesThatAProfileCouldGive) {

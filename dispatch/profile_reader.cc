@@ -94,8 +94,8 @@ class ProfileReader {
       tuning_.*known.field = number;
       return absl::OkStatus();
     }
-    // Stored profiles have this key, whose strategy is gone.
-    if (key != "hardware_gather")
+    // Stored profiles have these keys, which no longer steer anything.
+    if (key != "hardware_gather" && key != "tiny_lookup_rows")
       Warn(line, absl::StrCat(Excerpt(key), " is unknown; ignored"));
     return absl::OkStatus();
   }

@@ -33,12 +33,13 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(prefetch_rows, 0, kMaxPrefetchRows),
       PLUCK_KEY(prefetch_bytes, 0, kFarthest),
       PLUCK_KEY(prefetch_max_row_bytes, 0, kAny),
+      PLUCK_KEY(prefetch_slow_ns, 0, kFarthest),
       PLUCK_KEY(prefetch_slab_bytes, 0, kFarthest),
       PLUCK_KEY(prefetch_scan_bytes, 0, kFarthest),
       PLUCK_TEST_KEY(prefetch_lookup_bytes, 0, kFarthest),
       PLUCK_KEY(prefetch_compress_bytes, 0, kFarthest),
       PLUCK_TEST_KEY(tiny_rows, 0, 1024),
-      PLUCK_TEST_KEY(tiny_lookup_rows, 0, kFarthest),
+      PLUCK_TEST_KEY(tiny_bytes, 0, kFarthest),
       PLUCK_TEST_KEY(block_rows, 1, kMaxBlockRows),
       PLUCK_KEY(tile_bytes, 1, kAny),
       PLUCK_TEST_KEY(lookup_min_picks, 1, kAny),
@@ -67,6 +68,7 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_TEST_KEY(expand_word_bits, 0, 1024),
       PLUCK_KEY(bag_prefetch_bytes, 0, kAny),
       PLUCK_KEY(bag_near_bytes, 0, kFarthest),
+      PLUCK_TEST_KEY(direct_bags, 0, 1),
       PLUCK_TEST_KEY(bag_column_bytes, 1, kAny),
   };
 #undef PLUCK_KEY

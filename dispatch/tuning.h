@@ -35,7 +35,8 @@ struct Tuning {
   // Stores.
 
   // From this size on, an output is written past the caches. A smaller one is
-  // likely to be there still when the next operator reads it.
+  // likely to be there still when the next operator reads it. A gather adds
+  // the bytes that it reads, since those need room in the cache too.
   int64_t stream_min_bytes = int64_t{16} << 20;
 
   // The same for an output of narrow rows, which must first be put together in
@@ -68,6 +69,12 @@ struct Tuning {
   // hardware follows them by itself.
   int64_t prefetch_max_row_bytes = 16384;
 
+  // Where it may matter, a call times this many narrow rows without
+  // prefetching. It prefetches the next ones if those take `prefetch_slow_ns`,
+  // which is longer than from any cache near the core. 0 means always.
+  static constexpr int64_t kSampleRows = 128;
+  int64_t prefetch_slow_ns = 400;
+
   // Slabs that are read in order are prefetched at least this far ahead, since
   // the next small slab is too near to hide the wait for memory.
   int64_t prefetch_slab_bytes = 4096;
@@ -84,12 +91,13 @@ struct Tuning {
 
   // Copying rows.
 
-  // Up to this many rows are copied with no planning, which would cost more.
-  int64_t tiny_rows = 384;
+  // A call on plain tensors with less traffic than this is not
+  // planned, since its plan would be no faster until it used threads.
+  int64_t tiny_bytes = int64_t{512} << 10;
 
-  // The same for a lookup in a table that the cache holds, whose plan would be
-  // no faster until it used threads.
-  int64_t tiny_lookup_rows = 4096;
+  // If its slabs share their indices, it is planned from this many rows on: a
+  // plan can then read the indices once for many slabs.
+  int64_t tiny_rows = 384;
 
   // Indices are checked this many at a time: enough to repay the calls, and few
   // enough that their offsets stay in the first cache.
@@ -103,9 +111,9 @@ struct Tuning {
   // picks share a table. Fewer do not repay a call of their own.
   int64_t lookup_min_picks = 64;
 
-  // Rows of up to 8 bytes are looked up directly in data below this size, even
-  // if it would otherwise be prefetched: the core itself keeps enough loads in
-  // flight.
+  // Where each pick has its own base, rows of up to 8 bytes are looked up
+  // directly in data below this size, although that loop cannot prefetch: the
+  // core itself keeps enough loads in flight.
   int64_t lookup_max_bytes = int64_t{1} << 20;
 
   // From this many slabs in a tile on, they share a block of offsets. For fewer
@@ -215,6 +223,10 @@ struct Tuning {
   // of its address early. The whole strip goes to L1 about this many bytes
   // ahead, so that it ties up L1's few buffers for less long.
   int64_t bag_near_bytes = 0;
+
+  // Whether the loops read plain indices and offsets where they are. If not,
+  // those are first resolved a block at a time.
+  int64_t direct_bags = 1;
 
   // With fewer bags than threads, tasks share the columns of each row if each
   // gets this many bytes of it.

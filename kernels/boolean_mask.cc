@@ -43,6 +43,8 @@ absl::Status Run(Call& call, const TensorView& data, const Mask& mask,
 absl::Status internal::BooleanMaskTo(const Context& context,
                                      const TensorView& data, const Mask& mask,
                                      Output& output) {
+  if (TryTinyCompress(context, kName, data, mask, output))
+    return absl::OkStatus();
   Call call(context, kName, {&data, mask.view});
   return call.Finish(Run(call, data, mask, output));
 }

@@ -67,7 +67,16 @@ absl::Status Run(Call& call, const TensorView& data, const Mask& condition,
 absl::Status internal::CompressTo(const Context& context,
                                   const TensorView& data, const Mask& condition,
                                   std::optional<int64_t> axis, Output& output) {
-  Call call(context, condition.comparison != nullptr ? "CompressWhere" : kName,
+  const char* const name =
+      condition.comparison != nullptr ? "CompressWhere" : kName;
+  // In these cases, Compress is the same as BooleanMask.
+  const size_t rank = axis ? 1 : data.shape().NumDimensions();
+  if (condition.view != nullptr && axis.value_or(0) == 0 &&
+      condition.view->shape().NumDimensions() == rank &&
+      TryTinyCompress(context, name, data, condition, output)) {
+    return absl::OkStatus();
+  }
+  Call call(context, name,
             {&data, condition.view == &data ? nullptr : condition.view}, axis);
   return call.Finish(Run(call, data, condition, axis, output));
 }

@@ -8,6 +8,7 @@
 #include "pluck/kernels/internal/layout/strided_reader.h"
 #include "pluck/kernels/internal/masks/axis_counts.h"
 #include "pluck/kernels/internal/masks/find_hits.h"
+#include "pluck/kernels/internal/masks/tiny_mask.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/shape/output_shape.h"
 
@@ -116,12 +117,41 @@ absl::Status Run(Call& call, const Mask& x, absl::Span<const int64_t> axes,
                     : ScanAndCount(call, x, 1, counts);
 }
 
+// Counts along the last axis alone. Returns whether it has made the whole call.
+// See masks/tiny_mask.h.
+bool TryTinyCount(const Context& context, const Mask& x,
+                  absl::Span<const int64_t> axes, const CountOptions& options,
+                  Output& output) {
+  static constexpr int64_t kOne = 1;
+  if (x.view == nullptr || axes.size() != 1) return false;
+  const auto dims = x.view->shape().GetDims();
+  const auto last = static_cast<int64_t>(dims.size()) - 1;
+  TinyMask tiny;
+  if (last < 0 || (axes[0] != last && axes[0] != -1) ||
+      !tiny.Scan(context, x, TinyMask::kMostCounted)) {
+    return false;
+  }
+  const ShapeParts shape = {dims.first(last),
+                            {&kOne, options.keep_dims ? 1U : 0U}};
+  const std::optional<void*> out =
+      output.ProvideEarly(DataType::GetType<int64_t>(), shape, {x.view});
+  if (!out || reinterpret_cast<uintptr_t>(*out) % sizeof(int64_t) != 0)
+    return false;
+  int64_t rows = 1;
+  for (const int64_t dim : shape.before) rows *= dim;
+  CountRows(TargetOf(context), tiny.words(), rows, dims[last],
+            static_cast<int64_t*>(*out));
+  return FinishWithoutCall(context, kName, *x.view, nullptr, 0,
+                           TinyPlan{tiny.hits()});
+}
+
 }  // namespace
 
 absl::Status internal::CountAlongTo(const Context& context, const Mask& x,
                                     absl::Span<const int64_t> axes,
                                     const CountOptions& options,
                                     Output& output) {
+  if (TryTinyCount(context, x, axes, options, output)) return absl::OkStatus();
   Call call(context, kName, {x.view});
   return call.Finish(Run(call, x, axes, options, output));
 }

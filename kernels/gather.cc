@@ -3,7 +3,7 @@
 #include "absl/base/attributes.h"
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/gather/copy_steps.h"
-#include "pluck/kernels/internal/gather/tiny_call.h"
+#include "pluck/kernels/internal/gather/tiny_gather.h"
 #include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/operators.h"
@@ -74,11 +74,13 @@ ABSL_ATTRIBUTE_NOINLINE absl::Status PlanAndRun(
 absl::Status internal::GatherTo(const Context& context, const TensorView& data,
                                 const TensorView& indices, int64_t axis,
                                 const GatherOptions& options, Output& output) {
-  const std::optional<TinyGather> tiny =
-      PlanTinyGather(TuningOf(context), data, indices, axis, options);
-  if (!tiny) return PlanAndRun(context, data, indices, axis, options, output);
-  return TinyCall{context, kName, *tiny, data, indices}.Run(
-      ShapeOfTinyGather(*tiny, data, indices.shape().GetDims()), output);
+  if (options.batch_dims == 0 && !options.fill && !options.padding_index &&
+      options.mode >= IndexMode::kError && options.mode <= IndexMode::kFill &&
+      TryTinyGather(context, kName, IndexedBy::kAxis, data, indices, axis,
+                    options.mode, output)) {
+    return absl::OkStatus();
+  }
+  return PlanAndRun(context, data, indices, axis, options, output);
 }
 
 absl::StatusOr<TensorShape> InferGatherShape(const TensorShape& data,
@@ -100,13 +102,8 @@ absl::Status GatherInto(const Context& context, const TensorView& data,
                         const TensorView& indices, int64_t axis,
                         const MutableTensorView& out,
                         const GatherOptions& options) {
-  const std::optional<TinyGather> tiny =
-      PlanTinyGather(TuningOf(context), data, indices, axis, options);
-  if (tiny && FitsTinyGather(*tiny, data, indices, out)) {
-    return TinyCall{context, kName, *tiny, data, indices}.Run(out.data());
-  }
   GivenTensor output(out);
-  return PlanAndRun(context, data, indices, axis, options, output);
+  return GatherTo(context, data, indices, axis, options, output);
 }
 
 }  // namespace pluck

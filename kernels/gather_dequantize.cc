@@ -5,6 +5,7 @@
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
+#include "pluck/kernels/internal/picks/plain_picks.h"
 #include "pluck/kernels/internal/table_state.h"
 #include "pluck/shape/output_shape.h"
 
@@ -23,20 +24,49 @@ absl::StatusOr<TensorShape> ShapeOf(const TensorShape& table,
   return GatherShape(table, indices, 0, 0);
 }
 
-absl::Status Run(Call& call, const QuantizedTable& table,
+MLDataType ResultTypeOf(const GatherDequantizeOptions& options) {
+  return options.result_type != nullptr ? options.result_type
+                                        : DataType::GetType<float>();
+}
+
+// Returns whether it has made the whole call. See picks/plain_picks.h.
+bool TryTinyCall(const Context& context, const TableState& table,
+                 const TensorView& indices,
+                 const GatherDequantizeOptions& options, Output& output) {
+  const QuantizedRows& rows = table.rows;
+  const std::optional<FloatFormat> format =
+      FloatFormatOf(ResultTypeOf(options));
+  PlainPicks picks;
+  if (!format || options.padding_index || options.mode < IndexMode::kError ||
+      options.mode > IndexMode::kFill ||
+      !picks.DescribeRowNumbers(rows.rows, rows.width, indices) ||
+      !picks.IsTiny(context)) {
+    return false;
+  }
+  const std::optional<void*> out = output.ProvideEarly(
+      ResultTypeOf(options), picks.shape,
+      {&table.codes, &indices, &table.scales, &table.zero_points});
+  const auto dequantize = [&] {
+    DequantizeFewRows(TargetOf(context), rows, *format, picks.runs, *out);
+    return true;
+  };
+  return out &&
+         picks.WithRowNumbers(TargetOf(context), options.mode, dequantize) &&
+         FinishWithoutCall(context, kName, table.codes, &indices);
+}
+
+absl::Status Run(Call& call, const QuantizedRows& rows,
                  const TensorView& indices,
                  const GatherDequantizeOptions& options, Output& output) {
   PLUCK_RETURN_IF_ERROR(CheckIntegers("indices", indices));
   PLUCK_RETURN_IF_ERROR(CheckIndexMode(options.mode));
-  const MLDataType type = options.result_type != nullptr
-                              ? options.result_type
-                              : DataType::GetType<float>();
+  const MLDataType type = ResultTypeOf(options);
   const std::optional<FloatFormat> format = FloatFormatOf(type);
   if (!format) {
     return Invalid("the result must be float32, float16 or bfloat16, not ",
                    DataType::ToString(type));
   }
-  const TensorView numbers = RowNumbers(table.shape());
+  const TensorView numbers = RowNumbers({rows.rows, rows.width});
   PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
                          ShapeOf(numbers.shape(), indices.shape()));
   PLUCK_ASSIGN_OR_RETURN(void* const out, call.Provide(output, type, shape));
@@ -44,7 +74,6 @@ absl::Status Run(Call& call, const QuantizedTable& table,
   if (shape.Size() == 0)
     return CheckEveryIndex(call.context, numbers, 0, 1, indices, rule);
 
-  const QuantizedRows& rows = TableState::Of(table).rows;
   const DequantizePlan plan = PlanDequantize(
       Table(rows), indices.size(), *format, rule.marks(), call.resources);
   call.Note(plan);
@@ -62,10 +91,12 @@ absl::Status internal::GatherDequantizeTo(
     const Context& context, const QuantizedTable& table,
     const TensorView& indices, const GatherDequantizeOptions& options,
     Output& output) {
-  const TableState& state = TableState::Of(table);
+  const TableState state = TableState::Of(table);
+  if (TryTinyCall(context, state, indices, options, output))
+    return absl::OkStatus();
   Call call(context, kName,
             {&state.codes, &indices, &state.scales, &state.zero_points});
-  return call.Finish(Run(call, table, indices, options, output));
+  return call.Finish(Run(call, state.rows, indices, options, output));
 }
 
 absl::StatusOr<TensorShape> InferGatherDequantizeShape(

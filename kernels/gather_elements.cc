@@ -2,7 +2,7 @@
 
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/gather/copy_steps.h"
-#include "pluck/kernels/internal/gather/tiny_call.h"
+#include "pluck/kernels/internal/gather/tiny_gather.h"
 #include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/operators.h"
@@ -40,14 +40,9 @@ absl::Status internal::GatherElementsTo(const Context& context,
                                         const TensorView& data,
                                         const TensorView& indices, int64_t axis,
                                         Output& output) {
-  // On tensors of rank 1, GatherElements is the same as Gather.
-  if (data.shape().NumDimensions() == 1 &&
-      indices.shape().NumDimensions() == 1) {
-    if (const auto tiny =
-            PlanTinyGather(TuningOf(context), data, indices, axis, {})) {
-      return TinyCall{context, kName, *tiny, data, indices}.Run(indices.shape(),
-                                                                output);
-    }
+  if (TryTinyGather(context, kName, IndexedBy::kElements, data, indices, axis,
+                    IndexMode::kError, output)) {
+    return absl::OkStatus();
   }
   Call call(context, kName, {&data, &indices}, axis);
   return call.Finish(Run(call, data, indices, axis, output));

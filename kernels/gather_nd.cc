@@ -2,7 +2,7 @@
 
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/gather/copy_steps.h"
-#include "pluck/kernels/internal/gather/tiny_call.h"
+#include "pluck/kernels/internal/gather/tiny_gather.h"
 #include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/operators.h"
@@ -40,15 +40,9 @@ absl::Status internal::GatherNDTo(const Context& context,
                                   const TensorView& data,
                                   const TensorView& indices, int64_t batch_dims,
                                   Output& output) {
-  // With tuples of one index, GatherND differs from Gather only in its output's
-  // shape.
-  const auto dims = indices.shape().GetDims();
-  if (batch_dims == 0 && !dims.empty() && dims.back() == 1) {
-    if (const auto tiny =
-            PlanTinyGather(TuningOf(context), data, indices, 0, {})) {
-      return TinyCall{context, kName, *tiny, data, indices}.Run(
-          ShapeOfTinyGather(*tiny, data, dims.first(dims.size() - 1)), output);
-    }
+  if (batch_dims == 0 && TryTinyGather(context, kName, IndexedBy::kTuples, data,
+                                       indices, 0, IndexMode::kError, output)) {
+    return absl::OkStatus();
   }
   Call call(context, kName, {&data, &indices});
   return call.Finish(Run(call, data, indices, batch_dims, output));

@@ -1,5 +1,6 @@
 #include "pluck/kernels/gather_reduce.h"
 
+#include "pluck/kernels/internal/bags/direct_bags.h"
 #include "pluck/kernels/internal/bags/run_bags.h"
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/layout/checks.h"
@@ -75,9 +76,11 @@ class BagCall {
                  : CheckEveryIndex(call_.context, RowNumbers(shape_), 0, 1,
                                    *indices_, rule());
     }
-    plan_ =
-        PlanBags(table_, {bounds.bags(), picks, CombineOf(), rule().marks()},
-                 call_.resources);
+    plan_ = PlanBags(
+        table_,
+        {bounds.bags(), picks,
+         CombineOf(options_.reduction, weights_ != nullptr), rule().marks()},
+        call_.resources);
     call_.Note(plan_);
     if (indices_ != nullptr && picks != 0) {
       PLUCK_RETURN_IF_ERROR(ByIndices(bounds, out));
@@ -138,12 +141,6 @@ class BagCall {
                    ", not ", weights_->shape());
   }
 
-  BagCombine CombineOf() const {
-    if (options_.reduction == BagReduction::kMin) return BagCombine::kMin;
-    if (options_.reduction == BagReduction::kMax) return BagCombine::kMax;
-    return weights_ != nullptr ? BagCombine::kWeightedSum : BagCombine::kSum;
-  }
-
   void Reduce(BagInputs inputs, void* out) {
     std::optional<NumberReader> weights;
     if (weights_ != nullptr) inputs.weights = &weights.emplace(*weights_);
@@ -189,14 +186,15 @@ absl::Status CheckData(const TensorView& data) {
       DataType::ToString(data.type()));
 }
 
-}  // namespace
+// These two are not inlined, so that a direct call does not set up their stack
+// frames.
 
-absl::Status internal::GatherReduceTo(const Context& context,
-                                      const TensorView& data,
-                                      const TensorView* indices,
-                                      const TensorView* offsets,
-                                      const GatherReduceOptions& options,
-                                      Output& output) {
+[[gnu::noinline]] absl::Status PlanAndReduce(const Context& context,
+                                             const TensorView& data,
+                                             const TensorView* indices,
+                                             const TensorView* offsets,
+                                             const GatherReduceOptions& options,
+                                             Output& output) {
   Call call(context, kName,
             {&data, indices != nullptr ? indices : offsets, offsets,
              OrNull(options.weights)});
@@ -207,20 +205,48 @@ absl::Status internal::GatherReduceTo(const Context& context,
                          .Run(output));
 }
 
+[[gnu::noinline]] absl::Status PlanAndReduce(const Context& context,
+                                             const TableState& table,
+                                             const TensorView* indices,
+                                             const TensorView* offsets,
+                                             const GatherReduceOptions& options,
+                                             Output& output) {
+  Call call(context, kName,
+            {&table.codes, indices != nullptr ? indices : offsets, offsets,
+             OrNull(options.weights), &table.scales, &table.zero_points});
+  return call.Finish(
+      BagCall(call, Table(table.rows), {table.rows.rows, table.rows.width},
+              DataType::GetType<float>(), indices, offsets, options)
+          .Run(output));
+}
+
+}  // namespace
+
+absl::Status internal::GatherReduceTo(const Context& context,
+                                      const TensorView& data,
+                                      const TensorView* indices,
+                                      const TensorView* offsets,
+                                      const GatherReduceOptions& options,
+                                      Output& output) {
+  if (indices != nullptr && TryDirectBags(context, data, nullptr, *indices,
+                                          offsets, options, output)) {
+    return absl::OkStatus();
+  }
+  return PlanAndReduce(context, data, indices, offsets, options, output);
+}
+
 absl::Status internal::GatherReduceTo(const Context& context,
                                       const QuantizedTable& table,
                                       const TensorView* indices,
                                       const TensorView* offsets,
                                       const GatherReduceOptions& options,
                                       Output& output) {
-  const TableState& state = TableState::Of(table);
-  Call call(context, kName,
-            {&state.codes, indices != nullptr ? indices : offsets, offsets,
-             OrNull(options.weights), &state.scales, &state.zero_points});
-  return call.Finish(BagCall(call, Table(state.rows), table.shape(),
-                             DataType::GetType<float>(), indices, offsets,
-                             options)
-                         .Run(output));
+  const TableState state = TableState::Of(table);
+  if (indices != nullptr && TryDirectBags(context, state.codes, &state.rows,
+                                          *indices, offsets, options, output)) {
+    return absl::OkStatus();
+  }
+  return PlanAndReduce(context, state, indices, offsets, options, output);
 }
 
 absl::StatusOr<TensorShape> InferGatherReduceShape(

@@ -1,8 +1,12 @@
 #include "pluck/kernels/masked_scatter.h"
 
+#include <cstring>
+#include <optional>
+
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/masks/find_hits.h"
+#include "pluck/kernels/internal/masks/tiny_mask.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/internal/scatter/masked_steps.h"
 #include "pluck/shape/output_shape.h"
@@ -57,12 +61,39 @@ absl::Status Run(Call& call, const TensorView& data, const Mask& mask,
       hits.shape().NumDimensions(), hits.bitmap());
 }
 
+// Returns whether it has made the whole call. If not, it has changed nothing.
+// See masks/tiny_mask.h.
+bool TryTinyCall(const Context& context, const TensorView& data,
+                 const Mask& mask, const TensorView& values, Output& output) {
+  TinyMask tiny;
+  if (values.size() < 0 || values.type() != data.type() ||
+      !values.is_contiguous() ||
+      !tiny.Scan(context, mask, TinyMask::kMostVisited) ||
+      !tiny.SelectRows(context, data, *mask.view) ||
+      2 * mask.view->size() * tiny.row_bytes() >= TinyBytesOf(context)) {
+    return false;
+  }
+  const ShapeParts& picked = tiny.selected_shape();
+  const bool is_one_row = ShapeParts{picked.after}.Is(values.shape());
+  if (!is_one_row && !picked.Is(values.shape())) return false;
+  const std::optional<void*> out =
+      output.ProvideEarly(data.type(), {data.shape().GetDims()},
+                          {&data, mask.view, &values}, /*in_place=*/true);
+  if (!out) return false;
+  if (*out != data.data())
+    std::memcpy(*out, data.data(), mask.view->size() * tiny.row_bytes());
+  tiny.CopyIn(values.data(), is_one_row ? 0 : tiny.row_bytes(), *out);
+  return FinishWithoutCall(context, kName, data, mask.view, 0,
+                           TinyPlan{tiny.hits()});
+}
+
 }  // namespace
 
 absl::Status internal::MaskedScatterTo(const Context& context,
                                        const TensorView& data, const Mask& mask,
                                        const TensorView& values,
                                        Output& output) {
+  if (TryTinyCall(context, data, mask, values, output)) return absl::OkStatus();
   Call call(context, kName, {&data, mask.view, &values});
   call.operands.AllowInPlace();
   return call.Finish(Run(call, data, mask, values, output));

@@ -42,7 +42,10 @@ absl::StatusOr<TensorShape> CheckedShape(const TensorShape& x, int64_t hits,
 absl::StatusOr<int64_t> internal::FindTo(const Context& context, const Mask& x,
                                          const NonZeroOptions& options,
                                          Output& output) {
-  Call call(context, x.comparison != nullptr ? "FindWhere" : kName, {x.view});
+  const char* const name = x.comparison != nullptr ? "FindWhere" : kName;
+  if (const auto hits = TryTinyFind(context, name, x, options, output))
+    return *hits;
+  Call call(context, name, {x.view});
   return call.Finish(Run(call, x, options, output));
 }
 
@@ -72,8 +75,7 @@ absl::StatusOr<int64_t> NonZeroInto(const Context& context, const TensorView& x,
 
 absl::StatusOr<int64_t> CountNonZero(const Context& context,
                                      const TensorView& x) {
-  Call call(context, "CountNonZero", {&x});
-  return call.Finish(CountHits(call, x));
+  return CountHits(context, "CountNonZero", x);
 }
 
 absl::StatusOr<NonZeroScan> ScanNonZero(const Context& context,

@@ -27,8 +27,7 @@ absl::StatusOr<int64_t> FindWhereInto(const Context& context,
 
 absl::StatusOr<int64_t> CountWhere(const Context& context, const TensorView& x,
                                    const Comparison& comparison) {
-  Call call(context, "CountWhere", {&x});
-  return call.Finish(CountHits(call, {x, &comparison}));
+  return CountHits(context, "CountWhere", {x, &comparison});
 }
 
 absl::StatusOr<NonZeroScan> ScanWhere(const Context& context,

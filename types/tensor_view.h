@@ -32,15 +32,17 @@ class TensorView {
  public:
   // `type` is a primitive type. With strides, `data` points to the element
   // whose coordinates are all 0.
-  TensorView(MLDataType type, const void* data, const TensorShape& shape,
-             absl::Span<const int64_t> byte_strides = {})
+  PLUCK_INLINE TensorView(MLDataType type, const void* data,
+                          const TensorShape& shape,
+                          absl::Span<const int64_t> byte_strides = {})
       : type_(type), data_(data), shape_(shape) {
-    Measure(byte_strides);
+    if (!byte_strides.empty() || !MeasureQuickly(shape.GetDims()))
+      Measure(byte_strides);
   }
 
   template <typename T, typename = std::enable_if_t<internal::kIsElement<T>>>
-  TensorView(const T* data, const TensorShape& shape,
-             absl::Span<const int64_t> byte_strides = {})
+  PLUCK_INLINE TensorView(const T* data, const TensorShape& shape,
+                          absl::Span<const int64_t> byte_strides = {})
       : TensorView(DataType::GetType<T>(), data, shape, byte_strides) {}
 
   // Internal. For a contiguous tensor of whole bytes that is known to be valid.
@@ -84,6 +86,29 @@ class TensorView {
   }
 
  private:
+  // For the usual view, which is contiguous, not empty and plainly valid. Where
+  // the compiler knows the type and the rank, this is a few instructions.
+  PLUCK_INLINE bool MeasureQuickly(absl::Span<const int64_t> dims) {
+    constexpr int64_t kMostElements = int64_t{1} << 40;
+    constexpr int64_t kMostBits = int64_t{1} << 16;
+    if (type_ == nullptr || data_ == nullptr || dims.size() > kMaxRank)
+      return false;
+    int64_t size = 1;
+    for (const int64_t dim : dims) {
+      if (dim <= 0 || __builtin_mul_overflow(size, dim, &size)) return false;
+    }
+    // Only a primitive type has bits.
+    const int64_t bits = type_->BitWidth();
+    if (size > kMostElements || bits < 8 || bits > kMostBits ||
+        type_->element_type() == ElementType::kString) {
+      return false;
+    }
+    size_ = size;
+    begin_ = reinterpret_cast<uintptr_t>(data_);
+    end_ = begin_ + size * (bits >> 3);
+    return true;
+  }
+
   void Measure(absl::Span<const int64_t> byte_strides);
   bool MeasureStrides(int64_t size);
   absl::Status Diagnose() const;
@@ -101,11 +126,13 @@ class TensorView {
 // A contiguous tensor that an operator writes to.
 class MutableTensorView {
  public:
-  MutableTensorView(MLDataType type, void* data, const TensorShape& shape)
+  PLUCK_INLINE MutableTensorView(MLDataType type, void* data,
+                                 const TensorShape& shape)
       : view_(type, data, shape) {}
 
   template <typename T, typename = std::enable_if_t<internal::kIsElement<T>>>
-  MutableTensorView(T* data, const TensorShape& shape) : view_(data, shape) {}
+  PLUCK_INLINE MutableTensorView(T* data, const TensorShape& shape)
+      : view_(data, shape) {}
 
   MLDataType type() const { return view_.type(); }
   void* data() const { return const_cast<void*>(view_.data()); }

@@ -36,8 +36,6 @@ std::vector<Context> Strategies() {
     const Context eager = Eager(plain.WithExecutor(BackwardsExecutor()));
     internal::Tuning shuffling = internal::Access::TuningOf(eager),
                      streaming = shuffling;
-    shuffling.tiny_rows = shuffling.tiny_lookup_rows = streaming.tiny_rows =
-        streaming.tiny_lookup_rows = 0;
     streaming.staged_stream_min_bytes = 0;
     shuffling.compress_decoder = shuffling.permute_min_slabs = 1;
     streaming.stream_min_bytes = streaming.prefetch_min_bytes =
@@ -111,7 +109,7 @@ TEST(Bounds, EveryLookedUpRowSize) {
   }
 }
 
-TEST(Bounds, SortedIndicesOverSeveralSamples) {
+TEST(Bounds, ALongLookupMayEndAtANegativeIndex) {
   Dims rising(9000);
   for (size_t i = 0; i < rising.size(); ++i)
     rising[i] = static_cast<int64_t>(i / 3);

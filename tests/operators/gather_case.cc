@@ -20,26 +20,18 @@ class GatherCase : public CaseBase {
     // rare.
     const bool narrow = draw_.OneIn(3);
     const bool plans = narrow && has_drawn_tuning_ && draw_.OneIn(2);
-    // Sorted indices into a vector are looked up even where others are
-    // prefetched.
-    const bool sorted = plans && draw_.OneIn(3);
-    if (plans) AllowTheLoopsForNarrowRows(sorted);
+    if (plans) AllowTheLoopsForNarrowRows();
     const MLDataType type = narrow ? draw_.LaneType() : draw_.Type(true);
     // A narrow case takes at least 20 picks from each slab, so it gets fewer
     // slabs.
     const int64_t budget = std::min(Budget(type), narrow ? 300'000 : INT64_MAX);
-    Array data = draw_.Data(type, draw_.Shape(draw_.Between(1, sorted   ? 1
-                                                               : narrow ? 2
-                                                                        : 4),
-                                              budget));
+    Array data =
+        draw_.Data(type, draw_.Shape(draw_.Between(1, narrow ? 2 : 4), budget));
     const auto rank = static_cast<int64_t>(data.dims.size());
     const int64_t axis = narrow ? rank - 1 : draw_.Below(rank);
     GatherOptions options;
     if (draw_.OneIn(4)) options.batch_dims = draw_.Below(axis + 1);
     if (draw_.OneIn(3)) options.mode = static_cast<IndexMode>(draw_.Below(4));
-    // Clipping and wrapping have their own lookup loops.
-    if (narrow && !sorted && rank == 1 && draw_.OneIn(2))
-      options.mode = draw_.OneOf({IndexMode::kClip, IndexMode::kWrap});
     // The indices repeat for each batch, even if the rows are empty.
     const int64_t others =
         std::max(Product(data.dims, 0, axis) * Product(data.dims, axis + 1),
@@ -56,8 +48,7 @@ class GatherCase : public CaseBase {
       data.bytes.clear();
     }
     Array indices = draw_.Indices(dims, {data.dims[axis]},
-                                  options.mode != IndexMode::kError,
-                                  /*always_sorted=*/sorted);
+                                  options.mode != IndexMode::kError);
     if (draw_.OneIn(6)) options.padding_index = Padding(indices);
     const Placed d = Place(data), i = Place(indices);
     const Array fill = draw_.Data(type, {});
@@ -83,20 +74,13 @@ class GatherCase : public CaseBase {
 
  private:
   // These loops need several keys at once, which a drawn tuning seldom has.
-  void AllowTheLoopsForNarrowRows(bool sorted) {
+  void AllowTheLoopsForNarrowRows() {
     using internal::Tuning;
-    story_ << "narrow loops, sorted " << sorted << " ";
-    Retune(&Tuning::tiny_rows, 0);
-    Retune(&Tuning::tiny_lookup_rows, 0);
+    story_ << "narrow loops ";
+    Retune(&Tuning::tiny_bytes, 0);
     Retune(&Tuning::lookup_min_picks, 16);
     Retune(&Tuning::permute_min_slabs, 1);
     Retune(&Tuning::register_parts, 16);
-    if (!sorted) return;
-    Retune(&Tuning::prefetch_min_bytes, 0);
-    Retune(&Tuning::lookup_max_bytes, 0);
-    Retune(&Tuning::prefetch_rows, 8);
-    Retune(&Tuning::prefetch_bytes, 4096);
-    Retune(&Tuning::prefetch_max_row_bytes, 4096);
   }
 
   static CallAndShape CallAndInfer(const Context& c, const TensorView& data,

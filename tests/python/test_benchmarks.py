@@ -147,6 +147,39 @@ def test_google_benchmark_runs_and_checks_its_results():
             assert f": {contender}" in row["label"]
 
 
+def race_the_loops(*words):
+    small = ["--calls=3", "--table_bytes=100-100000", "--picks=1-3000"]
+    return subprocess.run(
+        ["benchmarks/loops/loops", *small, *words], capture_output=True, text=True, check=False
+    )
+
+
+def test_every_operator_agrees_with_its_plain_loop():
+    result = race_the_loops()
+    assert result.returncode == 0, result.stderr
+    raced = re.findall(r"^\| ([A-Z]\w+) \|", result.stdout, re.MULTILINE)
+    assert {"Gather", "Scatter", "GatherReduce", "NonZero", "MaskedScatter"} < set(raced)
+
+
+def test_the_calls_of_the_loops_follow_their_seed():
+    def calls(seed):
+        output = race_the_loops("--only=Gather,GatherReduce", "--every_call", f"--seed={seed}")
+        return re.findall(r"^x\S+ (.*?):", output.stdout, re.MULTILINE)
+
+    assert len(calls(1)) == 6
+    assert calls(1) == calls(1) != calls(2)
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [("--only=Sort", "Sort is not one of Gather"), ("--picks=9-3", "a range is LEAST-MOST")],
+)
+def test_the_loops_refuse_a_bad_flag(flag, message):
+    result = race_the_loops(flag)
+    assert result.returncode != 0
+    assert message in result.stderr
+
+
 def test_both_programs_make_the_same_inputs():
     # Every operator, draw and index type, and masks of every width.
     sample = (

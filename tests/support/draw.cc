@@ -122,8 +122,7 @@ Array Draw::Numbers(MLDataType type, const Dims& dims) {
   return array;
 }
 
-Array Draw::Indices(const Dims& dims, const Dims& sizes, bool often_bad,
-                    bool always_sorted) {
+Array Draw::Indices(const Dims& dims, const Dims& sizes, bool often_bad) {
   const E type =
       OneOf({E::kInt64, E::kInt64, E::kInt32, E::kInt32, E::kInt16, E::kInt8,
              E::kUInt64, E::kUInt32, E::kUInt16, E::kUInt8});
@@ -132,9 +131,9 @@ Array Draw::Indices(const Dims& dims, const Dims& sizes, bool often_bad,
   Array array(TypeOf(type), dims);
   const int64_t most =
       array.width == 8 ? INT64_MAX : int64_t{1} << (array.width * 8 - 1);
-  const bool negatives = is_signed && !always_sorted && OneIn(2);
+  const bool negatives = is_signed && OneIn(2);
   const auto run = OneOf<int64_t>({1, 1, 17, 200});
-  const bool sorted = always_sorted || OneIn(6);
+  const bool sorted = OneIn(6);
   const int64_t count = array.size();
   int64_t index = 0;
   for (int64_t i = 0; i < count; ++i) {

@@ -70,8 +70,7 @@ class Draw {
   // hide the order. So most integers are odd, and most floats are near 1 or 0.
   Array Numbers(MLDataType type, const Dims& dims);
   // Index i is for an axis of size sizes[i % sizes.size()]. A few may be bad.
-  Array Indices(const Dims& dims, const Dims& sizes, bool often_bad = false,
-                bool always_sorted = false);
+  Array Indices(const Dims& dims, const Dims& sizes, bool often_bad = false);
 
   // A contiguous placement, at any alignment.
   Placement Contiguous();

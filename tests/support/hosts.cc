@@ -99,7 +99,7 @@ std::vector<Context> EveryContext() {
 
 Context Eager(const Context& context) {
   internal::Tuning tuning = internal::Access::TuningOf(context);
-  tuning.parallel_min_bytes = 0;
+  tuning.parallel_min_bytes = tuning.tiny_bytes = 0;
   tuning.task_min_bytes = 1;
   tuning.chunk_words = 1;
   return internal::Access::WithTuning(context, tuning);

@@ -30,8 +30,7 @@ std::vector<std::string> StrategiesOf(Target target) {
                                   "slab groups",
                                   "shuffle",
                                   "slabs in registers",
-                                  "table in registers",
-                                  "sorted indices",
+                                  "direct bags",
                                   "merge runs",
                                   "fills",
                                   "prefetch tables",
@@ -57,7 +56,7 @@ std::vector<std::string> StrategiesOf(Target target) {
   add(internal::kSinkNames, 1);  // The trace omits the first sink.
   add(internal::kRowLoopNames);
   add(internal::kLineLoopNames);
-  add(internal::kLookupFormNames);
+  add(internal::kLookupFormNames, 1);  // And the first form.
   add(internal::kStoreModeNames);
   add(internal::kScanSourceNames);
   add(internal::kScanLoopNames);

@@ -4,13 +4,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "pluck/kernels/internal/layout/plan_text.h"
+#include "pluck/kernels/internal/picks/row_prefetch.h"
 
 namespace pluck::internal {
 
 namespace {
-
-// Handling a pick or a bag costs about as much as moving this many bytes.
-constexpr double kBytesPerStep = 32;
 
 // A loop reads up to this much of a row before it goes on to the next.
 constexpr int64_t kStripBytes = 512;
@@ -33,10 +31,7 @@ void ChooseSource(const Table& table, BagPlan& plan) {
     return;
   }
   plan.source = BagSource::kFused;
-  const Packing packing = table.quantized->packing;
-  plan.element = packing == Packing::k8Bits   ? BagElement::kFused8Bits
-                 : packing == Packing::k4Bits ? BagElement::kFused4Bits
-                                              : BagElement::kFused2Bits;
+  plan.element = FusedElementOf(table.quantized->packing);
 }
 
 void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
@@ -47,34 +42,17 @@ void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
       std::min(tuning.block_rows,
                std::max(kFewestRows,
                         tuning.tile_bytes / std::min(row_bytes, kPanelBytes)));
-  if (table.rows >= tuning.bag_prefetch_bytes / row_bytes &&
-      plan.source != BagSource::kStaged) {
-    const int64_t strip_bytes = std::min(row_bytes, kStripBytes);
-    plan.near_rows = plan.order.prefetch_rows =
-        std::min(tuning.prefetch_rows,
-                 DivideUp(kFartherAhead * tuning.prefetch_bytes, strip_bytes));
-    if (tuning.bag_near_bytes != 0 && !plan.reads_a_buffer()) {
-      // A strip has at most 128 columns, so a strip of narrow elements is
-      // shorter than kStripBytes.
-      const int64_t strips =
-          std::max<int64_t>(1, table.columns >> (kStripSizes - 1));
-      const int64_t step_bytes =
-          std::min(strip_bytes, DivideUp(row_bytes, strips));
-      plan.near_rows =
-          std::min(plan.near_rows, DivideUp(tuning.bag_near_bytes, step_bytes));
-    }
-  }
+  if (plan.source == BagSource::kStaged) return;
+  const BagPrefetch prefetch =
+      PlanBagPrefetch(tuning, table.rows, row_bytes, table.columns);
+  plan.order.prefetch_rows = prefetch.rows;
+  plan.near_rows = plan.reads_a_buffer() ? prefetch.rows : prefetch.near_rows;
 }
 
 void ChooseTasks(const Table& table, const BagTraits& traits,
                  const Resources& resources, BagPlan& plan) {
-  // Arithmetic on a code costs as much as reading a float.
-  const auto row_cost = static_cast<double>(table.columns) *
-                            static_cast<double>(table.total_bytes()) +
-                        kBytesPerStep;
   const double traffic =
-      (static_cast<double>(traits.picks) + static_cast<double>(traits.bags)) *
-      row_cost;
+      BagTraffic(traits.picks, traits.bags, table.columns, table.total_bytes());
   const int64_t wanted = CountTasks(resources, traffic, INT64_MAX);
   plan.bag_tasks = std::min(wanted, traits.bags);
   if (wanted == 1 || plan.bag_tasks >= std::min(wanted, resources.threads()))
@@ -85,7 +63,33 @@ void ChooseTasks(const Table& table, const BagTraits& traits,
                    DivideUp(table.columns, kColumnGrain)}));
 }
 
+std::string TextOf(const BagPrefetch& prefetch) {
+  if (prefetch.rows == 0) return "";
+  std::string text = absl::StrCat(", prefetch ", Counted(prefetch.rows, "row"));
+  if (prefetch.near_rows != prefetch.rows)
+    absl::StrAppend(&text, ", ", prefetch.near_rows, " of them whole");
+  return text;
+}
+
 }  // namespace
+
+BagPrefetch PlanBagPrefetch(const Tuning& tuning, int64_t rows,
+                            int64_t row_bytes, int64_t columns) {
+  int64_t bytes = 0;
+  if (__builtin_mul_overflow(rows, row_bytes, &bytes)) bytes = INT64_MAX;
+  const int64_t strip_bytes = std::min(row_bytes, kStripBytes);
+  if (RowsToPrefetch(tuning, bytes, tuning.bag_prefetch_bytes, strip_bytes) ==
+      0)
+    return {};
+  const int64_t far =
+      RowsAhead(tuning, kFartherAhead * tuning.prefetch_bytes, strip_bytes);
+  if (tuning.bag_near_bytes == 0) return {far, far};
+  // A strip of narrow elements is shorter than kStripBytes.
+  const int64_t strips = std::max<int64_t>(1, columns / kMostStripColumns);
+  const int64_t step_bytes = std::min(strip_bytes, DivideUp(row_bytes, strips));
+  return {far,
+          std::min(far, RowsAhead(tuning, tuning.bag_near_bytes, step_bytes))};
+}
 
 BagPlan PlanBags(const Table& table, const BagTraits& traits,
                  const Resources& resources) {
@@ -99,31 +103,16 @@ BagPlan PlanBags(const Table& table, const BagTraits& traits,
 }
 
 std::string ToString(const BagPlan& plan) {
-  std::string text = NameIn(kBagSourceNames, plan.source);
-  const auto add = [&](bool applies, const auto&... words) {
-    if (applies) absl::StrAppend(&text, ", ", words...);
-  };
-  add(plan.order.fills, "skips padding");
-  add(plan.order.prefetch_rows != 0, "prefetch ",
-      Counted(plan.order.prefetch_rows, "row"));
-  add(plan.near_rows != plan.order.prefetch_rows, plan.near_rows,
-      " of them whole");
-  add(plan.column_tasks > 1, "shared columns");
-  add(true, Counted(plan.bag_tasks * plan.column_tasks, "task"));
-  return text;
+  return absl::StrCat(NameIn(kBagSourceNames, plan.source),
+                      plan.order.fills ? ", skips padding" : "",
+                      TextOf({plan.order.prefetch_rows, plan.near_rows}),
+                      plan.column_tasks > 1 ? ", shared columns, " : ", ",
+                      Counted(plan.bag_tasks * plan.column_tasks, "task"));
 }
 
-std::array<Strips, 2> CutIntoStrips(const BagLoops::Reduce* loops,
-                                    int64_t columns) {
-  int widest = kStripSizes - 1;
-  while (widest > 0 && (loops[widest] == nullptr || columns >> widest == 0))
-    --widest;
-  const Strips whole = {loops[widest], 0, columns >> widest};
-  const int64_t rest = columns - (whole.count << widest);
-  if (rest == 0) return {whole, Strips()};
-  int last = 0;
-  while (loops[last] == nullptr || int64_t{1} << last < rest) ++last;
-  return {whole, Strips{loops[last], columns - (int64_t{1} << last), 1}};
+std::string ToString(const DirectBagPlan& plan) {
+  return absl::StrCat("direct bags", TextOf(plan.prefetch), ", ",
+                      Counted(plan.tasks, "task"));
 }
 
 }  // namespace pluck::internal

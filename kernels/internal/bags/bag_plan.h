@@ -3,7 +3,6 @@
 #ifndef PLUCK_KERNELS_INTERNAL_BAGS_BAG_PLAN_H_
 #define PLUCK_KERNELS_INTERNAL_BAGS_BAG_PLAN_H_
 
-#include <array>
 #include <cstdint>
 #include <string>
 
@@ -11,6 +10,7 @@
 #include "pluck/kernels/internal/bags/table.h"
 #include "pluck/kernels/internal/picks/visit_order.h"
 #include "pluck/kernels/internal/simd/bag_loops.h"
+#include "pluck/kernels/options.h"
 
 namespace pluck::internal {
 
@@ -32,6 +32,39 @@ inline constexpr int64_t kPanelBytes = 4096;
 
 // Tasks that share a bag start at multiples of this many columns.
 inline constexpr int64_t kColumnGrain = 64;
+
+inline BagCombine CombineOf(BagReduction reduction, bool has_weights) {
+  if (reduction == BagReduction::kMin) return BagCombine::kMin;
+  if (reduction == BagReduction::kMax) return BagCombine::kMax;
+  return has_weights ? BagCombine::kWeightedSum : BagCombine::kSum;
+}
+
+inline BagElement FusedElementOf(Packing packing) {
+  return packing == Packing::k8Bits   ? BagElement::kFused8Bits
+         : packing == Packing::k4Bits ? BagElement::kFused4Bits
+                                      : BagElement::kFused2Bits;
+}
+
+// A strip's first cache line is prefetched `rows` ahead, and the whole strip
+// `near_rows` ahead, which is no farther.
+struct BagPrefetch {
+  int64_t rows = 0;
+  int64_t near_rows = 0;
+};
+
+BagPrefetch PlanBagPrefetch(const Tuning& tuning, int64_t rows,
+                            int64_t row_bytes, int64_t columns);
+
+// The bytes of memory traffic that take as long as the call.
+inline double BagTraffic(int64_t picks, int64_t bags, int64_t columns,
+                         int64_t total_bytes) {
+  // Arithmetic on a code costs as much as reading a float, and handling a pick
+  // or a bag about as much as moving this many bytes.
+  constexpr double kBytesPerStep = 16;
+  return (static_cast<double>(picks) + static_cast<double>(bags)) *
+         (static_cast<double>(columns) * static_cast<double>(total_bytes) +
+          kBytesPerStep);
+}
 
 struct BagPlan {
   BagSource source = BagSource::kPlain;
@@ -67,18 +100,14 @@ BagPlan PlanBags(const Table& table, const BagTraits& traits,
 // "bags of plain rows, prefetch 16 rows, 16 tasks".
 std::string ToString(const BagPlan& plan);
 
-// Strips of one size, side by side.
-struct Strips {
-  BagLoops::Reduce loop = nullptr;
-  int64_t first_column = 0;
-  int64_t count = 0;
+// The plan of a call whose loops read the indices themselves.
+struct DirectBagPlan {
+  BagPrefetch prefetch;
+  int64_t tasks = 1;
 };
 
-// Covers the columns with the widest strips that fit. Any remainder gets one
-// more strip, which ends at the last column and may overlap the others. `loops`
-// is indexed by log2 of a strip's columns.
-std::array<Strips, 2> CutIntoStrips(const BagLoops::Reduce* loops,
-                                    int64_t columns);
+// "direct bags, prefetch 16 rows, 16 tasks".
+std::string ToString(const DirectBagPlan& plan);
 
 }  // namespace pluck::internal
 

@@ -1,6 +1,6 @@
 #include "pluck/kernels/internal/bags/bag_plan.h"
 
-#include <tuple>
+#include <utility>
 
 #include "gtest/gtest.h"
 #include "pluck/kernels/internal/bags/bag_bounds.h"
@@ -56,19 +56,15 @@ TEST(BagPlans, OnlyContiguousAndFusedRowsAreReadWhereTheyLie) {
             "bags of dequantised rows, skips padding, 1 task");
 }
 
-TEST(BagPlans, TheLastStripEndsAtTheLastColumn) {
-  const BagLoops::Reduce loop = [](const BagWork& work) { return work.bags; };
-  // Strips of 1, 4 and 16 columns.
-  const BagLoops::Reduce loops[kStripSizes] = {loop, nullptr, loop, nullptr,
-                                               loop};
-  const auto cut = [&](int64_t columns) {
-    const auto [whole, last] = CutIntoStrips(loops, columns);
-    return std::tuple(whole.count, last.count, last.first_column);
-  };
-  EXPECT_EQ(cut(3), std::tuple(3, 0, 0));
-  EXPECT_EQ(cut(32), std::tuple(2, 0, 0));
-  EXPECT_EQ(cut(35), std::tuple(2, 1, 31));
-  EXPECT_EQ(cut(38), std::tuple(2, 1, 22));
+TEST(BagPlans, ARowGetsTheFewestStripsAndThenTheNarrowest) {
+  StripLoops strips = {};
+  for (const int64_t columns : {1, 4, 16, 32, 40, 48, 64})
+    strips.loops[strips.count++].columns = columns;
+  const std::pair<int64_t, int64_t> kStripForRow[] = {
+      {1, 1},   {3, 4},   {33, 40},  {64, 64},
+      {65, 40}, {96, 48}, {129, 48}, {999, 64}};
+  for (const auto& [row, strip] : kStripForRow)
+    EXPECT_EQ(strips.For(row).columns, strip) << row;
 }
 
 TEST(BagBounds, PartsAreBalancedByLength) {

@@ -1,6 +1,7 @@
 #include "pluck/kernels/internal/bags/bag_reducer.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -23,10 +24,11 @@ BagReducer::BagReducer(const Reducing& call, const Panel& panel)
       panel_(panel),
       total_bytes_(call.table.total_bytes()),
       panel_bytes_(panel.columns * total_bytes_),
-      strips_(CutIntoStrips(GetBagLoops(call.target, call.plan.element)
-                                .reduce[static_cast<int>(call.plan.element)]
-                                       [static_cast<int>(call.plan.combine)],
-                            panel.columns)),
+      loop_(GetBagLoops(call.target, call.plan.element)
+                .reduce[static_cast<int>(call.plan.element)]
+                       [static_cast<int>(call.plan.combine)]
+                .For(panel.columns)
+                .any_bags[1]),
       next_bag_(panel.first_bag),
       staged_row_bytes_(panel.columns * call.table.element_bytes) {
   PLUCK_PRECONDITION(panel_bytes_ <= kPanelBytes);
@@ -102,7 +104,7 @@ void BagReducer::Reduce(PickedRows picks, int64_t count,
     ends.remove_prefix(part.size());
   }
   if (picks.first == last) return;
-  RunLoops(picks, {&last, 1}, spare_, 0, /*divides=*/false);
+  RunLoop(picks, {&last, 1}, spare_, 0, /*divides=*/false);
   std::swap(carried_, spare_);
   carried_rows_ += last - picks.first;
 }
@@ -116,9 +118,9 @@ void BagReducer::Finish(const PickedRows& picks,
   uint8_t* const out =
       output.data + next_bag_ * stride + panel_.first_column * width;
   if (totals_rows_ == 0) {
-    RunLoops(picks, ends, out, stride, output.divides);
+    RunLoop(picks, ends, out, stride, output.divides);
   } else {
-    RunLoops(picks, ends, totals_, panel_bytes_, output.divides);
+    RunLoop(picks, ends, totals_, panel_bytes_, output.divides);
     const int64_t together = panel_.columns == call_.table.columns ? bags : 1;
     for (int64_t i = 0; i < bags; i += together)
       Narrow(i, together * panel_.columns, out + i * stride);
@@ -144,28 +146,41 @@ void BagReducer::Narrow(int64_t bag, int64_t count, uint8_t* out) const {
                               total);
 }
 
-void BagReducer::RunLoops(const PickedRows& picks,
-                          absl::Span<const int64_t> ends, uint8_t* out,
-                          int64_t out_stride, bool divides) const {
+void BagReducer::RunLoop(const PickedRows& picks,
+                         absl::Span<const int64_t> ends, uint8_t* out,
+                         int64_t out_stride, bool divides) const {
   const Table& table = call_.table;
   const bool is_staged = call_.plan.reads_a_buffer();
-  for (const Strips& strips : strips_) {
-    if (strips.count == 0) continue;
-    const int64_t at = strips.first_column * total_bytes_;
-    const size_t overflowed = strips.loop(
-        {is_staged ? stage_ : table.data,
-         is_staged ? staged_row_bytes_ : table.row_stride,
-         call_.plan.source == BagSource::kFused
-             ? table.quantized->scales.data - table.data
-             : 0,
-         is_staged ? 0 : static_cast<size_t>(call_.plan.order.prefetch_rows),
-         static_cast<size_t>(call_.plan.near_rows), picks, ends.data(),
-         ends.size(), carried_ + at, carried_rows_, out + at, out_stride,
-         divides, (is_staged ? 0 : panel_.first_column) + strips.first_column,
-         strips.count});
-    if (overflowed < ends.size())
-      call_.out.overflow.OfSum(next_bag_ + static_cast<int64_t>(overflowed));
-  }
+  const auto lookahead =
+      static_cast<size_t>(is_staged ? 0 : call_.plan.order.prefetch_rows);
+  const int64_t count = ends.back() - picks.first;
+  const size_t overflowed =
+      loop_({is_staged ? stage_ : table.data,
+             is_staged ? staged_row_bytes_ : table.row_stride,
+             /*limit=*/UINT64_MAX,
+             call_.plan.source == BagSource::kFused
+                 ? table.quantized->scales.data - table.data
+                 : 0,
+             picks.rows,
+             picks.weights,
+             count,
+             ends.data(),
+             sizeof(int64_t),
+             picks.first,
+             /*length=*/0,
+             ends.size(),
+             is_staged ? 0 : panel_.first_column,
+             panel_.columns,
+             out,
+             out_stride,
+             divides,
+             lookahead != 0 ? count : 0,
+             lookahead,
+             static_cast<size_t>(call_.plan.near_rows),
+             carried_,
+             carried_rows_});
+  if (overflowed < ends.size())
+    call_.out.overflow.OfSum(next_bag_ + static_cast<int64_t>(overflowed));
 }
 
 }  // namespace pluck::internal

@@ -3,7 +3,6 @@
 #ifndef PLUCK_KERNELS_INTERNAL_BAGS_BAG_REDUCER_H_
 #define PLUCK_KERNELS_INTERNAL_BAGS_BAG_REDUCER_H_
 
-#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -68,14 +67,14 @@ class BagReducer {
   void Reduce(PickedRows picks, int64_t count, absl::Span<const int64_t> ends);
   void Finish(const PickedRows& picks, absl::Span<const int64_t> ends);
   void Narrow(int64_t bag, int64_t count, uint8_t* out) const;
-  void RunLoops(const PickedRows& picks, absl::Span<const int64_t> ends,
-                uint8_t* out, int64_t out_stride, bool divides) const;
+  void RunLoop(const PickedRows& picks, absl::Span<const int64_t> ends,
+               uint8_t* out, int64_t out_stride, bool divides) const;
 
   const Reducing& call_;
   const Panel panel_;
   const int64_t total_bytes_;
   const int64_t panel_bytes_;  // Of totals.
-  const std::array<Strips, 2> strips_;
+  const StripLoops::Reduce loop_;
   int64_t next_bag_;
 
   // The totals of a bag that has not ended. Strips may overlap, so new totals

@@ -93,4 +93,13 @@ void RunDequantize(const Context& context, const DequantizePlan& plan,
                });
 }
 
+void DequantizeFewRows(int64_t target, const QuantizedRows& table,
+                       FloatFormat format, const PickRuns& picks, void* out) {
+  const DefaultFloatMode mode;
+  GetDequantizeLoops(target)
+      .dequantize[static_cast<int>(table.packing)][static_cast<int>(format)](
+          table, {static_cast<const int64_t*>(picks.indices), picks.count, 0, 0,
+                  table.width, static_cast<uint8_t*>(out)});
+}
+
 }  // namespace pluck::internal

@@ -12,6 +12,7 @@
 #include "pluck/kernels/internal/picks/first_bad_index.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/picks/visit_order.h"
+#include "pluck/kernels/internal/simd/pick_runs.h"
 
 namespace pluck::internal {
 
@@ -38,6 +39,10 @@ std::string ToString(const DequantizePlan& plan);
 void RunDequantize(const Context& context, const DequantizePlan& plan,
                    const QuantizedRows& table, const Picks& picks,
                    int64_t count, void* out, FirstBadIndex& first_bad);
+
+// With no plan, for picks that are row numbers of 8 bytes.
+void DequantizeFewRows(int64_t target, const QuantizedRows& table,
+                       FloatFormat format, const PickRuns& picks, void* out);
 
 }  // namespace pluck::internal
 

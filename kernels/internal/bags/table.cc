@@ -2,39 +2,12 @@
 
 namespace pluck::internal {
 
-std::optional<BagElement> BagElementOf(MLDataType type) {
-  switch (type->element_type()) {
-    case ElementType::kFloat:
-      return BagElement::kFloat32;
-    case ElementType::kFloat16:
-      return BagElement::kFloat16;
-    case ElementType::kBFloat16:
-      return BagElement::kBFloat16;
-    case ElementType::kDouble:
-      return BagElement::kFloat64;
-    case ElementType::kInt32:
-      return BagElement::kInt32;
-    case ElementType::kInt64:
-      return BagElement::kInt64;
-    default:
-      return std::nullopt;
-  }
-}
-
 std::optional<FloatFormat> FloatFormatOf(MLDataType type) {
   static_assert(static_cast<int>(BagElement::kBFloat16) ==
                 static_cast<int>(FloatFormat::kBFloat16));
   const std::optional<BagElement> element = BagElementOf(type);
   if (!element || *element > BagElement::kBFloat16) return std::nullopt;
   return static_cast<FloatFormat>(*element);
-}
-
-MLDataType TotalTypeOf(BagElement element) {
-  if (element == BagElement::kFloat64) return DataType::GetType<double>();
-  if (element == BagElement::kInt32) return DataType::GetType<int32_t>();
-  if (element == BagElement::kWideInt32 || element == BagElement::kInt64)
-    return DataType::GetType<int64_t>();
-  return DataType::GetType<float>();
 }
 
 Table::Table(const TensorView& plain)

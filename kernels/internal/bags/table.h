@@ -14,7 +14,25 @@
 namespace pluck::internal {
 
 // Returns nullopt for a type that has no bag loops.
-std::optional<BagElement> BagElementOf(MLDataType type);
+inline std::optional<BagElement> BagElementOf(MLDataType type) {
+  switch (type->element_type()) {
+    case ElementType::kFloat:
+      return BagElement::kFloat32;
+    case ElementType::kFloat16:
+      return BagElement::kFloat16;
+    case ElementType::kBFloat16:
+      return BagElement::kBFloat16;
+    case ElementType::kDouble:
+      return BagElement::kFloat64;
+    case ElementType::kInt32:
+      return BagElement::kInt32;
+    case ElementType::kInt64:
+      return BagElement::kInt64;
+    default:
+      return std::nullopt;
+  }
+}
+
 std::optional<FloatFormat> FloatFormatOf(MLDataType type);
 
 inline int64_t BytesOf(FloatFormat format) {
@@ -22,7 +40,13 @@ inline int64_t BytesOf(FloatFormat format) {
 }
 
 // The type in which elements are reduced.
-MLDataType TotalTypeOf(BagElement element);
+inline MLDataType TotalTypeOf(BagElement element) {
+  if (element == BagElement::kFloat64) return DataType::GetType<double>();
+  if (element == BagElement::kInt32) return DataType::GetType<int32_t>();
+  if (element == BagElement::kWideInt32 || element == BagElement::kInt64)
+    return DataType::GetType<int64_t>();
+  return DataType::GetType<float>();
+}
 
 struct Table {
   // The data is valid, has a rank of 1 or more, and has a BagElement.

@@ -22,6 +22,14 @@ std::string Describe(const TensorView& view) {
 
 }  // namespace
 
+std::string ToString(const TinyPlan& plan) {
+  const auto rows = static_cast<int64_t>(plan.prefetch_rows);
+  return absl::StrCat("tiny", plan.uses_memcpy ? ", rows by memcpy" : "",
+                      rows != 0 ? ", prefetch " + Counted(rows, "row") : "",
+                      ", 1 task",
+                      plan.hits ? "; " + Counted(*plan.hits, "hit") : "");
+}
+
 void Call::RecordHits(int64_t hits) { AddStep(Counted(hits, "hit")); }
 
 void Call::AddStep(const std::string& step) {

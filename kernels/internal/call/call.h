@@ -39,7 +39,7 @@ class Call {
   // An operator with several results calls this once for each.
   absl::StatusOr<void*> Provide(Output& output, MLDataType type,
                                 const TensorShape& shape) {
-    return output.Provide(type, shape, operands);
+    return output.ProvideOnce(type, shape, operands);
   }
 
   // Adds ToString(plan) to the trace.
@@ -92,6 +92,34 @@ class Call {
   const TensorShape* scanned_shape_ = nullptr;
   std::string steps_;
 };
+
+// The plan of a call that was too short to plan.
+struct TinyPlan {
+  std::optional<int64_t> hits = std::nullopt;  // Of its mask.
+  size_t prefetch_rows = 0;
+  bool uses_memcpy = false;
+};
+std::string ToString(const TinyPlan& plan);
+
+// Not inlined, so that an untraced call does not set up this stack frame.
+template <typename Plan>
+[[gnu::noinline, gnu::cold]] void TraceWithoutCall(
+    const Context& context, const char* name, const TensorView& first,
+    const TensorView* second, int64_t axis, const Plan& plan) {
+  Call call(context, name, {&first, second}, axis);
+  call.Note(plan);
+  call.Finish(absl::OkStatus()).IgnoreError();
+}
+
+// Traces a call that has succeeded without a Call, and returns true.
+template <typename Plan = TinyPlan>
+bool FinishWithoutCall(const Context& context, const char* name,
+                       const TensorView& first, const TensorView* second,
+                       int64_t axis = 0, const Plan& plan = {}) {
+  if (ABSL_PREDICT_FALSE(Access::TraceOf(context) != nullptr))
+    TraceWithoutCall(context, name, first, second, axis, plan);
+  return true;
+}
 
 }  // namespace pluck::internal
 

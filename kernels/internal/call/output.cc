@@ -7,6 +7,15 @@
 
 namespace pluck::internal {
 
+std::optional<void*> Output::ProvideAndKeep(MLDataType type, ShapeParts shape,
+                                            Inputs inputs, bool in_place) {
+  Operands operands(inputs);
+  if (in_place) operands.AllowInPlace();
+  early_ = Provide(type, shape.Joined(), operands);
+  if (!early_->ok()) return std::nullopt;
+  return **early_;
+}
+
 absl::StatusOr<void*> NewTensor::Provide(MLDataType type,
                                          const TensorShape& shape,
                                          Operands& /*operands*/) {
@@ -23,15 +32,15 @@ absl::StatusOr<Tensor> NewTensor::Take(absl::Status outcome) {
 absl::StatusOr<void*> GivenTensor::Provide(MLDataType type,
                                            const TensorShape& shape,
                                            Operands& operands) {
-  PLUCK_RETURN_IF_ERROR(CheckOutput(out_, type, shape));
-  PLUCK_RETURN_IF_ERROR(operands.AddOutput(out_));
-  return out_.data();
+  PLUCK_RETURN_IF_ERROR(CheckOutput(*given_, type, shape));
+  PLUCK_RETURN_IF_ERROR(operands.AddOutput(*given_));
+  return given_->data();
 }
 
 absl::Status GivenTensor::CheckEarly(MLDataType type,
                                      const Operands& operands) const {
-  PLUCK_RETURN_IF_ERROR(CheckOutput(out_, type, out_.shape()));
-  return operands.CheckApart(out_);
+  PLUCK_RETURN_IF_ERROR(CheckOutput(*given_, type, given_->shape()));
+  return operands.CheckApart(*given_);
 }
 
 }  // namespace pluck::internal

@@ -7,10 +7,14 @@
 #ifndef PLUCK_KERNELS_INTERNAL_CALL_OUTPUT_H_
 #define PLUCK_KERNELS_INTERNAL_CALL_OUTPUT_H_
 
+#include <optional>
+#include <utility>
+
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pluck/dispatch/context.h"
 #include "pluck/kernels/internal/call/operands.h"
+#include "pluck/kernels/internal/layout/shape_parts.h"
 #include "pluck/shape/tensor_shape.h"
 #include "pluck/types/tensor.h"
 #include "pluck/types/tensor_view.h"
@@ -26,6 +30,33 @@ class Output {
   virtual absl::StatusOr<void*> Provide(MLDataType type,
                                         const TensorShape& shape,
                                         Operands& operands) = 0;
+
+  // Provide for a call that has no Call, and returns nullopt in place of an
+  // error. If the operator then starts again with a Call, it gets the same
+  // memory or the error. If `in_place`, the output may be the first input.
+  [[gnu::always_inline]] std::optional<void*> ProvideEarly(
+      MLDataType type, const ShapeParts& shape, const Inputs& inputs,
+      bool in_place = false) {
+    if (given_ == nullptr) return ProvideAndKeep(type, shape, inputs, in_place);
+    const TensorView& out = *given_;
+    if (out.size() < 0 || out.type() != type || !shape.Is(out.shape()))
+      return std::nullopt;
+    in_place = in_place && inputs[0]->data() == out.data() &&
+               inputs[0]->is_contiguous();
+    bool overlaps = !in_place && inputs[0]->Overlaps(out);
+#pragma GCC unroll 8
+    for (size_t i = 1; i < inputs.size(); ++i)
+      overlaps |= inputs[i] != nullptr && inputs[i]->Overlaps(out);
+    if (overlaps) return std::nullopt;
+    return given_->data();
+  }
+
+  // Calls Provide, unless ProvideEarly has.
+  absl::StatusOr<void*> ProvideOnce(MLDataType type, const TensorShape& shape,
+                                    Operands& operands) {
+    if (early_) return *std::exchange(early_, std::nullopt);
+    return Provide(type, shape, operands);
+  }
 
   // Returns any error that Provide would give whatever the shape, so that an
   // operator can fail before a long scan.
@@ -43,7 +74,17 @@ class Output {
   virtual bool may_allocate() const { return true; }
 
  protected:
+  explicit Output(const MutableTensorView* given = nullptr) : given_(given) {}
   ~Output() = default;
+
+  // The caller's own tensor, if Provide does no more than check it.
+  const MutableTensorView* const given_;
+
+ private:
+  std::optional<void*> ProvideAndKeep(MLDataType type, ShapeParts shape,
+                                      Inputs inputs, bool in_place);
+
+  std::optional<absl::StatusOr<void*>> early_;
 };
 
 // A tensor from the context's allocator.
@@ -66,7 +107,7 @@ class NewTensor final : public Output {
 class GivenTensor final : public Output {
  public:
   // `out` must outlive the call.
-  explicit GivenTensor(const MutableTensorView& out) : out_(out) {}
+  explicit GivenTensor(const MutableTensorView& out) : Output(&out) {}
 
   absl::StatusOr<void*> Provide(MLDataType type, const TensorShape& shape,
                                 Operands& operands) override;
@@ -74,9 +115,6 @@ class GivenTensor final : public Output {
   absl::Status CheckEarly(MLDataType type,
                           const Operands& operands) const override;
   bool may_allocate() const override { return false; }
-
- private:
-  const MutableTensorView& out_;
 };
 
 }  // namespace pluck::internal

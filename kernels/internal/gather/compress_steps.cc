@@ -3,6 +3,7 @@
 #include "pluck/kernels/internal/gather/compress_rows.h"
 #include "pluck/kernels/internal/gather/run_copy.h"
 #include "pluck/kernels/internal/masks/bitmap_picks.h"
+#include "pluck/kernels/internal/masks/tiny_mask.h"
 
 namespace pluck::internal {
 
@@ -29,6 +30,22 @@ absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
   return RunCopy(call.context, plan, rows,
                  BitmapPicks(target, decode, bitmap, selection.candidates),
                  buffers, {0, rows.out_rows()}, none);
+}
+
+bool TryTinyCompress(const Context& context, const char* name,
+                     const TensorView& data, const Mask& mask, Output& output) {
+  TinyMask tiny;
+  if (!tiny.Scan(context, mask, TinyMask::kMostVisited) ||
+      !tiny.SelectRows(context, data, *mask.view)) {
+    return false;
+  }
+  const std::optional<void*> out = output.ProvideEarly(
+      data.type(), tiny.selected_shape(), {&data, mask.view});
+  if (!out) return false;
+  tiny.CopyOut(data.data(), *out);
+  return FinishWithoutCall(context, name, data,
+                           mask.view == &data ? nullptr : mask.view, 0,
+                           TinyPlan{tiny.hits()});
 }
 
 }  // namespace pluck::internal

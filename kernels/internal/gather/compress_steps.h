@@ -8,6 +8,7 @@
 
 #include "absl/status/status.h"
 #include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/call/mask.h"
 #include "pluck/kernels/internal/masks/bitmap.h"
 
 namespace pluck::internal {
@@ -16,6 +17,12 @@ namespace pluck::internal {
 // end) of the data, flattened, and has no hit beyond them.
 absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
                           size_t end, const Bitmap& bitmap, void* out);
+
+// data[mask], for a mask that has the data's leading dimensions. Returns
+// whether it has made the whole call, whose arguments need not have been
+// checked. See masks/tiny_mask.h.
+bool TryTinyCompress(const Context& context, const char* name,
+                     const TensorView& data, const Mask& mask, Output& output);
 
 }  // namespace pluck::internal
 

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "pluck/base/precondition.h"
 #include "pluck/kernels/internal/layout/plan_text.h"
+#include "pluck/kernels/internal/picks/row_prefetch.h"
 #include "pluck/kernels/internal/simd/lookup_loops.h"
 #include "pluck/kernels/internal/simd/register_loops.h"
 
@@ -129,9 +130,9 @@ class Planner {
         plan_.prefetch_table_bytes =
             std::max(rows_.table_stride, tuning_.prefetch_slab_bytes);
       }
-    } else if (row_bytes_ <= tuning_.prefetch_max_row_bytes) {
-      plan_.prefetch_rows = std::min(
-          tuning_.prefetch_rows, DivideUp(tuning_.prefetch_bytes, row_bytes_));
+    } else {
+      plan_.prefetch_rows = RowsToPrefetch(
+          tuning_, rows_.data_bytes, tuning_.prefetch_min_bytes, row_bytes_);
     }
   }
 
@@ -180,16 +181,14 @@ class Planner {
           tuning_.tile_bytes / std::max<int64_t>(rows_.table_bytes, 1), 1,
           slabs);
     }
-    if (SuitsPlanes()) {
-      plan_.traversal = Traversal::kLookUp;
-      plan_.table_in_registers = true;
-      plan_.prefetch_rows = plan_.prefetch_table_bytes = 0;
-    } else if (const std::optional<LookupForm> form = ChooseLookUp()) {
+    if (const std::optional<LookupForm> form = ChooseLookUp()) {
       plan_.traversal = Traversal::kLookUp;
       plan_.lookup = *form;
-      plan_.sorted = NeedsPrefetching();
-      plan_.prefetch_rows = 0;
       plan_.prefetch_lookup_bytes = tuning_.prefetch_lookup_bytes;
+      if (*form == LookupForm::kRegisters) plan_.prefetch_table_bytes = 0;
+      // The loop that prefetches rows takes no bases and no short indices.
+      if (*form == LookupForm::kBased || picks_.direct_index_bytes < 4)
+        plan_.prefetch_rows = 0;
     } else if (plan_.prefetch_table_bytes != 0) {
       // The next tile is fetched while this one is used.
       plan_.prefetch_table_bytes = std::max(
@@ -248,42 +247,40 @@ class Planner {
                tuning_.lookup_min_picks + 2 * rows_.table_bytes;
   }
 
-  // Whether rows would arrive too late without prefetching. With rows wider
-  // than 8 bytes the core keeps fewer loads in flight, so they need it on
-  // smaller data.
-  bool NeedsPrefetching() const {
-    return plan_.prefetch_rows != 0 &&
-           (row_bytes_ > 8 || rows_.data_bytes >= tuning_.lookup_max_bytes);
-  }
-
-  // A block of offsets doubles the cost of narrow rows, unless several slabs
-  // share it or it lets their rows be prefetched.
+  // A block of offsets adds much to the cost of plain rows, unless several
+  // slabs share it.
   std::optional<LookupForm> ChooseLookUp() const {
+    if (SuitsPlanes()) return LookupForm::kRegisters;
     if (!HasPlainRows() || picks_.direct_index_bytes == 0 ||
         rows_.picks < tuning_.lookup_min_picks ||
-        plan_.tile_slabs >= tuning_.shared_block_slabs ||
-        (NeedsPrefetching() && !picks_.sorted)) {
+        plan_.tile_slabs >= tuning_.shared_block_slabs) {
       return std::nullopt;
     }
-    const bool has_long_runs = picks_.direct_run >= tuning_.lookup_min_picks;
-    if (picks_.mode != IndexMode::kError) {
-      if (plan_.fills || !has_long_runs || picks_.direct_stride != row_bytes_ ||
-          !IsLaneWidth(row_bytes_) || picks_.direct_index_bytes < 4 ||
-          !picks_.direct_is_signed || plan_.tile_slabs > 2) {
-        return std::nullopt;
+    const bool suits_narrow =
+        std::count(std::begin(kNarrowLookupBytes), std::end(kNarrowLookupBytes),
+                   row_bytes_) != 0;
+    const bool has_wide_indices = picks_.direct_index_bytes >= 4;
+    if (picks_.direct_run < tuning_.lookup_min_picks) {
+      const bool needs_prefetching =
+          plan_.prefetch_rows != 0 &&
+          (row_bytes_ > 8 || rows_.data_bytes >= tuning_.lookup_max_bytes);
+      if (suits_narrow && has_wide_indices && !picks_.direct_by_runs &&
+          !needs_prefetching) {
+        return LookupForm::kBased;
       }
-      return picks_.mode == IndexMode::kClip ? LookupForm::kClipped
-                                             : LookupForm::kWrapped;
-    }
-    if (std::count(std::begin(kLookupRowBytes), std::end(kLookupRowBytes),
-                   row_bytes_) == 0)
-      return std::nullopt;
-    if (has_long_runs && picks_.direct_stride == row_bytes_)
+    } else if (suits_narrow && picks_.direct_stride == row_bytes_) {
       return LookupForm::kDense;
-    if (picks_.direct_index_bytes < 4 ||
-        (!has_long_runs && picks_.direct_by_runs))
-      return std::nullopt;
-    return has_long_runs ? LookupForm::kStrided : LookupForm::kBased;
+    } else if (has_wide_indices && plan_.prefetch_table_bytes == 0) {
+      return LookupForm::kRows;
+    }
+    return std::nullopt;
+  }
+
+  // See Tuning::stream_min_bytes.
+  int64_t Footprint() const {
+    const int64_t index_bytes =
+        std::min(rows_.picks, out_bytes_ / 2) * picks_.direct_index_bytes;
+    return out_bytes_ + std::min(out_bytes_, rows_.data_bytes) + index_bytes;
   }
 
   void ChooseStoresAndLoop() {
@@ -295,14 +292,15 @@ class Planner {
     const bool copies_pieces = !plan_.row.line_loop && !plan_.row.tiled_dim &&
                                !plan_.row.evenly_spaced &&
                                !rows_.table_is_empty &&
-                               (plan_.traversal == Traversal::kBlocks ||
-                                plan_.traversal == Traversal::kPartsOfRows);
-    if (plan_.traversal == Traversal::kLookUp && !plan_.table_in_registers) {
-      plan_.row.stores =
-          ChooseStoreMode(tuning_, out_bytes_, StoreShape::kNarrowRows);
+                               plan_.traversal != Traversal::kSmallSlabs;
+    if (plan_.lookup != LookupForm::kRows) {
+      if (plan_.lookup != LookupForm::kRegisters) {
+        plan_.row.stores =
+            ChooseStoreMode(tuning_, Footprint(), StoreShape::kNarrowRows);
+      }
     } else if (copies_pieces) {
       plan_.row.stores = ChooseStoreMode(
-          tuning_, out_bytes_, StoreShapeOfRows(piece_bytes, out_is_aligned_));
+          tuning_, Footprint(), StoreShapeOfRows(piece_bytes, out_is_aligned_));
     }
     plan_.row.loop = ChooseRowLoop(tuning_, piece_bytes, plan_.row.stores);
     if (plan_.row.loop == RowLoop::kMemcpy) plan_.prefetch_rows = 0;
@@ -361,7 +359,8 @@ std::string ToString(const CopyPlan& plan) {
   const auto add = [&](bool applies, const auto&... words) {
     if (applies) absl::StrAppend(&text, ", ", words...);
   };
-  const bool has_own_loop = plan.traversal >= Traversal::kLookUp;
+  const bool has_own_loop = plan.traversal == Traversal::kSmallSlabs ||
+                            plan.lookup != LookupForm::kRows;
   const bool has_row_loop = !has_own_loop &&
                             plan.sink != SinkKind::kPackedBits &&
                             plan.sink != SinkKind::kStrings;
@@ -372,10 +371,7 @@ std::string ToString(const CopyPlan& plan) {
   add(plan.sink != SinkKind::kRows && !plan.row.tiled_dim,
       NameIn(kSinkNames, plan.sink));
   add(has_row_loop, ToString(plan.row));
-  add(plan.traversal == Traversal::kLookUp,
-      plan.table_in_registers ? "table in registers"
-                              : NameIn(kLookupFormNames, plan.lookup));
-  add(plan.sorted, "sorted indices");
+  add(plan.lookup != LookupForm::kRows, NameIn(kLookupFormNames, plan.lookup));
   add(plan.merges_rows, "merge runs");
   add(plan.fills, "fills");
   add(true, NameIn(kStoreModeNames, plan.row.stores));

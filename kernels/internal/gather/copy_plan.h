@@ -15,7 +15,6 @@
 #include "pluck/kernels/internal/layout/strided_reader.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/picks/visit_order.h"
-#include "pluck/kernels/internal/simd/lookup_loops.h"
 
 namespace pluck::internal {
 
@@ -26,7 +25,8 @@ enum class Traversal : uint8_t {
   kPartsOfRows,  // Tasks split rows. For a few huge rows, or an empty table.
   kAcrossSlabs,  // For transposed data: each element is taken from many slabs.
 
-  // These copy plain rows by a loop of their own.
+  // These copy plain rows by a loop of their own, and leave what it cannot take
+  // to a sink.
   kLookUp,      // Each index is checked and its row copied, in one step.
   kSmallSlabs,  // Slabs are loaded into registers, and their rows picked there.
 };
@@ -34,9 +34,16 @@ enum class Traversal : uint8_t {
 inline constexpr const char* kTraversalNames[] = {
     "blocks", "parts of rows", "across slabs", "lookup", "small slabs"};
 
+// Which loop a lookup uses. See simd/lookup_loops.h.
+enum class LookupForm : uint8_t {
+  kRows,       // The one for the size of its rows.
+  kDense,      // Narrow rows that are next to each other in the table.
+  kBased,      // Narrow rows with a base that differs for each index.
+  kRegisters,  // 8-bit indices into a table that fits in registers.
+};
+
 inline constexpr const char* kLookupFormNames[] = {
-    "dense table", "strided table", "a base for each pick", "clipped indices",
-    "wrapped indices"};
+    "any table", "dense table", "a base for each pick", "table in registers"};
 
 // What is done with each block.
 enum class SinkKind : uint8_t {
@@ -61,9 +68,7 @@ struct CopyPlan : VisitOrder {
   bool merges_rows = false;  // Runs of consecutive rows become one copy.
 
   // For kLookUp.
-  LookupForm lookup = LookupForm::kDense;
-  bool table_in_registers = false;  // Only for 8-bit indices.
-  bool sorted = false;  // The indices look sorted, so no row is prefetched.
+  LookupForm lookup = LookupForm::kRows;
   int64_t prefetch_lookup_bytes = 0;
 
   // For kSmallSlabs: whether `group_slabs` slabs at a time are shuffled into

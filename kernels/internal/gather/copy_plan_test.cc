@@ -4,8 +4,6 @@
 
 #include "pluck/kernels/internal/gather/copy_plan.h"
 
-#include <algorithm>
-#include <random>
 #include <string>
 #include <vector>
 
@@ -24,15 +22,9 @@ const std::string kText;
 
 class CopyPlans : public ::testing::Test {
  protected:
-  // Indices are sampled, so these exist. They are below 100 unless sorted.
-  TensorView Indices(const TensorShape& shape, bool sorted = false) {
-    std::minstd_rand random(1);
-    indices_.resize(std::min<int64_t>(shape.Size(), 1 << 20));
-    int64_t next = 0;
-    for (int64_t& index : indices_) {
-      index = sorted ? next++ : static_cast<int64_t>(random() % 100);
-    }
-    return {indices_.data(), shape};
+  static TensorView Indices(const TensorShape& shape) {
+    static constexpr int64_t kIndices[1] = {};
+    return {kIndices, shape};
   }
 
   std::string Plan(const IndexedRows& selection, const TensorView& data,
@@ -68,7 +60,6 @@ class CopyPlans : public ::testing::Test {
 
   Tuning tuning_;
   bool out_is_aligned_ = true;
-  std::vector<int64_t> indices_;
 };
 
 TEST_F(CopyPlans, NarrowRows) {
@@ -77,39 +68,40 @@ TEST_F(CopyPlans, NarrowRows) {
   EXPECT_EQ(Gather({kFloats, {256}}, Indices({20})),
             "blocks, rows of 4 bytes, merge runs, plain stores, 1 task");
   EXPECT_EQ(Gather({kBytes, {256, 3}}, Indices({5000})),
-            "blocks, rows of 3 bytes, merge runs, plain stores, 1 task");
+            "lookup, rows of 3 bytes, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {256, 8}}, Indices({500})),
-            "blocks, rows of 32 bytes, plain stores, 1 task");
+            "lookup, rows of 32 bytes, plain stores, 1 task");
 }
 
 TEST_F(CopyPlans, TablesBeyondTheCache) {
   EXPECT_EQ(Gather({kFloats, {1 << 24}}, Indices({1 << 20})),
-            "blocks, rows of 4 bytes, merge runs, plain stores, prefetch 64 "
-            "rows, 16 tasks");
-  EXPECT_EQ(Gather({kFloats, {1 << 24}}, Indices({1 << 20}, /*sorted=*/true)),
-            "lookup, dense table, sorted indices, plain stores, 16 tasks");
+            "lookup, dense table, plain stores, prefetch 64 rows, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {1 << 20, 64}}, Indices({4096})),
-            "blocks, wide rows, plain stores, prefetch 16 rows, 16 tasks");
+            "lookup, wide rows, plain stores, prefetch 16 rows, 16 tasks");
 }
 
 TEST_F(CopyPlans, LongRows) {
-  EXPECT_EQ(Gather({kFloats, {30522, 768}}, Indices({4096})),
-            "blocks, rows by memcpy, plain stores, 16 tasks");
+  EXPECT_EQ(Gather({kFloats, {30522, 768}}, Indices({1024})),
+            "lookup, rows by memcpy, plain stores, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {100, 1 << 18}}, Indices({4})),
             "parts of rows, rows by memcpy, plain stores, 16 tasks");
 }
 
 TEST_F(CopyPlans, LargeOutputs) {
   EXPECT_EQ(Gather({kFloats, {100, 16}}, Indices({1 << 20})),
-            "blocks, rows of 64 bytes, streamed stores, 16 tasks");
-  EXPECT_EQ(
-      Gather({kFloats, {100, 5}}, Indices({1 << 20})),
-      "blocks, rows of 17 to 31 bytes, merge runs, plain stores, 16 tasks");
+            "lookup, rows of 64 bytes, streamed stores, 16 tasks");
+  EXPECT_EQ(Gather({kFloats, {100, 5}}, Indices({1 << 20})),
+            "lookup, rows of 17 to 31 bytes, plain stores, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {100}}, Indices({1 << 24})),
             "lookup, dense table, staged stores, 16 tasks");
+  // What a call reads counts too.
+  EXPECT_EQ(Gather({kFloats, {100, 256}}, Indices({10000})),
+            "lookup, wide rows, plain stores, 16 tasks");
+  EXPECT_EQ(Gather({kFloats, {10000, 256}}, Indices({10000})),
+            "lookup, wide rows, streamed stores, prefetch 4 rows, 16 tasks");
   out_is_aligned_ = false;
   EXPECT_EQ(Gather({kFloats, {100, 16}}, Indices({1 << 20})),
-            "blocks, rows of 64 bytes, staged stores, 16 tasks");
+            "lookup, rows of 64 bytes, staged stores, 16 tasks");
 }
 
 TEST_F(CopyPlans, ManySlabs) {
@@ -137,11 +129,11 @@ TEST_F(CopyPlans, TablesThatFitInRegisters) {
 
 TEST_F(CopyPlans, Modes) {
   EXPECT_EQ(Gather({kFloats, {50}}, Indices({5000}), 0, IndexMode::kClip),
-            "lookup, clipped indices, plain stores, 1 task");
+            "lookup, dense table, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {50}}, Indices({5000}), 0, IndexMode::kWrap),
-            "lookup, wrapped indices, plain stores, 1 task");
+            "lookup, dense table, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {50}}, Indices({5000}), 0, IndexMode::kFill),
-            "blocks, rows of 4 bytes, merge runs, fills, plain stores, 1 task");
+            "lookup, dense table, fills, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {0}}, Indices({5}), 0, IndexMode::kFill),
             "parts of rows, rows of 4 bytes, fills, plain stores, 1 task");
 }
@@ -159,7 +151,7 @@ TEST_F(CopyPlans, StridedRows) {
   EXPECT_EQ(Gather({kFloats, {100, 30}, {4, 0}}, Indices({9})),
             "blocks, few pieces, repeated lines, plain stores, 1 task");
   EXPECT_EQ(Gather({kFloats, {100}, {8}}, Indices({900})),
-            "lookup, strided table, plain stores, 1 task");
+            "lookup, rows of 4 bytes, plain stores, 1 task");
 }
 
 TEST_F(CopyPlans, TransposedData) {

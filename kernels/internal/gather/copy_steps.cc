@@ -19,16 +19,15 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
   const IndexPicks picks(call.context, data, gathering.indices,
                          selection.indices, gathering.rule);
   const CopyBuffers buffers(data, gathering.out, gathering.fill);
-  const bool is_large =
-      rows.data_bytes >= call.resources.tuning.prefetch_min_bytes;
   const CopyPlan plan =
-      PlanCopy(rows, picks.Traits(is_large), buffers.out_is_aligned(),
-               call.resources, range.last - range.first == rows.out_rows());
+      PlanCopy(rows, picks.Traits(), buffers.out_is_aligned(), call.resources,
+               range.last - range.first == rows.out_rows());
   call.Note(plan);
-  if (plan.traversal != Traversal::kLookUp)
-    return RunCopy(call.context, plan, rows, picks, buffers, range, first_bad);
-  RunLookUp(call.context, plan, rows, picks, buffers, range, first_bad);
-  return absl::OkStatus();
+  return plan.traversal == Traversal::kLookUp
+             ? RunLookUp(call.context, plan, rows, picks, buffers, range,
+                         first_bad)
+             : RunCopy(call.context, plan, rows, picks, buffers, range,
+                       first_bad);
 }
 
 // Makes a contiguous copy of strided data if that is faster, and returns the

@@ -1,4 +1,4 @@
-// Copies narrow rows straight from their indices, with no block of offsets.
+// Copies rows straight from their indices, with no block of offsets.
 
 #ifndef PLUCK_KERNELS_INTERNAL_GATHER_LOOK_UP_H_
 #define PLUCK_KERNELS_INTERNAL_GATHER_LOOK_UP_H_
@@ -9,10 +9,10 @@
 namespace pluck::internal {
 
 // As RunCopy, for a plan whose traversal is kLookUp.
-void RunLookUp(const Context& context, const CopyPlan& plan,
-               const Addressing& rows, const IndexPicks& picks,
-               const CopyBuffers& buffers, RowRange range,
-               FirstBadIndex& first_bad);
+absl::Status RunLookUp(const Context& context, const CopyPlan& plan,
+                       const Addressing& rows, const IndexPicks& picks,
+                       const CopyBuffers& buffers, RowRange range,
+                       FirstBadIndex& first_bad);
 
 }  // namespace pluck::internal
 

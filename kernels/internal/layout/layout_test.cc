@@ -127,8 +127,9 @@ TEST(ChooseRowLoop, FollowsTheSize) {
   };
   EXPECT_EQ(loop(3), RowLoop::k3);
   EXPECT_EQ(loop(16), RowLoop::k16);
-  EXPECT_EQ(loop(127), RowLoop::k65To127);
-  EXPECT_EQ(loop(128), RowLoop::kWide);
+  EXPECT_EQ(loop(96), RowLoop::k65To96);
+  EXPECT_EQ(loop(128), RowLoop::k97To128);
+  EXPECT_EQ(loop(129), RowLoop::kWide);
   EXPECT_EQ(loop(1 << 20), RowLoop::kMemcpy);
   EXPECT_EQ(loop(1 << 20, StoreMode::kStreamed), RowLoop::kWide);
 }

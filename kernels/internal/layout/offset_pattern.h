@@ -34,6 +34,21 @@ class OffsetPattern {
   // What the base usually grows by from one run to the next.
   int64_t advance() const { return steps_ * stride_; }
 
+  // The offsets are `base` plus `length` of offsets() from `start` on.
+  struct Run {
+    int64_t base;
+    int64_t start;
+    int64_t length;
+  };
+
+  // The longest run from this position on.
+  Run RunAt(int64_t position) const {
+    const int64_t within = position % span_;
+    const int64_t start = within % inner_;
+    return {layout_.Offset(position - start), start,
+            std::min(size_ - start, span_ - within)};
+  }
+
   // Cuts the positions [first, first + count) into runs, and calls
   // visit(base, start, done, length) for each. The run's offsets are `base`
   // plus `length` of offsets() from `start` on, and `done` positions come

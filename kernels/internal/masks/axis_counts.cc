@@ -111,4 +111,10 @@ void RunCountAlong(const Context& context, const CountPlan& plan,
                count_range);
 }
 
+void CountRows(int64_t target, const uint64_t* words, int64_t rows,
+               int64_t columns, int64_t* counts) {
+  std::fill_n(counts, rows, 0);
+  GetBitLoops(target).count_rows({words, 0, columns, rows, columns}, counts);
+}
+
 }  // namespace pluck::internal

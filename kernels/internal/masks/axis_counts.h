@@ -45,6 +45,11 @@ void RunCountAlong(const Context& context, const CountPlan& plan,
                    const CountLayout& layout, const Bitmap& bitmap,
                    int64_t factor, void* out);
 
+// Counts the set bits in each row of a row-major matrix, with no plan. The word
+// after its last may be read.
+void CountRows(int64_t target, const uint64_t* words, int64_t rows,
+               int64_t columns, int64_t* counts);
+
 }  // namespace pluck::internal
 
 #endif  // PLUCK_KERNELS_INTERNAL_MASKS_AXIS_COUNTS_H_

@@ -8,6 +8,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/call/mask.h"
 #include "pluck/kernels/internal/call/output.h"
 #include "pluck/kernels/internal/masks/bitmap.h"
 #include "pluck/kernels/options.h"
@@ -28,6 +29,12 @@ TensorShape CoordinatesShape(const TensorShape& x, int64_t hits,
 absl::Status WriteCoordinates(Call& call, const Bitmap& bitmap,
                               const TensorShape& x,
                               const NonZeroOptions& options, Output& output);
+
+// Returns the number of hits if it has made the whole call, whose arguments
+// need not have been checked. See tiny_mask.h.
+std::optional<int64_t> TryTinyFind(const Context& context, const char* name,
+                                   const Mask& x, const NonZeroOptions& options,
+                                   Output& output);
 
 }  // namespace pluck::internal
 

@@ -7,6 +7,7 @@
 #include "pluck/base/precondition.h"
 #include "pluck/dispatch/tasks.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
+#include "pluck/kernels/internal/masks/tiny_mask.h"
 
 namespace pluck::internal {
 namespace {
@@ -174,28 +175,28 @@ class CoordinateWriter {
 };
 
 template <typename Coordinate>
-void WriteFewPositions(const Bitmap& bitmap, uint8_t* out) {
-  const uint64_t* const words = bitmap.words;
-  for (int64_t first = 0, size = bitmap.size; first < size; first += 64) {
-    for (uint64_t word = words[first >> 6]; word != 0; word &= word - 1) {
-      const auto position =
-          static_cast<Coordinate>(first + absl::countr_zero(word));
-      std::memcpy(out, &position, sizeof(position));
-      out += sizeof(position);
-    }
-  }
+void WritePositionsAs(const uint64_t* words, int64_t size, uint8_t* out) {
+  ForEachHit(words, size, [&](int64_t hit) {
+    const auto position = static_cast<Coordinate>(hit);
+    std::memcpy(out, &position, sizeof(position));
+    out += sizeof(position);
+  });
 }
 
 }  // namespace
 
+void WriteFewPositions(const uint64_t* words, int64_t size, int64_t width,
+                       void* out) {
+  auto* const bytes = static_cast<uint8_t*>(out);
+  width == 8 ? WritePositionsAs<int64_t>(words, size, bytes)
+             : WritePositionsAs<int32_t>(words, size, bytes);
+}
+
 void RunCoordinates(const Context& context, const CoordinatePlan& plan,
                     const Bitmap& bitmap, const TensorShape& shape,
                     int64_t fill, void* out) {
-  if (plan.order == CoordinateOrder::kFewPositions) {
-    auto* const bytes = static_cast<uint8_t*>(out);
-    return plan.width == 8 ? WriteFewPositions<int64_t>(bitmap, bytes)
-                           : WriteFewPositions<int32_t>(bitmap, bytes);
-  }
+  if (plan.order == CoordinateOrder::kFewPositions)
+    return WriteFewPositions(bitmap.words, bitmap.size, plan.width, out);
   const CopyLoops& copy_loops = GetCopyLoops(TargetOf(context));
   const CoordinateWriter writer(GetDecodeLoops(TargetOf(context)), plan, bitmap,
                                 shape, out);

@@ -17,6 +17,10 @@ void RunCoordinates(const Context& context, const CoordinatePlan& plan,
                     const Bitmap& bitmap, const TensorShape& shape,
                     int64_t fill, void* out);
 
+// Writes the position of each of `size` bits that is set, in `width` bytes.
+void WriteFewPositions(const uint64_t* words, int64_t size, int64_t width,
+                       void* out);
+
 }  // namespace pluck::internal
 
 #endif  // PLUCK_KERNELS_INTERNAL_MASKS_COORDINATES_H_

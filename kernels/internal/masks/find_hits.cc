@@ -3,6 +3,7 @@
 #include "pluck/base/status.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/masks/run_scan.h"
+#include "pluck/kernels/internal/masks/tiny_mask.h"
 #include "pluck/kernels/internal/masks/transpose_bits.h"
 
 namespace pluck::internal {
@@ -82,9 +83,9 @@ absl::Status ScanHits(Call& call, const char* name, const Mask& mask,
                                         size,
                                         call.resources.tuning.chunk_words));
   if (size != 0 && IsSmallScan(x, rule, call.resources.tuning)) {
-    const ScanPlan plan = {ScanSource::kInPlace, rule};
-    call.Note(plan);
-    RunSmallScan(TargetOf(call.context), plan, x, storage.bitmap());
+    call.Note(ScanPlan{ScanSource::kInPlace, rule});
+    storage.bitmap().hits_before[1] =
+        RunSmallScan(TargetOf(call.context), rule, x, storage.bitmap().words);
   } else if (size != 0) {
     if (x.is_contiguous() || scratch == ScanScratch::kOneBit) {
       ScanInOrder(call, x, rule, storage.bitmap());
@@ -94,6 +95,17 @@ absl::Status ScanHits(Call& call, const char* name, const Mask& mask,
   }
   call.NoteHits(storage.bitmap().hits());
   return absl::OkStatus();
+}
+
+[[gnu::noinline]] absl::StatusOr<int64_t> PlanAndCount(Call& call,
+                                                       const Mask& x) {
+  PLUCK_RETURN_IF_ERROR(CheckInput("x", *x.view));
+  PLUCK_ASSIGN_OR_RETURN(const HitRule rule,
+                         MakeHitRule("x", x.view->type(), x.comparison));
+  if (x.view->size() == 0) return 0;
+  const int64_t hits = CountInPlace(call, *x.view, rule);
+  call.NoteHits(hits);
+  return hits;
 }
 
 }  // namespace
@@ -124,14 +136,15 @@ absl::Status MaskHits::Find(Call& call, const char* name, const Mask& mask,
   return absl::OkStatus();
 }
 
-absl::StatusOr<int64_t> CountHits(Call& call, const Mask& x) {
-  PLUCK_RETURN_IF_ERROR(CheckInput("x", *x.view));
-  PLUCK_ASSIGN_OR_RETURN(const HitRule rule,
-                         MakeHitRule("x", x.view->type(), x.comparison));
-  if (x.view->size() == 0) return 0;
-  const int64_t hits = CountInPlace(call, *x.view, rule);
-  call.NoteHits(hits);
-  return hits;
+absl::StatusOr<int64_t> CountHits(const Context& context, const char* name,
+                                  const Mask& x) {
+  if (TinyMask tiny; tiny.Scan(context, x, TinyMask::kMostCounted)) {
+    FinishWithoutCall(context, name, *x.view, nullptr, 0,
+                      TinyPlan{tiny.hits()});
+    return tiny.hits();
+  }
+  Call call(context, name, {x.view});
+  return call.Finish(PlanAndCount(call, x));
 }
 
 absl::StatusOr<std::unique_ptr<ScanState>> KeepHits(Call& call, const Mask& x) {

@@ -46,7 +46,9 @@ class MaskHits {
 
 // For CountHits and KeepHits, the mask must be a view. They check the view.
 
-absl::StatusOr<int64_t> CountHits(Call& call, const Mask& x);
+// The whole of an operator with this name.
+absl::StatusOr<int64_t> CountHits(const Context& context, const char* name,
+                                  const Mask& x);
 
 absl::StatusOr<std::unique_ptr<ScanState>> KeepHits(Call& call, const Mask& x);
 

@@ -50,7 +50,7 @@ Order FloatOrder(int64_t most, int mantissa_bits, int bias,
   return {kind, ~most, most, mantissa_bits, bias};
 }
 
-std::optional<Order> OrderOf(MLDataType type) {
+[[gnu::always_inline]] inline std::optional<Order> OrderOf(MLDataType type) {
   using E = ElementType;
   const auto power = [&](int less) {
     return Key(1) << (static_cast<int>(type->BitWidth()) - less);
@@ -148,15 +148,19 @@ Key GuessKey(const Order& order, Key place, bool exact) {
 
 // The first key whose place is at least `place`, or one past the last.
 Key LowerBound(const Order& order, Key place, bool exact) {
-  // A good guess leaves two steps of the search, and a bad one does no harm.
+  // The answer is usually the guess or the key after it, which takes two steps
+  // to confirm. A bad guess does no harm.
   const Key guess =
       std::clamp(GuessKey(order, place, exact), order.least, order.most);
   Key low = order.least;
   Key high = order.most + 1;
-  if (guess - 2 >= low && Place(order, guess - 2, exact) < place)
-    low = guess - 1;
-  if (guess + 2 < high && Place(order, guess + 2, exact) >= place)
-    high = guess + 2;
+  if (Place(order, guess, exact) < place) {
+    low = guess + 1;
+    if (low < high && Place(order, low, exact) >= place) return low;
+  } else {
+    high = guess;
+    if (low < high && Place(order, high - 1, exact) < place) return high;
+  }
   while (low < high) {
     const Key middle = low + ((high - low) >> 1);
     if (Place(order, middle, exact) < place) {
@@ -183,9 +187,15 @@ Keys KeysFor(const Order& order, CompareOp op,
   if (value < value_order.least || value > value_order.most) return {};
   const bool exact =
       order.kind <= Order::kBool && value_order.kind == Order::kInteger;
-  const Key place = Place(value_order, value, exact);
+  // No search is needed where the number is itself a key. Zero is two keys.
+  const bool is_key =
+      order.kind == value_order.kind &&
+      (exact || (order.most == value_order.most && value != 0 && value != -1));
   const auto first = [&](bool above) {
-    return LowerBound(order, place + (above ? 1 : 0), exact);
+    const int step = above ? 1 : 0;
+    return is_key ? std::clamp(value + step, order.least, order.most + 1)
+                  : LowerBound(order, Place(value_order, value, exact) + step,
+                               exact);
   };
   const bool less = op == CompareOp::kLess || op == CompareOp::kLessEqual;
   const bool greater =

@@ -29,7 +29,7 @@ TEST(ScanPlan, FollowsTheKindOfInput) {
        "scan in place, 32-bit range test, prefetch 4096 bytes, 16 tasks"},
       {{kFloats, {100, 30}, {160, 4}},
        nullptr,
-       "scan by copies of rows of 65 to 127 bytes, 32-bit mask test, 1 task"},
+       "scan by copies of rows of 97 to 128 bytes, 32-bit mask test, 1 task"},
       {{DataType::GetType<Int4x2>(), kBytes, {99}},
        nullptr,
        "scan in place, 4-bit mask test, 1 task"},

@@ -32,25 +32,28 @@ int64_t ScanBuffer(ScanLoops::Scan loop, const BitTest& test, uint8_t* buffer,
   return hits - absl::popcount(padding);
 }
 
-int64_t ScanInPlace(ScanLoops::Scan loop, const ScanPlan& plan,
+int64_t ScanInPlace(ScanLoops::Scan loop, const BitTest& test, size_t lookahead,
                     const uint8_t* in, int64_t bits, int64_t count,
                     uint64_t* out) {
   PLUCK_PRECONDITION(bits <= 8 * kWidestElement);
   const int64_t words = count / 64;
-  const int64_t hits =
-      loop(in, words, plan.rule.test, plan.prefetch_bytes, out);
+  const int64_t hits = words == 0 ? 0 : loop(in, words, test, lookahead, out);
   if (count % 64 == 0) return hits;
+  if (words != 0 && bits >= 8) {
+    // The last word's elements are tested together with those before them.
+    loop(in + (count - 64) * (bits / 8), 1, test, 0, out + words);
+    out[words] >>= 64 - count % 64;
+    return hits + absl::popcount(out[words]);
+  }
   // The loop would read past the input, so it gets a copy of the last word.
   alignas(kCacheLine) uint8_t copy[64 * kWidestElement];
   std::memcpy(copy, in + words * 8 * bits, DivideUp(count % 64 * bits, 8));
-  return hits +
-         ScanBuffer(loop, plan.rule.test, copy, bits, count % 64, out + words);
+  return hits + ScanBuffer(loop, test, copy, bits, count % 64, out + words);
 }
 
-ScanLoops::Scan LoopOf(int64_t target, const ScanPlan& plan) {
-  return plan.rule.loop
-             ? GetScanLoops(target).scan[static_cast<int>(*plan.rule.loop)]
-             : nullptr;
+ScanLoops::Scan LoopOf(int64_t target, const HitRule& rule) {
+  return rule.loop ? GetScanLoops(target).scan[static_cast<int>(*rule.loop)]
+                   : nullptr;
 }
 
 // Tests the elements for any range of a bitmap's words. All tasks share one
@@ -63,7 +66,7 @@ class Scanner {
         data_(static_cast<const uint8_t*>(x.data()) + origin),
         bits_(x.type()->BitWidth()),
         elements_(elements),
-        loop_(LoopOf(target, plan)) {
+        loop_(LoopOf(target, plan.rule)) {
     if (plan.source == ScanSource::kCopied) {
       reader_.emplace(target, plan.read, elements, bits_ / 8);
     }
@@ -75,8 +78,8 @@ class Scanner {
     const int64_t count = std::min(end * 64, elements_.size()) - first;
     switch (plan_.source) {
       case ScanSource::kInPlace:
-        return ScanInPlace(loop_, plan_, data_ + first / 8 * bits_, bits_,
-                           count, out);
+        return ScanInPlace(loop_, plan_.rule.test, plan_.prefetch_bytes,
+                           data_ + first / 8 * bits_, bits_, count, out);
       case ScanSource::kCopied:
         return ScanCopies(first, count, out);
       case ScanSource::kLines:
@@ -108,8 +111,8 @@ class Scanner {
     int64_t hits = 0;
     elements_.ForEachLine(
         first, count, [&](int64_t start, int64_t /*done*/, int64_t length) {
-          hits +=
-              ScanInPlace(loop_, plan_, data_ + start, bits_, length, unused);
+          hits += ScanInPlace(loop_, plan_.rule.test, plan_.prefetch_bytes,
+                              data_ + start, bits_, length, unused);
           return true;
         });
     return hits;
@@ -155,12 +158,12 @@ void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
   std::partial_sum(counts, counts + bitmap.chunks + 1, counts);
 }
 
-void RunSmallScan(int64_t target, const ScanPlan& plan, const TensorView& x,
-                  const Bitmap& bitmap) {
-  PLUCK_PRECONDITION(x.is_contiguous() && bitmap.chunks == 1);
-  bitmap.hits_before[1] = ScanInPlace(
-      LoopOf(target, plan), plan, static_cast<const uint8_t*>(x.data()),
-      x.type()->BitWidth(), x.size(), bitmap.words);
+int64_t RunSmallScan(int64_t target, const HitRule& rule, const TensorView& x,
+                     uint64_t* words) {
+  PLUCK_PRECONDITION(x.is_contiguous());
+  return ScanInPlace(LoopOf(target, rule), rule.test, /*lookahead=*/0,
+                     static_cast<const uint8_t*>(x.data()),
+                     x.type()->BitWidth(), x.size(), words);
 }
 
 int64_t RunCount(const Context& context, const ScanPlan& plan,

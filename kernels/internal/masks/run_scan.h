@@ -19,8 +19,8 @@ void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
              const StridedLayout& elements, const Bitmap& bitmap);
 
 // Like RunScan, for an input that passes IsSmallScan.
-void RunSmallScan(int64_t target, const ScanPlan& plan, const TensorView& x,
-                  const Bitmap& bitmap);
+int64_t RunSmallScan(int64_t target, const HitRule& rule, const TensorView& x,
+                     uint64_t* words);
 
 // Only counts the hits, and needs no bitmap. `origin` is added to each offset.
 int64_t RunCount(const Context& context, const ScanPlan& plan,

@@ -224,18 +224,57 @@ PrefetchRange IndexPicks::MemoryOf(int64_t first, int64_t count) const {
           count * pick_bytes};
 }
 
-PickTraits IndexPicks::Traits(bool sample) const {
+bool IndexPicks::AreSurelyInside(int64_t first, int64_t count) const {
+  return depth_ == 1 && !reader_ && width_ >= 4 &&
+         loops_.AreBelow(values() + first * width_, width_, count,
+                         LimitOf(axes_[0].size, width_, is_signed_));
+}
+
+PickRuns IndexPicks::RunAt(const uint8_t* table, int64_t first,
+                           int64_t count) const {
+  return {table, axes_[0].stride, LimitOf(axes_[0].size, width_, is_signed_),
+          values() + layout_.values.Offset(first), static_cast<size_t>(count)};
+}
+
+PickRuns IndexPicks::RunsFrom(const uint8_t* slab, int64_t first,
+                              int64_t count) const {
+  if (!bases_) return RunAt(slab, first, count);
+  // All the picks in one line of the bases have the same base.
+  const StridedLayout& bases = layout_.bases;
+  const int64_t line = bases.line().size;
+  PickRuns runs = RunAt(slab + bases.Offset(first), first,
+                        std::min(count, line - first % line));
+  if (static_cast<int64_t>(runs.count) == line && !reader_) {
+    const StridedLayout::Dim across = bases.dim(bases.rank() - 2);
+    runs.runs =
+        std::min(count / line, across.size - first / line % across.size);
+    runs.table_step = across.stride;
+    runs.index_step = line * width_;
+  }
+  return runs;
+}
+
+PickRuns IndexPicks::BasedRunFrom(const uint8_t* slab, int64_t first,
+                                  int64_t count) const {
+  const OffsetPattern::Run run = bases_->RunAt(first);
+  PickRuns picks = RunAt(slab + run.base, first, std::min(count, run.length));
+  picks.bases = bases_->offsets() + run.start;
+  return picks;
+}
+
+PickTraits IndexPicks::Traits() const {
   PickTraits traits;
   traits.mode = marks_ ? IndexMode::kFill : mode_;
   const auto [size, stride] = layout_.bases.line();
   const int64_t run = !bases_ ? layout_.values.size() : stride == 0 ? size : 0;
-  if (depth_ == 1 && (!reader_ || HasAlignedRuns(run))) {
+  // A loop would not stop at a padding index that is inside the axis.
+  const bool pads_inside =
+      padding_ && *padding_ >= 0 && *padding_ < axes_[0].size;
+  if (depth_ == 1 && !pads_inside && (!reader_ || HasAlignedRuns(run))) {
     traits.direct_index_bytes = width_;
     traits.direct_stride = axes_[0].stride;
     traits.direct_run = run;
-    traits.direct_is_signed = is_signed_;
     traits.direct_by_runs = reader_.has_value();
-    traits.sorted = sample && LooksSorted(traits.direct_run);
   }
   return traits;
 }
@@ -248,31 +287,6 @@ bool IndexPicks::HasAlignedRuns(int64_t run) const {
     address_bits |= layout.dim(i).stride;
   return run != 0 && layout.line().stride == width_ &&
          layout.line().size % run == 0 && (address_bits & (width_ - 1)) == 0;
-}
-
-// Samples a stretch at the start of the first run and one at its end.
-bool IndexPicks::LooksSorted(int64_t run) const {
-  constexpr int64_t kShortest = 64;
-  constexpr int64_t kLongest = 4096;
-  constexpr int64_t kSteps = 4;
-  if (run < kShortest || axes_[0].stride <= 0) return false;
-  const int64_t stretch = std::min(run, kLongest);
-  for (const int64_t first : {int64_t{0}, run - stretch}) {
-    uint64_t samples[kSteps + 1] = {};
-    for (int64_t i = 0; i <= kSteps; ++i) {
-      std::memcpy(&samples[i],
-                  values() + (first + (stretch - 1) * i / kSteps) * width_,
-                  width_);
-    }
-    // The hardware prefetcher keeps up with steps of about one cache line per
-    // pick.
-    if (!std::is_sorted(samples, samples + kSteps + 1) ||
-        samples[kSteps] - samples[0] >
-            static_cast<uint64_t>(stretch * kCacheLine / axes_[0].stride)) {
-      return false;
-    }
-  }
-  return true;
 }
 
 absl::Status IndexStatus(const TensorView& data, const TensorView& indices,
@@ -335,9 +349,10 @@ absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                  // again.
                  constexpr int64_t kPart = 64 * kMaxBlockRows;
                  for (; begin < end; end -= kPart) {
+                   int64_t at = std::max(begin, end - kPart);
+                   if (picks.AreSurelyInside(at, end - at)) continue;
                    std::optional<BadIndex> bad;
-                   for (int64_t at = std::max(begin, end - kPart);
-                        at < end && !bad; at += kMaxBlockRows) {
+                   for (; at < end && !bad; at += kMaxBlockRows) {
                      bad = picks.Resolve(at, std::min(kMaxBlockRows, end - at),
                                          block);
                    }

@@ -13,6 +13,7 @@
 #include "pluck/kernels/internal/layout/strided_reader.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/simd/index_loops.h"
+#include "pluck/kernels/internal/simd/pick_runs.h"
 #include "pluck/kernels/options.h"
 
 namespace pluck::internal {
@@ -28,19 +29,24 @@ class IndexPicks final : public Picks {
                                   Block& block) const override;
   PrefetchRange MemoryOf(int64_t first, int64_t count) const override;
 
-  // If `sample`, reads a few indices to guess whether they are sorted. The
-  // guess is of no use for data that fits in the cache.
-  PickTraits Traits(bool sample = true) const;
+  PickTraits Traits() const;
 
-  // For direct lookups, which read the indices themselves.
-  const uint8_t* IndexAt(int64_t pick) const {
-    return values() + layout_.values.Offset(pick);
-  }
+  // Whether a quick pass finds that `count` picks all have indices from 0 to
+  // the end of the axis. If not, Resolve must tell whether one is bad.
+  bool AreSurelyInside(int64_t first, int64_t count) const;
+
+  // The rest are for loops that read the indices themselves: see PickTraits.
+
+  // As many of the `count` picks from `first` on as make equal runs, each with
+  // one base. The slab starts at `slab`.
+  PickRuns RunsFrom(const uint8_t* slab, int64_t first, int64_t count) const;
+
+  // Some of those picks as one run, which has a base for each pick.
+  PickRuns BasedRunFrom(const uint8_t* slab, int64_t first,
+                        int64_t count) const;
+
   int64_t index_bytes() const { return width_; }
-  bool is_signed() const { return is_signed_; }
   const IndexedAxis& axis() const { return axes_[0]; }
-  const OffsetPattern& base_pattern() const { return *bases_; }
-  const StridedLayout& bases() const { return layout_.bases; }
 
  private:
   const uint8_t* values() const {
@@ -64,8 +70,8 @@ class IndexPicks final : public Picks {
   bool MarkPadding(const uint8_t* values, int64_t count, uint64_t* marks) const;
   template <typename T>
   void ChooseLoops();
+  PickRuns RunAt(const uint8_t* table, int64_t first, int64_t count) const;
   bool HasAlignedRuns(int64_t run) const;
-  bool LooksSorted(int64_t run) const;
 
   const IndexLoops& loops_;
   const TensorView& data_;

@@ -86,14 +86,8 @@ struct PickTraits {
   int64_t direct_index_bytes = 0;
   int64_t direct_stride = 0;
   int64_t direct_run = 0;
-  bool direct_is_signed = false;
   // Whether the indices are contiguous only within each run.
   bool direct_by_runs = false;
-
-  // Whether samples of the indices rise slowly enough for the hardware
-  // prefetcher to follow. This is only a guess, so each index is still checked
-  // when it is used.
-  bool sorted = false;
 };
 
 }  // namespace pluck::internal

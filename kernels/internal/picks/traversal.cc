@@ -8,6 +8,22 @@
 
 namespace pluck::internal {
 
+std::optional<BadIndex> Traverser::VisitWhereStopped(
+    int64_t begin, int64_t end,
+    absl::FunctionRef<int64_t(int64_t, int64_t)> take) const {
+  constexpr int64_t kMostBlocks = 64;
+  for (int64_t blocks = 1; begin < end;) {
+    const int64_t stop = take(begin, end);
+    if (stop == end) break;
+    blocks =
+        stop - begin < plan_.block_rows ? std::min(2 * blocks, kMostBlocks) : 1;
+    begin = std::min(end, stop + blocks * plan_.block_rows);
+    const auto visit = [&](const Region& region) { return Visit(region); };
+    if (auto bad = ForEachRegion(rows_, stop, begin, visit)) return bad;
+  }
+  return std::nullopt;
+}
+
 std::optional<BadIndex> Traverser::ByBlocks(const Region& region) const {
   const int64_t lookahead = plan_.prefetch_rows;
   const int64_t end = region.slab + region.slabs;

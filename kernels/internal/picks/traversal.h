@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "absl/functional/function_ref.h"
 #include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/picks/sink.h"
@@ -67,6 +68,14 @@ class Traverser {
                ? BySlabGroups(region)
                : ByBlocks(region);
   }
+
+  // For the rows [begin, end) of the output, when a loop can take them straight
+  // from their indices. take(row, end) does so until an index is outside its
+  // axis, and returns that row. The sink gets the next picks from there. If the
+  // loop keeps stopping, the sink gets more of them each time.
+  [[nodiscard]] std::optional<BadIndex> VisitWhereStopped(
+      int64_t begin, int64_t end,
+      absl::FunctionRef<int64_t(int64_t, int64_t)> take) const;
 
   // For the elements [begin, end) of the output, which go to `parts`.
   [[nodiscard]] std::optional<BadIndex> ByPartsOfRows(const PartSink& parts,

@@ -7,6 +7,8 @@
 #include <optional>
 
 #include "absl/status/status.h"
+#include "pluck/kernels/internal/layout/element_kind.h"
+#include "pluck/kernels/internal/layout/row_copier.h"
 #include "pluck/kernels/internal/simd/update_loops.h"
 #include "pluck/kernels/options.h"
 #include "pluck/types/data_type.h"
@@ -14,6 +16,8 @@
 namespace pluck::internal {
 
 struct Arithmetic {
+  bool uses_floats() const { return lane >= Lane::kFloat16; }
+
   Combine combine = Combine::kAssign;
   Lane lane = Lane::kUInt8;
   int64_t lane_bytes = 1;
@@ -53,6 +57,35 @@ inline UpdateLoops::Update LoopOf(int64_t target, const Arithmetic& arithmetic,
           : GetUpdateLoops(target);
   return table.update[static_cast<int>(arithmetic.combine)][static_cast<int>(
       arithmetic.lane)][static_cast<int>(loop)];
+}
+
+// Whether a loop can update rows of this size straight from their indices. The
+// other reductions of whole rows are rarer, and cost more than their offsets.
+inline bool HasDirectLoop(const Arithmetic& arithmetic, int64_t row_bytes) {
+  const Lane lane = arithmetic.lane;
+  return arithmetic.combine == Combine::kAssign ||
+         row_bytes == arithmetic.lane_bytes ||
+         (arithmetic.combine == Combine::kAdd &&
+          (lane == Lane::kFloat32 || lane == Lane::kFloat64 ||
+           lane == Lane::kUInt32 || lane == Lane::kUInt64));
+}
+
+// That loop, for indices of 4 or 8 bytes.
+inline PickLoop DirectLoopOf(int64_t target, const Tuning& tuning,
+                             const Arithmetic& arithmetic, int64_t row_bytes,
+                             int64_t index_bytes) {
+  const auto lane = static_cast<int>(arithmetic.lane);
+  const bool is_wide = index_bytes == 8;
+  if (row_bytes == arithmetic.lane_bytes) {
+    return GetElementUpdateLoops(target, arithmetic.lane)
+        .direct[static_cast<int>(arithmetic.combine)][lane][is_wide];
+  }
+  const DirectUpdateLoops& loops = GetDirectUpdateLoops(target);
+  if (arithmetic.combine == Combine::kAssign) {
+    return loops.assign[static_cast<int>(
+        ChooseRowLoop(tuning, row_bytes, StoreMode::kPlain))][is_wide];
+  }
+  return loops.add[lane][DirectUpdateLoops::SlotOf(row_bytes)][is_wide];
 }
 
 }  // namespace pluck::internal

@@ -1,23 +1,39 @@
 // Carries out a scatter whose plan is `direct`: each index is checked and its
-// element updated in one step, with no block of offsets between them.
+// row updated in one step, with no block of offsets between them.
 
 #ifndef PLUCK_KERNELS_INTERNAL_SCATTER_DIRECT_SCATTER_H_
 #define PLUCK_KERNELS_INTERNAL_SCATTER_DIRECT_SCATTER_H_
 
+#include <cstdint>
+
 #include "pluck/dispatch/context.h"
 #include "pluck/kernels/internal/layout/addressing.h"
-#include "pluck/kernels/internal/picks/first_bad_index.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
 #include "pluck/kernels/internal/scatter/scatter_plan.h"
 #include "pluck/kernels/internal/scatter/update_layout.h"
 
 namespace pluck::internal {
 
-// The updates before a bad index have been applied when it is found.
-void RunDirectScatter(const Context& context, const ScatterPlan& plan,
-                      const Addressing& rows, const IndexPicks& picks,
-                      const UpdateLayout& updates, void* destination,
-                      FirstBadIndex& first_bad);
+// All tasks share one.
+class DirectScatter {
+ public:
+  DirectScatter(const Context& context, const ScatterPlan& plan,
+                const Addressing& rows, const IndexPicks& picks,
+                const UpdateLayout& updates, void* destination);
+
+  // Applies the updates [row, end) in order, until an index is outside its
+  // axis. Returns the first update that it has not applied.
+  int64_t Apply(int64_t row, int64_t end) const;
+
+ private:
+  const PickLoop loop_;
+  const Tuning& tuning_;
+  const ScatterPlan& plan_;
+  const Addressing& rows_;
+  const IndexPicks& picks_;
+  const UpdateLayout& updates_;
+  uint8_t* const destination_;
+};
 
 }  // namespace pluck::internal
 

@@ -2,6 +2,7 @@
 
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/scatter/scatter_steps.h"
+#include "pluck/kernels/internal/scatter/tiny_scatter.h"
 #include "pluck/shape/output_shape.h"
 
 namespace pluck::internal {
@@ -59,6 +60,17 @@ absl::Status CheckAndScatter(Call& call, IndexedBy by, const TensorView& data,
       {static_cast<IndexMode>(options.mode), options.padding_index});
 }
 
+// Not inlined, so that a tiny call does not set up this stack frame.
+[[gnu::noinline]] absl::Status PlanAndScatter(
+    const Context& context, IndexedBy by, const TensorView& data,
+    const TensorView& indices, const TensorView& updates, int64_t axis,
+    const ScatterOptions& options, Output& output, bool are_times) {
+  Call call(context, NameOf(by), {&data, &indices, &updates}, axis);
+  call.operands.AllowInPlace();
+  return call.Finish(CheckAndScatter(call, by, data, indices, updates, axis,
+                                     options, output, are_times));
+}
+
 }  // namespace
 
 absl::StatusOr<TensorShape> InferScatterShapeBy(IndexedBy by,
@@ -76,10 +88,12 @@ absl::Status ScatterTo(const Context& context, IndexedBy by,
                        const TensorView& updates, int64_t axis,
                        const ScatterOptions& options, Output& output,
                        bool are_times) {
-  Call call(context, NameOf(by), {&data, &indices, &updates}, axis);
-  call.operands.AllowInPlace();
-  return call.Finish(CheckAndScatter(call, by, data, indices, updates, axis,
-                                     options, output, are_times));
+  if (!are_times && TryTinyScatter(context, NameOf(by), by, data, indices,
+                                   updates, axis, options, output)) {
+    return absl::OkStatus();
+  }
+  return PlanAndScatter(context, by, data, indices, updates, axis, options,
+                        output, are_times);
 }
 
 }  // namespace pluck::internal

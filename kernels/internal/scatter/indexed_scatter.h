@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "pluck/dispatch/context.h"
 #include "pluck/kernels/internal/call/output.h"
-#include "pluck/kernels/internal/scatter/indexed_by.h"
+#include "pluck/kernels/internal/picks/indexed_by.h"
 #include "pluck/kernels/options.h"
 
 namespace pluck::internal {

@@ -95,7 +95,8 @@ class ScatterSink final : public Sink {
 
 void RunScatter(const Context& context, const ScatterPlan& plan,
                 const Addressing& rows, const Picks& picks,
-                const RowUpdater& updater, FirstBadIndex& first_bad) {
+                const RowUpdater& updater, FirstBadIndex& first_bad,
+                const DirectScatter* direct) {
   const int64_t target = TargetOf(context);
   const VisitOrder& order = plan.order;
   const OffsetPattern update_rows(updater.updates().rows);
@@ -103,6 +104,11 @@ void RunScatter(const Context& context, const ScatterPlan& plan,
     const DefaultFloatMode mode;
     const ScatterSink sink(target, plan, updater, update_rows, share);
     const Traverser traverser(target, order, rows, picks, sink, nullptr);
+    if (direct != nullptr) {
+      return first_bad.Offer(traverser.VisitWhereStopped(
+          begin, end,
+          [&](int64_t row, int64_t last) { return direct->Apply(row, last); }));
+    }
     first_bad.Offer(ForEachRegion(rows, begin, end, [&](const Region& region) {
       return traverser.Visit(region);
     }));

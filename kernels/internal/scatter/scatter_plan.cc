@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "pluck/kernels/internal/layout/plan_text.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
+#include "pluck/kernels/internal/picks/row_prefetch.h"
 
 namespace pluck::internal {
 namespace {
@@ -176,10 +177,9 @@ class Planner {
     const bool is_dense = rows_.picks_per_table >=
                           rows_.table_bytes / std::max(row_bytes_, kCacheLine);
     const int64_t reach = is_dense ? rows_.table_bytes : rows_.data_bytes;
-    if (reach >= tuning_.scatter_prefetch_bytes &&
-        plan_.loop != UpdateLoop::kMemcpy) {
-      plan_.prefetch_rows = std::min(
-          tuning_.prefetch_rows, DivideUp(tuning_.prefetch_bytes, row_bytes_));
+    if (plan_.loop != UpdateLoop::kMemcpy) {
+      plan_.prefetch_rows = RowsToPrefetch(
+          tuning_, reach, tuning_.scatter_prefetch_bytes, row_bytes_);
     }
   }
 
@@ -200,9 +200,10 @@ class Planner {
   // only once, and so needs no separate pass to check the indices.
   bool SuitsDirect() const {
     return (plan_.ownership == Ownership::kRanges ||
-            plan_.ownership == Ownership::kHalves) &&
+            (plan_.ownership == Ownership::kHalves &&
+             row_bytes_ < kCacheLine)) &&
            plan_.read == UpdateRead::kRows &&
-           plan_.loop == UpdateLoop::kOneElement &&
+           HasDirectLoop(plan_.arithmetic, row_bytes_) &&
            updates_.rows.line().stride == row_bytes_ &&
            rows_.picks > tuning_.block_rows &&
            rows_.slabs.size() < tuning_.shared_block_slabs &&
@@ -210,7 +211,7 @@ class Planner {
                tuning_.lookup_min_picks;
   }
 
-  // One task with this loop is faster than two that filter.
+  // On narrow rows, one task with this loop is faster than two that filter.
   void PlanDirect() {
     if (plan_.ownership == Ownership::kHalves) plan_.order.tasks = 1;
     plan_.ownership = Ownership::kRanges;

@@ -64,7 +64,7 @@ struct ScatterPlan {
   Arithmetic arithmetic;
   UpdateLoop loop = UpdateLoop::kOneElement;
   int64_t prefetch_rows = 0;
-  // Each index is checked as its element is updated, with no block of offsets.
+  // Each index is checked as its row is updated, with no block of offsets.
   bool direct = false;
 };
 
@@ -78,8 +78,8 @@ struct ScatterTraits {
   // hits pick the same row.
   int64_t mask_size = 0;
   // The number of consecutive picks that share a base, if the picks are an
-  // aligned int32 or int64 array that indexes the last axis with no clipping,
-  // wrapping or dropping. Otherwise 0.
+  // aligned int32 or int64 array with no padding index, and the rows are
+  // next to each other. Otherwise 0.
   int64_t direct_run = 0;
 };
 

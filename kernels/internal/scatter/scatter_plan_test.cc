@@ -78,11 +78,14 @@ TEST_F(ScatterPlans, TasksOwnStripesOfOneLargeTable) {
   EXPECT_TRUE(Has(Scatter({kMany}, updates), {"own halves", " 2 tasks"}));
 }
 
-TEST_F(ScatterPlans, ManyElementsOnOneTaskAreUpdatedDirectly) {
+TEST_F(ScatterPlans, ManyRowsOnOneTaskAreUpdatedDirectly) {
   traits_.direct_run = kMany;
   EXPECT_TRUE(Has(Scatter({4096}, {kFloats, {kMany}}), {"direct", " 1 task"}));
   EXPECT_TRUE(Has(Scatter({kMany}, {kFloats, {kMany}}), {"direct", " 1 task"}));
   EXPECT_TRUE(Has(Scatter({4096}, {kFloats, {100}}), {"blocks"}));
+  EXPECT_TRUE(Has(Scatter({4096, 3}, {kFloats, {kMany, 3}}), {"direct"}));
+  reduction_ = Reduction::kMax;
+  EXPECT_TRUE(Has(Scatter({4096}, {kFloats, {kMany}}), {"direct"}));
   EXPECT_TRUE(Has(Scatter({4096, 3}, {kFloats, {kMany, 3}}), {"blocks"}));
 }
 

@@ -72,8 +72,7 @@ class IndexedScatter {
     const int64_t width = UnitsPerElement(indices_.type());
     const bool suits =
         (type == ElementType::kInt64 || type == ElementType::kInt32) &&
-        rule_.mode == IndexMode::kError && !rule_.padding &&
-        layout.depth == 1 && layout.values.IsLine(width) &&
+        !rule_.padding && layout.depth == 1 && layout.values.IsLine(width) &&
         Strides(out_)[layout.first_axis] == selection_.rows.row_units() &&
         (reinterpret_cast<uintptr_t>(indices_.data()) & (width - 1)) == 0;
     if (!suits) return 0;
@@ -132,17 +131,17 @@ class IndexedScatter {
   [[gnu::noinline]] absl::Status ByTraversal() {
     const IndexPicks picks(call_.context, out_, indices_, selection_.indices,
                            rule_);
+    std::optional<DirectScatter> direct;
     if (plan_.direct) {
-      RunDirectScatter(call_.context, plan_, selection_.rows, picks, updates_,
-                       scattering_.out, first_bad_);
-    } else {
-      PLUCK_RETURN_IF_ERROR(
-          RowUpdater::With(call_.context, plan_, selection_.rows, updates_,
-                           scattering_.out, [&](const RowUpdater& updater) {
-                             RunScatter(call_.context, plan_, selection_.rows,
-                                        picks, updater, first_bad_);
-                           }));
+      direct.emplace(call_.context, plan_, selection_.rows, picks, updates_,
+                     scattering_.out);
     }
+    PLUCK_RETURN_IF_ERROR(RowUpdater::With(
+        call_.context, plan_, selection_.rows, updates_, scattering_.out,
+        [&](const RowUpdater& updater) {
+          RunScatter(call_.context, plan_, selection_.rows, picks, updater,
+                     first_bad_, direct ? &*direct : nullptr);
+        }));
     return IndexStatus(out_, indices_, selection_.indices, first_bad_.get());
   }
 

@@ -8,9 +8,9 @@
 
 #include "absl/status/status.h"
 #include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/picks/indexed_by.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/scatter/arithmetic.h"
-#include "pluck/kernels/internal/scatter/indexed_by.h"
 #include "pluck/kernels/options.h"
 
 namespace pluck::internal {

@@ -33,9 +33,6 @@ inline constexpr int kBagElements = 10;
 enum class BagCombine : uint8_t { kSum, kWeightedSum, kMin, kMax };
 inline constexpr int kBagCombines = 4;
 
-// A strip has from 2^0 to 2^7 columns.
-inline constexpr int kStripSizes = 8;
-
 // Consecutive picks, the first of which has the number `first`.
 struct PickedRows {
   const int64_t* rows;  // The number of the row that each picks.
@@ -45,49 +42,98 @@ struct PickedRows {
   int64_t first;
 };
 
+// Each bag has the next few picks, and pick i is the row at
+// table + indices[i] * stride. As with PickRuns, a loop stops at an index that
+// is not below `limit`. It also stops at a bag that would run past `picks`.
 struct BagWork {
-  // Row r starts at table + r * row_stride.
   const uint8_t* table;
-  int64_t row_stride;
+  int64_t stride;
+  uint64_t limit;
   int64_t scale_offset;  // Where in a fused row its scale is.
-  // The extra rows after the last pick, which are only prefetched.
-  size_t lookahead;
-  // A strip's first cache line is prefetched `lookahead` rows ahead, and the
-  // whole strip `near_rows` ahead, which is no farther. Unused if `lookahead`
-  // is 0.
-  size_t near_rows;
 
-  PickedRows picks;
-  // For each bag, the number of the pick after its last. An empty bag is zero.
-  const int64_t* ends;
+  // Weights are only for kWeightedSum. They have the totals' type, except that
+  // kWideInt32 has int32 weights.
+  const void* indices;
+  const uint8_t* weights;
+  int64_t picks;  // Below 2^31.
+
+  // A bag has `length` picks, plus the difference between its end and the last
+  // one, which for the first bag is `start`. The ends are `end_step` bytes
+  // apart, and only their low 32 bits are read. For equal bags, the step is 0.
+  // An empty bag's totals are zero.
+  const void* ends;
+  int64_t end_step;
+  int64_t start;
+  int64_t length;
   size_t bags;
 
-  // The totals of the first bag's earlier rows, unless it has none.
-  const uint8_t* carried;
-  int64_t carried_rows;
+  // For quantised codes, the first column must start a byte.
+  int64_t first_column;
+  int64_t columns;
 
-  // Receives a row of totals for each bag. Like `carried`, it starts at
-  // `first_column`.
+  // Receives a row of totals for each bag, from `first_column` on.
   uint8_t* out;
   int64_t out_stride;
   // Whether totals are divided by the number of rows. Only for kSum of floats.
   bool divides;
 
-  // For quantised codes, the first column must start a byte, unless each strip
-  // has one column.
-  int64_t first_column;
-  int64_t strips;
+  // Each of the first `prefetching_picks` prefetches a strip's first cache line
+  // `lookahead` picks ahead, and the whole strip `near_rows` ahead, which is no
+  // farther.
+  int64_t prefetching_picks = 0;
+  size_t lookahead = 0;
+  size_t near_rows = 0;
+
+  // The totals of the first bag's earlier rows, unless it has none. Like `out`,
+  // they start at `first_column`.
+  const uint8_t* carried = nullptr;
+  int64_t carried_rows = 0;
+};
+
+// A strip has at most this many columns.
+inline constexpr int64_t kMostStripColumns = 128;
+
+// The loops for one BagElement and BagCombine.
+struct StripLoops {
+  // Returns the number of bags, unless it stopped at a bag or a sum of
+  // kWideInt32 overflowed in one. Then it returns that bag. It goes on after an
+  // overflow.
+  using Reduce = size_t (*)(const BagWork& work);
+
+  struct Loop {
+    // A strip has up to this many columns, and more than the loop before.
+    int64_t columns;
+    // By [has indices of 8 bytes, not 4]. Only float32 has loops for 4 bytes.
+    Reduce any_bags[2];
+    // For equal bags, with nothing carried. They take a few bags at a time, and
+    // are null where that would not gain.
+    Reduce equal_bags[2];
+  };
+
+  // The loop for rows of this many columns. Rows wider than any strip are cut
+  // into the fewest strips, by the narrowest loop that allows.
+  const Loop& For(int64_t columns) const {
+    const int64_t widest = loops[count - 1].columns;
+    if (columns > widest) {
+      const int64_t strips = (columns + widest - 1) >> __builtin_ctzll(widest);
+      if (strips > kManyStrips) return loops[count - 1];
+      const Loop* loop = loops + count - 1;
+      while (loop[-1].columns * strips >= columns) --loop;
+      return *loop;
+    }
+    const Loop* loop = loops;
+    while (loop->columns < columns) ++loop;
+    return *loop;
+  }
+
+  static constexpr int64_t kManyStrips = 8;
+
+  Loop loops[16];
+  int count;
 };
 
 struct BagLoops {
-  // Returns the first bag in which a sum of kWideInt32 overflowed, or if there
-  // is none, the number of bags.
-  using Reduce = size_t (*)(const BagWork& work);
-
-  // By [BagElement][BagCombine][log2 of a strip's columns]. Some sizes are
-  // null, depending on the target's registers, but never the size of one
-  // column.
-  Reduce reduce[kBagElements][kBagCombines][kStripSizes];
+  StripLoops reduce[kBagElements][kBagCombines];
 
   // Converts totals from int64 to int32. Returns the position of the first that
   // does not fit, or `count` if they all do.

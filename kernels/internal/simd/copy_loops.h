@@ -25,13 +25,14 @@ enum class RowLoop : uint8_t {
   k32,
   k33To63,
   k64,
-  k65To127,
-  kWide,  // 128 bytes or more, by cache lines.
+  k65To96,
+  k97To128,
+  kWide,  // By aligned vectors.
   kMemcpy,
 };
-inline constexpr int kRowLoops = 15;
+inline constexpr int kRowLoops = 16;
 
-inline constexpr int64_t kWideRowBytes = 2 * kCacheLine;
+inline constexpr int64_t kWideRowBytes = 2 * kCacheLine + 1;
 
 // Only rows narrower than this can be merged with their neighbours into one
 // copy.

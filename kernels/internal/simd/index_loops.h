@@ -40,6 +40,20 @@ struct IndexLoops {
   // loops follow Outside::kStop.
   Resolve tuples[2][4][3];
 
+  // Whether `count` aligned indices of 4 or 8 bytes, read as unsigned, are all
+  // below `limit`. It may be wrong only by saying that they are not.
+  bool AreBelow(const void* indices, int64_t bytes, size_t count,
+                uint64_t limit) const {
+    constexpr uint64_t kMost = uint64_t{1} << 32;
+    return limit != 0 &&
+           are_below[bytes == 8](indices, count, limit < kMost ? limit : kMost);
+  }
+  bool (*are_below[2])(const void* indices, size_t count, uint64_t limit);
+
+  // Whether `count` aligned numbers are 0, step, 2 * step and so on, all of
+  // which fit their type. By [has 8 bytes, not 4].
+  bool (*are_multiples[2])(const void* numbers, size_t count, int64_t step);
+
   // Gives each of `count` aligned indices a bit of `words`, which is set if the
   // index has the low bits of `value`. By [log2 of the bytes].
   void (*find[4])(const void* indices, size_t count, int64_t value,

@@ -51,8 +51,8 @@ INSTANTIATE_TEST_SUITE_P(Targets, Loops,
 
 TEST_P(Loops, EveryRowLoopCopiesItsRows) {
   const CopyLoops& loops = GetCopyLoops(target());
-  const size_t sizes[kRowLoops] = {1,  2,  3,  4,  7,   8,   12, 16,
-                                   24, 32, 48, 64, 112, 200, 300};
+  const size_t sizes[kRowLoops] = {1,  2,  3,  4,  7,  8,   12,  16,
+                                   24, 32, 48, 64, 80, 112, 200, 300};
   constexpr size_t kRows = 50;
   constexpr size_t kLookahead = 4;
   for (int loop = 0; loop < kRowLoops; ++loop) {
@@ -111,39 +111,40 @@ TEST_P(Loops, ClippingLooksAtTheSignOfTheWholeIndex) {
             Offsets({128, 255, 0x8080, 39999, 39999, 39999, 39999, 7}));
 }
 
-TEST_P(Loops, ALookupTakesNegativeIndicesAndStopsAtABadOne) {
-  const Bytes table = RandomBytes(200);
+TEST_P(Loops, ALookupStopsAtANegativeOrBadIndex) {
+  const Bytes table = RandomBytes(256);
   std::vector<int8_t> indices(70, 100);
   indices[20] = -1;
   Bytes out(70);
   const auto look_up = [&](int64_t rows, bool is_signed) {
-    return GetLookupLoops(target()).look_up[0][0](
-        {table.data(), rows, indices.data(), is_signed, 70, out.data()});
+    return GetNarrowLookupLoops(target()).dense[0][0](
+        {table.data(), 1, LimitOf(rows, 1, is_signed), indices.data(), 70}, 1,
+        out.data());
   };
-  EXPECT_EQ(look_up(200, true).position, 70U);
+  EXPECT_EQ(look_up(256, false), 70U);
   EXPECT_EQ(Bytes({out[19], out[20], out[69]}),
-            Bytes({table[100], table[199], table[100]}));
-  EXPECT_EQ(look_up(200, false).position, 20U);
-  EXPECT_EQ(look_up(200, false).bad_index, 255U);
-  indices[50] = -102;
-  EXPECT_EQ(look_up(101, true).position, 50U);
-  EXPECT_EQ(static_cast<int64_t>(look_up(101, true).bad_index), -102);
+            Bytes({table[100], table[255], table[100]}));
+  EXPECT_EQ(look_up(256, true), 20U);
+  EXPECT_EQ(look_up(255, false), 20U);
+  EXPECT_EQ(look_up(100, false), 0U);
 }
 
-TEST_P(Loops, ALookupClipsOrWrapsAnyIndex) {
-  const Bytes table = RandomBytes(300);
-  Offsets indices = {INT64_MIN, INT64_MAX, -301, -300, 599, 600};
-  while (indices.size() < 70)
-    indices.push_back(static_cast<int64_t>(random_() % 900) - 300);
-  for (const bool wraps : {false, true}) {
-    Bytes expected, out(indices.size());
-    for (const int64_t index : indices) {
-      expected.push_back(table[wraps ? (index % 300 + 300) % 300
-                                     : std::clamp<int64_t>(index, 0, 299)]);
+TEST_P(Loops, TheQuickCheckSeesEveryIndexAndNoOther) {
+  const IndexLoops& loops = GetIndexLoops(target());
+  constexpr int64_t kSize = 100;
+  for (const int64_t bad : Offsets{9, -1, int64_t{1} << 32, INT64_MIN}) {
+    for (int64_t at = 0; at < kSize; ++at) {
+      Offsets wide(kSize, 8);
+      wide[at] = bad;
+      const std::vector<int32_t> narrow(wide.begin(), wide.end());
+      for (const int64_t first : {0, 1, 5, 97}) {
+        const int64_t count = kSize - first - 1;
+        const bool is_apart = at < first || at >= first + count;
+        EXPECT_EQ(loops.AreBelow(&wide[first], 8, count, 9), is_apart);
+        EXPECT_EQ(loops.AreBelow(&narrow[first], 4, count, 9),
+                  is_apart || narrow[at] == 0);
+      }
     }
-    GetLookupLoops(target()).look_up_repaired[wraps][1][0](
-        {table.data(), 300, indices.data(), true, indices.size(), out.data()});
-    EXPECT_EQ(out, expected);
   }
 }
 

@@ -28,24 +28,23 @@ struct PlainRow {
   static constexpr size_t kBits = 8 * sizeof(LaneOf<T>);
   static constexpr bool kHasScale = false;
 
-  HWY_INLINE PlainRow(const uint8_t* row, int64_t /*scale_offset*/,
-                      size_t column)
-      : strip(row + column * sizeof(LaneOf<T>)) {}
+  HWY_INLINE PlainRow(const uint8_t* start, int64_t /*scale_offset*/)
+      : strip(start) {}
 
   template <size_t kLanes, class D>
   HWY_INLINE hn::Vec<D> Load(D d, size_t first) const {
     return LoadWidened<T>(d, strip + first * sizeof(LaneOf<T>));
   }
 
-  const uint8_t* const strip;
+  const uint8_t* strip;
 };
 
 // A row of int32 whose totals are int64.
 struct WideRow : PlainRow<int32_t> {
   using Total = int64_t;
 
-  HWY_INLINE WideRow(const uint8_t* row, int64_t scale_offset, size_t column)
-      : PlainRow(row, scale_offset, column) {}
+  HWY_INLINE WideRow(const uint8_t* start, int64_t scale_offset)
+      : PlainRow(start, scale_offset) {}
 
   template <size_t kLanes, class D>
   HWY_INLINE hn::Vec<D> Load(D d, size_t first) const {
@@ -127,137 +126,315 @@ HWY_INLINE void PrefetchNear(uintptr_t address) {
   hwy::Prefetch(reinterpret_cast<const uint8_t*>(address));
 }
 
-template <class Row, size_t kColumns>
-HWY_INLINE void PrefetchStrip(uintptr_t row, int64_t scale_offset,
-                              size_t column) {
-  constexpr size_t kBytes = (kColumns * Row::kBits + 7) / 8;
-  const uintptr_t strip = row + column * Row::kBits / 8;
-  HWY_UNROLL(8)
-  for (size_t i = 0; i < kBytes; i += kLine) PrefetchNear(strip + i);
-  if (kColumns > 1) PrefetchNear(strip + kBytes - 1);
-  if (Row::kHasScale) PrefetchNear(row + scale_offset + 4);
+// A strip of kVectors vectors of kLanes columns. The later half of the vectors
+// are moved back so that the last ends with the strip, which may then have any
+// width down to half. Columns that two vectors share get the same total in
+// both.
+template <class Row, size_t kLanes, size_t kVectors>
+class Strip {
+ public:
+  using T = typename Row::Total;
+  static constexpr size_t kColumns = kLanes * kVectors;
+
+  explicit Strip(size_t row_columns)
+      : shift_(kVectors == 1 ? 0
+                             : ptrdiff_t(HWY_MIN(row_columns, kColumns)) -
+                                   ptrdiff_t{kColumns}) {}
+
+  size_t columns() const { return kColumns + shift_; }
+
+  // Vector k of the strip that starts at `row`.
+  template <class D>
+  HWY_INLINE hn::Vec<D> Load(D d, const Row& row, size_t k) const {
+    Row moved = row;
+    if (2 * k >= kVectors) moved.strip += shift_ * int{Row::kBits} >> 3;
+    return moved.template Load<kLanes>(d, k * kLanes);
+  }
+
+  // Where vector k is among the strip's totals.
+  template <typename Byte>
+  HWY_INLINE Byte* TotalAt(Byte* totals, size_t k) const {
+    if (2 * k >= kVectors) totals += shift_ * int{sizeof(T)};
+    return totals + k * kLanes * sizeof(T);
+  }
+
+  HWY_INLINE void Prefetch(uintptr_t strip, int64_t scale_offset) const {
+    constexpr size_t kBytes = (kColumns * Row::kBits + 7) / 8;
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < kBytes; i += kLine) PrefetchNear(strip + i);
+    if (kBytes > 16) PrefetchNear(strip + columns() * Row::kBits / 8 - 1);
+    if (Row::kHasScale) PrefetchNear(strip + scale_offset + 4);
+  }
+
+ private:
+  const ptrdiff_t shift_;  // In columns, and 0 or less.
+};
+
+template <BagCombine kCombine, typename Weight>
+HWY_INLINE Weight WeightOf(const uint8_t* weights, int64_t pick) {
+  return kCombine == BagCombine::kWeightedSum
+             ? LoadScalar<Weight>(weights + pick * sizeof(Weight))
+             : Weight{1};
 }
 
-template <class Row, BagCombine kCombine, size_t kColumns>
-size_t ReduceBags(const BagWork& work) {
+// Only a loop with kHasStrips takes rows that are wider than its strip. The
+// last strip then ends at the last column.
+//
+// A bag may be one narrow row, so every instruction for a bag counts.
+template <class Row, BagCombine kCombine, typename Index, size_t kLanes,
+          size_t kVectors, bool kHasStrips>
+HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
   using T = typename Row::Total;
-  using Weight = typename Row::Weight;
   constexpr bool kIsWide = std::is_same_v<Row, WideRow>;
-  constexpr size_t kLanes = HWY_MIN(kColumns, kVectorBytes / sizeof(T));
-  constexpr size_t kVectors = kColumns / kLanes;
-  constexpr size_t kBytes = kLanes * sizeof(T);
+  constexpr bool kOrders =
+      kCombine == BagCombine::kMin || kCombine == BagCombine::kMax;
   const hn::CappedTag<T, kLanes> d;
-  const BagWork w = work;  // No store below can alias this.
-  size_t overflowed = w.bags;
+  // What each row needs is copied, so that it stays in registers.
+  const Strip<Row, kLanes, kVectors> strip(work.columns);
+  const int64_t stride = work.stride;
+  const uint64_t limit = work.limit;
+  const uint8_t* const weights = work.weights;
+  // Volatile, so that the number that is checked is the number that is used.
+  const auto* const indices = static_cast<const volatile Index*>(work.indices);
+  const auto* ends = static_cast<const volatile uint8_t*>(work.ends);
+  const size_t last_strip = kHasStrips ? work.columns - strip.columns() : 0;
+  const size_t skipped = work.first_column * Row::kBits / 8;
+  const uint8_t* table = work.table + skipped;
+  int64_t scale_offset = work.scale_offset - skipped;
+
+  auto total0 = hn::Set(d, Identity<kCombine, T>());
+  [[maybe_unused]] auto total1 = total0, total2 = total0, total3 = total0,
+                        total4 = total0, total5 = total0, total6 = total0,
+                        total7 = total0;
+  [[maybe_unused]] auto overflow = hn::Zero(d);
+  const auto take_carried = [&](size_t column) HWY_ATTR {
+    PLUCK_FOR_EACH_TOTAL(
+        total =
+            LoadBytes(d, strip.TotalAt(work.carried + column * sizeof(T), k)))
+    // Checking the carried total against 2^62 is enough: one block of int32
+    // cannot take an unweighted sum from 2^62 to 2^63.
+    if constexpr (kIsWide && kCombine == BagCombine::kSum) {
+      PLUCK_FOR_EACH_TOTAL(
+          overflow = hn::Or(overflow, hn::Xor(total, hn::ShiftLeft<1>(total))))
+    }
+  };
+  const auto add_row = [&](int64_t i) HWY_ATTR {
+    const uint64_t index = indices[i];
+    if (HWY_UNLIKELY(index >= limit)) return false;
+    const Row row(table + static_cast<int64_t>(index) * stride, scale_offset);
+    const auto weight = WeightOf<kCombine, typename Row::Weight>(weights, i);
+    if constexpr (kIsWide && kCombine == BagCombine::kWeightedSum) {
+      PLUCK_FOR_EACH_TOTAL(
+          total =
+              AddWideProduct(d, total, strip.Load(d, row, k), weight, overflow))
+    } else {
+      PLUCK_FOR_EACH_TOTAL(
+          total = Combined<kCombine>(d, total, strip.Load(d, row, k), weight))
+    }
+    return true;
+  };
+  // These indices are not checked, so the sums may wrap.
+  const auto prefetch = [&](int64_t i) HWY_ATTR {
+    const auto ahead = [&](size_t rows) {
+      return Address(table) + uint64_t{indices[i + rows]} * stride;
+    };
+    if (work.near_rows != work.lookahead) PrefetchAt(ahead(work.lookahead));
+    strip.Prefetch(ahead(work.near_rows), scale_offset);
+  };
+
+  if (!kHasStrips && work.carried_rows != 0) take_carried(0);
+  size_t overflowed = work.bags;
+  uint8_t* out = work.out;
+  auto last_end = static_cast<uint32_t>(work.start);
   int64_t begin = 0;
-  int64_t earlier = w.carried_rows;
-  for (size_t bag = 0; bag < w.bags; ++bag) {
-    const int64_t end = w.ends[bag] - w.picks.first;
-    const int64_t count = earlier + end - begin;
-    for (int64_t strip = 0; strip < w.strips; ++strip) {
-      const size_t column = w.first_column + strip * kColumns;
-      const size_t at = strip * kColumns * sizeof(T);
-      auto total0 = hn::Set(d, count == 0 ? T{0} : Identity<kCombine, T>());
-      [[maybe_unused]] auto total1 = total0, total2 = total0, total3 = total0,
-                            total4 = total0, total5 = total0, total6 = total0,
-                            total7 = total0;
-      [[maybe_unused]] auto overflow = hn::Zero(d);
-      if (HWY_UNLIKELY(earlier != 0)) {
-        PLUCK_FOR_EACH_TOTAL(total = LoadBytes(d, w.carried + at + k * kBytes))
-        // Checking the carried total against 2^62 is enough: one block of int32
-        // cannot take an unweighted sum from 2^62 to 2^63.
-        if constexpr (kIsWide && kCombine == BagCombine::kSum) {
-          PLUCK_FOR_EACH_TOTAL(
-              overflow =
-                  hn::Or(overflow, hn::Xor(total, hn::ShiftLeft<1>(total))))
+  for (size_t bag = 0; bag < work.bags; ++bag) {
+    const uint32_t next_end = *reinterpret_cast<const volatile uint32_t*>(ends);
+    const int64_t end = begin + work.length + (next_end - last_end);
+    if (HWY_UNLIKELY(end > work.picks)) return bag;
+    for (size_t column = 0;;) {
+      if constexpr (kHasStrips) {
+        table = work.table + skipped + column * Row::kBits / 8;
+        scale_offset = work.scale_offset - (table - work.table);
+        if (HWY_UNLIKELY(work.carried_rows != 0) && bag == 0)
+          take_carried(column);
+      }
+      int64_t i = begin;
+      if (HWY_UNLIKELY(i < work.prefetching_picks)) {
+        for (const int64_t stop = std::min(end, work.prefetching_picks);
+             i < stop; ++i) {
+          prefetch(i);
+          if (!add_row(i)) return bag;
         }
       }
-      for (int64_t i = begin; i < end; ++i) {
-        if (w.lookahead != 0) {
-          const auto row_ahead = [&](size_t rows) {
-            return Address(w.table) + w.picks.rows[i + rows] * w.row_stride;
-          };
-          if (w.near_rows != w.lookahead)
-            PrefetchAt(row_ahead(w.lookahead) + column * Row::kBits / 8);
-          PrefetchStrip<Row, kColumns>(row_ahead(w.near_rows), w.scale_offset,
-                                       column);
-        }
-        const Row row(w.table + w.picks.rows[i] * w.row_stride, w.scale_offset,
-                      column);
-        const Weight weight =
-            kCombine == BagCombine::kWeightedSum
-                ? LoadScalar<Weight>(w.picks.weights + i * sizeof(Weight))
-                : Weight{1};
-        if constexpr (kIsWide && kCombine == BagCombine::kWeightedSum) {
-          PLUCK_FOR_EACH_TOTAL(
-              total = AddWideProduct(d, total,
-                                     row.template Load<kLanes>(d, k * kLanes),
-                                     weight, overflow))
-        } else {
-          PLUCK_FOR_EACH_TOTAL(
-              total = Combined<kCombine>(
-                  d, total, row.template Load<kLanes>(d, k * kLanes), weight))
-        }
+      for (; i < end; ++i) {
+        if (!add_row(i)) return bag;
       }
       if constexpr (kIsWide) {
         if (!hn::AllFalse(d, hn::IsNegative(overflow)))
           overflowed = std::min(overflowed, bag);
+        overflow = hn::Zero(d);
       }
-      if constexpr (kCombine == BagCombine::kSum &&
-                    std::is_floating_point_v<T>) {
-        if (w.divides && count != 0) {
-          const auto divisor = hn::Set(d, static_cast<T>(count));
+      const auto rows = [&] {
+        return end - begin + (bag == 0 ? work.carried_rows : 0);
+      };
+      if constexpr (kOrders) {
+        if (rows() == 0) {
+          PLUCK_FOR_EACH_TOTAL(total = hn::Zero(d))
+        }
+      } else if constexpr (kCombine == BagCombine::kSum &&
+                           std::is_floating_point_v<T>) {
+        if (HWY_UNLIKELY(work.divides) && rows() != 0) {
+          const auto divisor = hn::Set(d, static_cast<T>(rows()));
           PLUCK_FOR_EACH_TOTAL(total = hn::Div(total, divisor))
         }
       }
-      uint8_t* const out = w.out + bag * w.out_stride + at;
-      PLUCK_FOR_EACH_TOTAL(StoreBytes(total, d, out + k * kBytes))
+      PLUCK_FOR_EACH_TOTAL(
+          StoreBytes(total, d, strip.TotalAt(out + column * sizeof(T), k)))
+      PLUCK_FOR_EACH_TOTAL(total = hn::Set(d, Identity<kCombine, T>()))
+      if (column == last_strip) break;
+      column = std::min(column + strip.kColumns, last_strip);
     }
     begin = end;
-    earlier = 0;
+    last_end = next_end;
+    ends += work.end_step;
+    out += work.out_stride;
   }
   return overflowed;
+}
+
+// Sums a few equal bags at a time, with total k in bag k / kStripVectors. Their
+// additions do not wait for each other, and they share the loop's own cost. It
+// stops where too few bags are left.
+template <class Row, BagCombine kCombine, typename Index, size_t kLanes,
+          size_t kStripVectors>
+size_t ReduceEqualBags(const BagWork& work) {
+  using T = typename Row::Total;
+  constexpr size_t kBags = kStripVectors <= 2 ? 4 : 2;
+  constexpr size_t kVectors = kBags * kStripVectors;
+  const hn::CappedTag<T, kLanes> d;
+  const BagWork w = work;  // No store below can alias this.
+  const Strip<Row, kLanes, kStripVectors> strip(w.columns);
+  const uint8_t* const table = w.table + w.first_column * sizeof(T);
+  const auto* indices = static_cast<const volatile Index*>(w.indices);
+  const uint8_t* weights = w.weights;
+  const int64_t length = w.length;
+  const size_t whole = w.bags - w.bags % kBags;
+  uint8_t* out = w.out;
+  for (size_t bag = 0; bag < whole; bag += kBags, out += kBags * w.out_stride) {
+    auto total0 = hn::Zero(d);
+    [[maybe_unused]] auto total1 = total0, total2 = total0, total3 = total0,
+                          total4 = total0, total5 = total0, total6 = total0,
+                          total7 = total0;
+    const volatile Index* const end = indices + length;
+    do {
+      const uint8_t* rows[kBags];
+      HWY_UNROLL(4)
+      for (size_t b = 0; b < kBags; ++b) {
+        const uint64_t index = indices[b * length];
+        if (HWY_UNLIKELY(index >= w.limit)) return bag;
+        rows[b] = table + static_cast<int64_t>(index) * w.stride;
+      }
+      PLUCK_FOR_EACH_TOTAL(
+          total = Combined<kCombine>(
+              d, total,
+              strip.Load(d, Row(rows[k / kStripVectors], 0), k % kStripVectors),
+              WeightOf<kCombine, T>(weights, k / kStripVectors * length)))
+      if (kCombine == BagCombine::kWeightedSum) weights += sizeof(T);
+    } while (++indices != end);
+    indices += (kBags - 1) * length;
+    if (kCombine == BagCombine::kWeightedSum)
+      weights += (kBags - 1) * length * sizeof(T);
+    if (kCombine == BagCombine::kSum && HWY_UNLIKELY(w.divides)) {
+      const auto divisor = hn::Set(d, static_cast<T>(length));
+      PLUCK_FOR_EACH_TOTAL(total = hn::Div(total, divisor))
+    }
+    PLUCK_FOR_EACH_TOTAL(
+        StoreBytes(total, d,
+                   strip.TotalAt(out + k / kStripVectors * w.out_stride,
+                                 k % kStripVectors)))
+  }
+  return whole;
 }
 
 #undef PLUCK_FOR_EACH_TOTAL
 #undef PLUCK_FOR_TOTAL
 
-// Sums get a loop for every strip size from 16 bytes to eight vectors. Min and
-// max need extra registers, so they stop at four vectors, and they skip some
-// sizes to save build time.
-template <class Row, BagCombine kCombine, size_t kLog2>
-constexpr BagLoops::Reduce LoopOrNull() {
-  constexpr size_t kBytes = sizeof(typename Row::Total) << kLog2;
+// Adds the loops for a strip of kVectors vectors of kLanes, if it has any.
+//
+// Any width can be covered by 1 column, by 2 vectors of each size, and by 4
+// whole vectors. Sums also get 8, which min and max lack the registers for. The
+// commonest tables get every other strip too, so that no vector is wasted.
+template <class Row, BagCombine kCombine, size_t kLanes, size_t kVectors>
+constexpr void AddStrip(StripLoops& table) {
+  constexpr size_t kWholeLanes = kVectorBytes / sizeof(typename Row::Total);
   constexpr bool kSums =
       kCombine == BagCombine::kSum || kCombine == BagCombine::kWeightedSum;
-  constexpr bool kIsWanted = kSums ? kBytes >= 16 && kBytes <= 8 * kVectorBytes
-                                   : kBytes == 16 || kBytes == kVectorBytes ||
-                                         kBytes == 4 * kVectorBytes;
-  constexpr bool kExists =
-      kSums ? !std::is_same_v<typename Row::Total, int32_t> : !Row::kHasScale;
-  if constexpr (kExists && (kLog2 == 0 || kIsWanted)) {
-    return ReduceBags<Row, kCombine, size_t{1} << kLog2>;
-  } else {
-    return nullptr;
+  constexpr bool kIsFloat32 = kSums && std::is_same_v<Row, PlainRow<float>>;
+  constexpr bool kIsCommon =
+      kIsFloat32 || (kSums && std::is_same_v<Row, FusedRow<8>>);
+  constexpr size_t kMostVectors = kSums ? 8 : 4;
+  constexpr bool kIsWanted =
+      kLanes == 1     ? kVectors == 1
+      : kVectors <= 2 ? kVectors == 2 || kIsCommon
+                      : kLanes == kWholeLanes && kVectors <= kMostVectors &&
+                            (kVectors % 4 == 0 || kIsCommon);
+  // Each vector of packed codes must start a byte.
+  constexpr bool kIsPossible =
+      kLanes <= kWholeLanes && kLanes * Row::kBits % 8 == 0;
+  if constexpr (kIsWanted && kIsPossible) {
+    constexpr bool kHasStrips = 2 * kVectors > kMostVectors;
+    StripLoops::Loop& loop = table.loops[table.count++];
+    loop.columns = kLanes * kVectors;
+    loop.any_bags[1] =
+        ReduceBags<Row, kCombine, uint64_t, kLanes, kVectors, kHasStrips>;
+    if constexpr (kIsFloat32) {
+      loop.any_bags[0] =
+          ReduceBags<Row, kCombine, uint32_t, kLanes, kVectors, kHasStrips>;
+    }
+    if constexpr (kIsFloat32 && kVectors <= 4) {
+      loop.equal_bags[0] =
+          ReduceEqualBags<Row, kCombine, uint32_t, kLanes, kVectors>;
+      loop.equal_bags[1] =
+          ReduceEqualBags<Row, kCombine, uint64_t, kLanes, kVectors>;
+    }
   }
 }
 
-// Each number stands for a BagCombine and a size.
-template <class Row, size_t... kNumbers>
-constexpr void AddEachLoop(BagLoops& table, BagElement element,
-                           std::index_sequence<kNumbers...> /*numbers*/) {
-  auto& loops = table.reduce[static_cast<int>(element)];
-  ((loops[kNumbers / kStripSizes][kNumbers % kStripSizes] =
-        LoopOrNull<Row, static_cast<BagCombine>(kNumbers / kStripSizes),
-                   kNumbers % kStripSizes>()),
-   ...);
+template <class Row, BagCombine kCombine, size_t... kVectors>
+constexpr void AddStrips(StripLoops (&tables)[kBagCombines],
+                         std::index_sequence<kVectors...> /*counts*/) {
+  constexpr size_t kWholeLanes = kVectorBytes / sizeof(typename Row::Total);
+  StripLoops& table = tables[static_cast<int>(kCombine)];
+  AddStrip<Row, kCombine, 1, 1>(table);
+  // A row that fills one vector exactly is better served by it than by two of
+  // half the size, so those stop one column short.
+  const auto add_pair = [&](auto lanes) {
+    if constexpr (lanes <= kWholeLanes) {
+      const int before = table.count;
+      AddStrip<Row, kCombine, lanes, 1>(table);
+      if (table.count > before && lanes > 2) --table.loops[before - 1].columns;
+      AddStrip<Row, kCombine, lanes, 2>(table);
+    }
+  };
+  add_pair(std::integral_constant<size_t, 2>());
+  add_pair(std::integral_constant<size_t, 4>());
+  add_pair(std::integral_constant<size_t, 8>());
+  add_pair(std::integral_constant<size_t, 16>());
+  (AddStrip<Row, kCombine, kWholeLanes, kVectors>(table), ...);
 }
 
 template <class Row>
 constexpr void AddLoops(BagLoops& table, BagElement element) {
-  AddEachLoop<Row>(
-      table, element,
-      std::make_index_sequence<size_t{kBagCombines} * kStripSizes>());
+  auto& tables = table.reduce[static_cast<int>(element)];
+  constexpr std::index_sequence<3, 4, 5, 6, 7, 8> kCounts;
+  if constexpr (!std::is_same_v<typename Row::Total, int32_t>) {
+    AddStrips<Row, BagCombine::kSum>(tables, kCounts);
+    AddStrips<Row, BagCombine::kWeightedSum>(tables, kCounts);
+  }
+  if constexpr (!Row::kHasScale) {
+    AddStrips<Row, BagCombine::kMin>(tables, kCounts);
+    AddStrips<Row, BagCombine::kMax>(tables, kCounts);
+  }
 }
 
 }  // namespace pluck::internal::HWY_NAMESPACE

@@ -12,75 +12,12 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/internal/simd/pluck_copy_loops.cc"
 #include "hwy/foreach_target.h"
-#include "kernels/internal/simd/pluck_common-inl.h"
+#include "kernels/internal/simd/pluck_moves-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace pluck::internal::HWY_NAMESPACE {
 namespace {
-
-template <size_t kBytes, bool kStream = false>
-HWY_INLINE void CopyFixed(const uint8_t* from, uint8_t* to) {
-  if constexpr (kBytes <= 8) {
-    std::memcpy(to, from, kBytes);
-  } else {
-    const hn::CappedTag<uint8_t, kBytes> d;
-    HWY_UNROLL(4)
-    for (size_t i = 0; i < kBytes; i += hn::Lanes(d)) {
-      if constexpr (kStream) {
-        hn::Stream(hn::LoadU(d, from + i), d, to + i);
-      } else {
-        hn::StoreU(hn::LoadU(d, from + i), d, to + i);
-      }
-    }
-  }
-}
-
-// Copies a line or more, prefetching as many bytes from `ahead`. The first and
-// last lines overlap the aligned ones between them.
-template <bool kPrefetch>
-HWY_INLINE void CopyLines(const uint8_t* from, size_t count, uint8_t* to,
-                          uintptr_t ahead = 0) {
-  const size_t last = count - kLine;
-  if (kPrefetch) PrefetchAt(ahead);
-  CopyFixed<kLine>(from, to);
-  HWY_UNROLL(2)
-  for (size_t i = kLine - Address(to) % kLine; i < last; i += kLine) {
-    if (kPrefetch) PrefetchAt(ahead + i);
-    CopyFixed<kLine>(from + i, to + i);
-  }
-  if (kPrefetch) PrefetchAt(ahead + last);
-  if (kPrefetch) PrefetchAt(ahead + count - 1);
-  CopyFixed<kLine>(from + last, to + last);
-}
-
-// Like CopyLines, but with non-temporal stores and for any count. Mixing plain
-// and streaming stores in one cache line is very slow. So a partial cache line
-// at either end is streamed only if the neighbouring row can stream the rest,
-// which is when both parts are whole 16-byte pieces.
-template <bool kPrefetch>
-HWY_INLINE void StreamLines(const uint8_t* from, size_t count, uint8_t* to,
-                            uintptr_t ahead = 0) {
-  const bool in_pieces = (Address(to) | count) % 16 == 0;
-  const auto partial = [&](size_t begin, size_t end) HWY_ATTR {
-    if (in_pieces) {
-      for (; begin < end; begin += 16)
-        CopyFixed<16, true>(from + begin, to + begin);
-    } else {
-      std::memcpy(to + begin, from + begin, end - begin);
-    }
-  };
-  size_t i = std::min(count, BytesToLine(to));
-  if (kPrefetch) PrefetchAt(ahead);
-  partial(0, i);
-  for (; i + kLine <= count; i += kLine) {
-    if (kPrefetch) PrefetchAt(ahead + i);
-    CopyFixed<kLine, true>(from + i, to + i);
-  }
-  if (kPrefetch) PrefetchAt(ahead + std::min(i, count - 1));
-  if (kPrefetch) PrefetchAt(ahead + count - 1);
-  partial(i, count);
-}
 
 HWY_NOINLINE void StreamBytes(const uint8_t* in, size_t count, uint8_t* out) {
   StreamLines<false>(in, count, out);
@@ -115,11 +52,11 @@ HWY_NOINLINE void CopyRun(const uint8_t* from, size_t count, uint8_t* to,
   std::memcpy(to, from, count);
 }
 
-// Rows of kWidth bytes, or if !kExact of less than twice that.
-template <size_t kWidth, bool kExact, bool kStream, bool kPrefetch>
+// Rows of kWidth bytes, and up to kTail more.
+template <size_t kWidth, size_t kTail, bool kStream, bool kPrefetch>
 void CopyNarrowRows(const RowCopy& copy) {
-  PLUCK_PRECONDITION(kExact ? copy.row_bytes == kWidth
-                            : copy.row_bytes / kWidth == 1);
+  constexpr bool kExact = kTail == 0;
+  PLUCK_PRECONDITION(copy.row_bytes - kWidth <= kTail);
   PLUCK_PRECONDITION(!kStream ||
                      (Address(copy.out) | copy.row_bytes) % kStreamBytes == 0);
   constexpr bool kCanMerge = kWidth < kMergedRowBytes;
@@ -135,10 +72,8 @@ void CopyNarrowRows(const RowCopy& copy) {
 
   const auto find_row = [&](size_t i, const uint8_t*& from) HWY_ATTR {
     if constexpr (kPrefetch) {
-      const uintptr_t ahead = Address(source) + offsets[i + lookahead];
-      PrefetchAt(ahead);
-      if (kWidth == kLine && !kExact) PrefetchAt(ahead + kLine);
-      if (kWidth > 16 || !kExact) PrefetchAt(ahead + row - 1);
+      PrefetchNarrowRow<kWidth, kTail>(Address(source) + offsets[i + lookahead],
+                                       row);
     }
     from = source + offsets[i];
     return true;
@@ -146,14 +81,7 @@ void CopyNarrowRows(const RowCopy& copy) {
   const auto copy_row = [&](size_t i) HWY_ATTR {
     const uint8_t* from = nullptr;
     find_row(i, from);
-    uint8_t* const to = out + i * row;
-    if constexpr (kStream) {
-      for (size_t j = 0; j < row; j += 16)
-        CopyFixed<16, true>(from + j, to + j);
-    } else {
-      CopyFixed<kWidth>(from, to);
-      if (!kExact) CopyFixed<kWidth>(from + row - kWidth, to + row - kWidth);
-    }
+    CopyNarrowRow<kWidth, kTail, kStream>(from, row, out + i * row);
   };
 
   while (static_cast<size_t>(end - offsets) >= kGroup) {
@@ -223,27 +151,28 @@ void ShiftBytes(const uint8_t* in, int shift, size_t count, uint8_t* out) {
 void FlushStreams() { hwy::FlushStream(); }
 
 // The two loops for one size of row and kind of store.
-#define PLUCK_NARROW(width, exact, stream)         \
-  {                                                \
-    CopyNarrowRows<width, exact, stream, false>,   \
-        CopyNarrowRows<width, exact, stream, true> \
+#define PLUCK_NARROW(width, tail, stream)         \
+  {                                               \
+    CopyNarrowRows<width, tail, stream, false>,   \
+        CopyNarrowRows<width, tail, stream, true> \
   }
 
 constexpr CopyLoops kLoops = {
     {
-        {PLUCK_NARROW(1, true, false)},
-        {PLUCK_NARROW(2, true, false)},
-        {PLUCK_NARROW(2, false, false)},
-        {PLUCK_NARROW(4, true, false)},
-        {PLUCK_NARROW(4, false, false)},
-        {PLUCK_NARROW(8, true, false)},
-        {PLUCK_NARROW(8, false, false)},
-        {PLUCK_NARROW(16, true, false), PLUCK_NARROW(16, true, true)},
-        {PLUCK_NARROW(16, false, false)},
-        {PLUCK_NARROW(32, true, false), PLUCK_NARROW(32, true, true)},
-        {PLUCK_NARROW(32, false, false), PLUCK_NARROW(32, false, true)},
-        {PLUCK_NARROW(64, true, false), PLUCK_NARROW(64, true, true)},
-        {PLUCK_NARROW(64, false, false), PLUCK_NARROW(64, false, true)},
+        {PLUCK_NARROW(1, 0, false)},
+        {PLUCK_NARROW(2, 0, false)},
+        {PLUCK_NARROW(2, 2, false)},
+        {PLUCK_NARROW(4, 0, false)},
+        {PLUCK_NARROW(4, 4, false)},
+        {PLUCK_NARROW(8, 0, false)},
+        {PLUCK_NARROW(8, 8, false)},
+        {PLUCK_NARROW(16, 0, false), PLUCK_NARROW(16, 0, true)},
+        {PLUCK_NARROW(16, 16, false)},
+        {PLUCK_NARROW(32, 0, false), PLUCK_NARROW(32, 0, true)},
+        {PLUCK_NARROW(32, 32, false), PLUCK_NARROW(32, 32, true)},
+        {PLUCK_NARROW(64, 0, false), PLUCK_NARROW(64, 0, true)},
+        {PLUCK_NARROW(64, 32, false), PLUCK_NARROW(64, 64, true)},
+        {PLUCK_NARROW(64, 64, false), PLUCK_NARROW(64, 64, true)},
         {{CopyWideRows<false, false>, CopyWideRows<false, true>},
          {CopyWideRows<true, false>, CopyWideRows<true, true>}},
         {{CopyByMemcpy}},

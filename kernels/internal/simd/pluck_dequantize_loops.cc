@@ -118,6 +118,7 @@ void DequantizeFused(const QuantizedRows& table, const Dequantization& work) {
   const uint8_t* const rows = table.codes.data;
   const int64_t stride = table.codes.row_stride;
   const int64_t scale_offset = table.scales.data - rows;
+  const int64_t skipped = w.first_column * kBits / 8;
   const size_t last = w.columns - kLanes;
   const hn::CappedTag<float, kLanes> d;
   constexpr size_t kOutBytes = sizeof(LaneOf<Out>);
@@ -125,11 +126,11 @@ void DequantizeFused(const QuantizedRows& table, const Dequantization& work) {
   for (size_t i = 0; i < w.count; ++i, out += w.columns * kOutBytes) {
     if (w.lookahead != 0) {
       const uintptr_t next = Address(rows) + w.rows[i + w.lookahead] * stride;
-      PrefetchCodes(next + w.first_column * kBits / 8, w.columns * kBits / 8);
+      PrefetchCodes(next + skipped, w.columns * kBits / 8);
       PrefetchAt(next + scale_offset + 3);
     }
-    const FusedRow<kBits> row(rows + w.rows[i] * stride, scale_offset,
-                              w.first_column);
+    const FusedRow<kBits> row(rows + w.rows[i] * stride + skipped,
+                              scale_offset - skipped);
     for (size_t column = 0; column < last; column += kLanes)
       StoreNarrowed<Out>(row.template Load<kLanes>(d, column), d,
                          out + column * kOutBytes);

@@ -122,6 +122,46 @@ size_t Resolve(const void* indices, size_t count, const IndexedAxis* given,
   }
 }
 
+// Finds the largest of the indices' 32-bit halves, which takes one instruction
+// for each vector. The upper half of an index of 8 bytes must be 0.
+template <typename T>
+bool AreBelow(const void* indices, size_t count, uint64_t limit) {
+  const LineTag<T> d;
+  const hn::Repartition<uint32_t, decltype(d)> d32;
+  const size_t lanes = hn::Lanes(d);
+  const auto* const from = static_cast<const T*>(indices);
+  if (count < lanes)
+    return std::all_of(from, from + count, [&](T i) { return i < limit; });
+  const auto load = [&](size_t i) HWY_ATTR {
+    return hn::BitCast(d32, hn::LoadU(d, from + i));
+  };
+  // The first and last vectors overlap the aligned ones between them.
+  auto even = load(0), odd = load(count - lanes);
+  size_t i = lanes - Address(from) / sizeof(T) % lanes;
+  for (; i + 4 * lanes <= count; i += 4 * lanes) {
+    even = hn::Max(even, hn::Max(load(i), load(i + lanes)));
+    odd = hn::Max(odd, hn::Max(load(i + 2 * lanes), load(i + 3 * lanes)));
+  }
+  for (; i + lanes <= count; i += lanes) even = hn::Max(even, load(i));
+  const auto last = hn::BitCast(d32, hn::Set(d, static_cast<T>(limit - 1)));
+  return hn::AllTrue(d32, hn::Eq(hn::Max(hn::Max(even, odd), last), last));
+}
+
+template <typename T>
+bool AreMultiples(const void* numbers, size_t count, int64_t step) {
+  const LineTag<T> d;
+  const size_t lanes = hn::Lanes(d);
+  const auto* const from = static_cast<const T*>(numbers);
+  auto expected = hn::Mul(hn::Iota(d, 0), hn::Set(d, static_cast<T>(step)));
+  size_t i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    if (!hn::AllTrue(d, hn::Eq(hn::LoadU(d, from + i), expected))) return false;
+    expected = hn::Add(expected, hn::Set(d, static_cast<T>(step * lanes)));
+  }
+  while (i < count && from[i] == i * step) ++i;
+  return i == count;
+}
+
 template <typename T>
 void Find(const void* indices, size_t count, int64_t value, uint64_t* words) {
   const LineTag<T> d;
@@ -183,6 +223,8 @@ constexpr IndexLoops kLoops = {
       PLUCK_TUPLES(uint64_t)},
      {PLUCK_TUPLES(int8_t), PLUCK_TUPLES(int16_t), PLUCK_TUPLES(int32_t),
       PLUCK_TUPLES(int64_t)}},
+    {AreBelow<uint32_t>, AreBelow<uint64_t>},
+    {AreMultiples<uint32_t>, AreMultiples<uint64_t>},
     {Find<uint8_t>, Find<uint16_t>, Find<uint32_t>, Find<uint64_t>},
     Add,
     AddAllPairs,

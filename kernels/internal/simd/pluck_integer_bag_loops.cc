@@ -1,6 +1,6 @@
 // Reduces bags of rows of integers, or of quantised codes.
 
-#define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
+#define PLUCK_SKIPPED_TARGETS (PLUCK_BYTE_SHUFFLE_TARGETS | HWY_SSE4)
 #include "pluck/dispatch/compiled_targets.h"
 
 #include "pluck/kernels/internal/simd/bag_loops.h"

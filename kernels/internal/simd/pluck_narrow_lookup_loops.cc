@@ -1,20 +1,17 @@
-// Picks from small tables with no list of offsets.
+// Copies rows of up to 16 bytes straight from their indices, a group at a time.
 
 // Rows are loaded one by one. The only instruction that helps is SSE4's load of
 // a lane.
 #define PLUCK_SKIPPED_TARGETS (~HWY_SSE4)
 #include "pluck/dispatch/compiled_targets.h"
 
-#include <algorithm>
 #include <cstring>
-#include <limits>
-#include <type_traits>
 
 #include "pluck/kernels/internal/simd/lookup_loops.h"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/internal/simd/pluck_lookup_loops.cc"
+#define HWY_TARGET_INCLUDE "kernels/internal/simd/pluck_narrow_lookup_loops.cc"
 #include "hwy/foreach_target.h"
 #include "kernels/internal/simd/pluck_common-inl.h"
 // clang-format on
@@ -23,132 +20,68 @@ HWY_BEFORE_NAMESPACE();
 namespace pluck::internal::HWY_NAMESPACE {
 namespace {
 
-// Copies rows from number `i` on, until an index is outside [0, limit). With a
-// signed Index, `wrap` is first added to those that are negative.
-template <typename Index, size_t kRow, LookupForm kForm>
-HWY_INLINE LookupEnd LookUpFrom(const Lookup& l, size_t i, uint64_t limit,
-                                uint64_t wrap, Prefetcher& next_table) {
-  // Volatile, so that the index that is checked is the index that is used.
-  const auto* const indices = static_cast<const volatile Index*>(l.indices);
-  uint64_t value = 0;
-  const auto find_row = [&](size_t at, const uint8_t*& from) HWY_ATTR {
-    // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 is a number here.
-    value = static_cast<uint64_t>(indices[at]);
-    uint64_t index = value;
-    if constexpr (std::is_signed_v<Index>) {
-      index += wrap & static_cast<uint64_t>(static_cast<int64_t>(value) >> 63);
+template <typename Index, size_t kRow, bool kHasBases>
+size_t LookUp(const PickRuns& picks, size_t /*row_bytes*/, uint8_t* out) {
+  // Copies, which no store below can alias.
+  const size_t count = picks.count;
+  const uint64_t limit = picks.limit;
+  const int64_t stride = kHasBases ? picks.stride : kRow;
+  const int64_t* const bases = picks.bases;
+  const size_t ahead = picks.prefetch_bytes;
+  Prefetcher next_table(picks.next_table, count / kGroup * picks.runs);
+  for (size_t run = 0; run < picks.runs; ++run, out += count * kRow) {
+    const uint8_t* const table =
+        picks.table + picks.table_step * ptrdiff_t(run);
+    const uint8_t* const first = static_cast<const uint8_t*>(picks.indices) +
+                                 picks.index_step * ptrdiff_t(run);
+    // Volatile, so that the index that is checked is the index that is used.
+    const auto* const indices = reinterpret_cast<const volatile Index*>(first);
+    const auto find_row = [&](size_t at, const uint8_t*& from) HWY_ATTR {
+      const uint64_t index = indices[at];
+      if (HWY_UNLIKELY(index >= limit)) return false;
+      from = table + ((kHasBases ? bases[at] : 0) +
+                      static_cast<int64_t>(index) * stride);
+      return true;
+    };
+    size_t i = 0;
+    for (; i + kGroup <= count; i += kGroup) {
+      if (ahead != 0) {
+        for (size_t at = 0; at < kGroup * sizeof(Index); at += kLine)
+          PrefetchAt(Address(first) + ahead + i * sizeof(Index) + at);
+        for (size_t at = 0; at < kGroup * kRow; at += kLine)
+          PrefetchAt(Address(out) + ahead + i * kRow + at);
+      }
+      next_table.Step();
+      const auto find = [&](size_t j, const uint8_t*& from)
+                            HWY_ATTR { return find_row(i + j, from); };
+      // The loop below finds the index that stops this one.
+      if (!CopyGroup<kRow>(out + i * kRow, find)) break;
     }
-    if (HWY_UNLIKELY(index >= limit)) return false;
-    const int64_t stride = kForm == LookupForm::kDense ? kRow : l.stride;
-    const int64_t base = kForm == LookupForm::kBased ? l.bases[at] : 0;
-    from = l.table + (base + static_cast<int64_t>(index) * stride);
-    return true;
-  };
-  const uintptr_t next_indices = Address(l.indices) + l.prefetch_bytes;
-  const uintptr_t next_out = Address(l.out) + l.prefetch_bytes;
-  for (; i + kGroup <= l.count; i += kGroup) {
-    for (size_t at = 0; at < kGroup * sizeof(Index); at += kLine)
-      PrefetchAt(next_indices + i * sizeof(Index) + at);
-    for (size_t at = 0; at < kGroup * kRow; at += kLine)
-      PrefetchAt(next_out + i * kRow + at);
-    next_table.Step();
-    const auto find = [&](size_t j, const uint8_t*& from)
-                          HWY_ATTR { return find_row(i + j, from); };
-    if (!CopyGroup<kRow>(l.out + i * kRow, find))
-      break;  // The loop below finds the bad index.
-  }
-  for (const uint8_t* from = nullptr; i < l.count && find_row(i, from); ++i) {
-    std::memcpy(l.out + i * kRow, from, kRow);
-  }
-  return {i, value};
-}
-
-// The fast path reads indices as unsigned, so one comparison checks each. From
-// the first negative one on, the slow path takes over.
-template <typename Signed, size_t kRow, LookupForm kForm>
-LookupEnd LookUp(const Lookup& lookup) {
-  const Lookup l = lookup;  // No store below can alias this.
-  const auto rows = static_cast<uint64_t>(l.table_rows);
-  constexpr uint64_t kFirstNegative =
-      uint64_t{std::numeric_limits<Signed>::max()} + 1;
-  Prefetcher next_table(l.next_table, l.count / kGroup);
-  const LookupEnd end = LookUpFrom<std::make_unsigned_t<Signed>, kRow, kForm>(
-      l, 0, l.is_signed ? std::min(rows, kFirstNegative) : rows, 0, next_table);
-  if (end.position == l.count || !l.is_signed) return end;
-  return LookUpFrom<Signed, kRow, kForm>(l, end.position, rows, rows,
-                                         next_table);
-}
-
-// Clipping and wrapping are branchless, because out-of-range indices come at
-// random.
-template <typename Index, size_t kRow, LookupForm kForm>
-LookupEnd LookUpRepaired(const Lookup& lookup) {
-  PLUCK_PRECONDITION(lookup.is_signed && lookup.table_rows > 0);
-  const Lookup l = lookup;  // No store below can alias this.
-  const int64_t rows = l.table_rows;
-  const auto* const indices = static_cast<const volatile Index*>(l.indices);
-  // False for an index that must wrap more than once.
-  const auto find_row = [&](int64_t index, const uint8_t*& from) HWY_ATTR {
-    if constexpr (kForm == LookupForm::kClipped) {
-      index = std::min(index & ~(index >> 63), rows - 1);
-    } else {
-      const auto once = static_cast<uint64_t>(index + (rows & index >> 63));
-      const uint64_t inside = std::min(once, once - rows);
-      if (HWY_UNLIKELY(inside >= static_cast<uint64_t>(rows))) return false;
-      index = static_cast<int64_t>(inside);
-    }
-    from = l.table + index * kRow;
-    return true;
-  };
-  Prefetcher next_table(l.next_table, l.count / kGroup);
-  for (size_t i = 0; i < l.count; i += kGroup) {
-    next_table.Step();
-    const auto find = [&](size_t j, const uint8_t*& from)
-                          HWY_ATTR { return find_row(indices[i + j], from); };
-    if (i + kGroup <= l.count && CopyGroup<kRow>(l.out + i * kRow, find))
-      continue;
-    for (size_t j = i; j < std::min(i + kGroup, l.count); ++j) {
-      const int64_t index = indices[j];
-      const uint8_t* from = l.table;
-      if (!find_row(index, from)) find_row(index % rows, from);
-      std::memcpy(l.out + j * kRow, from, kRow);
+    for (const uint8_t* from = nullptr; i < count; ++i) {
+      if (!find_row(i, from)) return run * count + i;
+      std::memcpy(out + i * kRow, from, kRow);
     }
   }
-  return {l.count, 0};
+  return picks.size();
 }
 
-#define PLUCK_LOOK_UP(T, form)                                                \
-  {                                                                           \
-    LookUp<T, kLookupRowBytes[0], form>, LookUp<T, kLookupRowBytes[1], form>, \
-        LookUp<T, kLookupRowBytes[2], form>,                                  \
-        LookUp<T, kLookupRowBytes[3], form>,                                  \
-        LookUp<T, kLookupRowBytes[4], form>,                                  \
-        LookUp<T, kLookupRowBytes[5], form>                                   \
+#define PLUCK_LOOK_UP(T, has_bases)                  \
+  {                                                  \
+    LookUp<T, kNarrowLookupBytes[0], has_bases>,     \
+        LookUp<T, kNarrowLookupBytes[1], has_bases>, \
+        LookUp<T, kNarrowLookupBytes[2], has_bases>, \
+        LookUp<T, kNarrowLookupBytes[3], has_bases>, \
+        LookUp<T, kNarrowLookupBytes[4], has_bases>, \
+        LookUp<T, kNarrowLookupBytes[5], has_bases>  \
   }
 
-#define PLUCK_REPAIRED(T, form)                                \
-  {                                                            \
-    LookUpRepaired<T, 1, form>, LookUpRepaired<T, 2, form>,    \
-        LookUpRepaired<T, 4, form>, LookUpRepaired<T, 8, form> \
-  }
-
-constexpr LookupLoops kLoops = {
-    {PLUCK_LOOK_UP(int8_t, LookupForm::kDense),
-     PLUCK_LOOK_UP(int16_t, LookupForm::kDense),
-     PLUCK_LOOK_UP(int32_t, LookupForm::kDense),
-     PLUCK_LOOK_UP(int64_t, LookupForm::kDense)},
-    {{PLUCK_LOOK_UP(int32_t, LookupForm::kStrided),
-      PLUCK_LOOK_UP(int64_t, LookupForm::kStrided)},
-     {PLUCK_LOOK_UP(int32_t, LookupForm::kBased),
-      PLUCK_LOOK_UP(int64_t, LookupForm::kBased)}},
-    {{PLUCK_REPAIRED(int32_t, LookupForm::kClipped),
-      PLUCK_REPAIRED(int64_t, LookupForm::kClipped)},
-     {PLUCK_REPAIRED(int32_t, LookupForm::kWrapped),
-      PLUCK_REPAIRED(int64_t, LookupForm::kWrapped)}},
+constexpr NarrowLookupLoops kLoops = {
+    {PLUCK_LOOK_UP(uint8_t, false), PLUCK_LOOK_UP(uint16_t, false),
+     PLUCK_LOOK_UP(uint32_t, false), PLUCK_LOOK_UP(uint64_t, false)},
+    {PLUCK_LOOK_UP(uint32_t, true), PLUCK_LOOK_UP(uint64_t, true)},
 };
 
 #undef PLUCK_LOOK_UP
-#undef PLUCK_REPAIRED
 
 }  // namespace
 }  // namespace pluck::internal::HWY_NAMESPACE
@@ -156,6 +89,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace pluck::internal {
-PLUCK_DEFINE_GETTER(LookupLoops)
+PLUCK_DEFINE_GETTER(NarrowLookupLoops)
 }  // namespace pluck::internal
 #endif

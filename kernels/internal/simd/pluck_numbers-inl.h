@@ -84,8 +84,8 @@ HWY_INLINE hn::Vec<D> LoadCodes(D d, const uint8_t* from, int shift = 0) {
   }
 }
 
-// A fused row (see QuantizedRows), from a column on. Load gives the values of
-// kLanes columns, the `first` of which counts from there.
+// A fused row (see QuantizedRows), from the byte at `start` on. Load gives the
+// values of kLanes columns, the `first` of which starts a byte.
 template <size_t kCodeBits>
 struct FusedRow {
   using Total = float;
@@ -94,16 +94,15 @@ struct FusedRow {
   static constexpr size_t kBits = kCodeBits;
   static constexpr bool kHasScale = true;
 
-  HWY_INLINE FusedRow(const uint8_t* row, int64_t scale_offset, size_t column)
-      : strip(row + column * kBits / 8),
-        shift(column * kBits % 8),
-        scale(LoadFloat<Scale>(row + scale_offset)),
-        bias(LoadFloat<Scale>(row + scale_offset + sizeof(LaneOf<Scale>))) {}
+  HWY_INLINE FusedRow(const uint8_t* start, int64_t scale_offset)
+      : strip(start),
+        scale(LoadFloat<Scale>(start + scale_offset)),
+        bias(LoadFloat<Scale>(start + scale_offset + sizeof(LaneOf<Scale>))) {}
 
   template <size_t kLanes, class D>
   HWY_INLINE hn::Vec<D> Load(D d, size_t first) const {
-    const auto codes = LoadCodes<kBits, kLanes>(
-        hn::RebindToSigned<D>(), strip + first * kBits / 8, shift);
+    const auto codes = LoadCodes<kBits, kLanes>(hn::RebindToSigned<D>(),
+                                                strip + first * kBits / 8);
     const auto value_of = [&](hn::Vec<D> code) HWY_ATTR {
       return hn::Add(hn::Mul(code, hn::Set(d, scale)), hn::Set(d, bias));
     };
@@ -116,8 +115,7 @@ struct FusedRow {
     }
   }
 
-  const uint8_t* const strip;
-  const int shift;
+  const uint8_t* strip;
   const float scale;
   const float bias;
 };

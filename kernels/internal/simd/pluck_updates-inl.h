@@ -14,7 +14,7 @@
 #include <type_traits>
 
 #include "kernels/internal/simd/pluck_arithmetic-inl.h"
-#include "kernels/internal/simd/pluck_common-inl.h"
+#include "kernels/internal/simd/pluck_picks-inl.h"
 #include "pluck/kernels/internal/simd/update_loops.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -207,43 +207,19 @@ void UpdateRows(const RowUpdate& update) {
   for (; i < u.count; ++i) UpdateRow<Op, kLoop, false>(u, i);
 }
 
-template <class Op, typename Index>
-int64_t UpdateDirectly(const DirectUpdate& update, int64_t& bad) {
-  const DirectUpdate u = update;  // No store below can alias this.
-  // Volatile, so that the value that is checked is the value that is used.
-  const auto* const indices = static_cast<const volatile Index*>(u.indices);
-  const auto update_one = [&](int64_t i) HWY_ATTR {
-    const int64_t given = indices[i];
-    const uint64_t index = given < 0 ? given + u.size : given;
-    if (HWY_UNLIKELY(index >= static_cast<uint64_t>(u.size))) {
-      bad = given;
-      return false;
-    }
-    Op::OnElement(u.to + index * Op::kBytes, u.from + i * Op::kBytes);
-    return true;
-  };
-  constexpr int64_t kStep = 8;
-  // The hardware prefetcher stops at the end of each page.
-  constexpr size_t kStreamLookahead = 2048;
-  int64_t i = 0;
-  for (; i + kStep + u.lookahead <= u.count; i += kStep) {
-    PrefetchAt(Address(u.indices) + i * sizeof(Index) + kStreamLookahead);
-    PrefetchAt(Address(u.from) + i * Op::kBytes + kStreamLookahead);
-    if (u.lookahead != 0) {
-      HWY_UNROLL(8)
-      for (int64_t j = 0; j < kStep; ++j) {
-        const auto ahead = static_cast<uint64_t>(indices[i + u.lookahead + j]);
-        PrefetchAt(Address(u.to) + ahead * Op::kBytes);
-      }
-    }
-    HWY_UNROLL(8)
-    for (int64_t j = 0; j < kStep; ++j) {
-      if (!update_one(i + j)) return i + j;
-    }
+// The `Rows` of ForEachPick, for rows of one element.
+template <class Op>
+struct ElementUpdate {
+  static constexpr size_t kBytes = Op::kBytes;
+  static constexpr size_t kUnroll = 4;
+
+  template <bool kPrefetch>
+  static HWY_INLINE void Take(uint8_t* row, uint8_t* value, size_t /*bytes*/,
+                              uintptr_t ahead) {
+    if (kPrefetch) PrefetchAt(ahead);
+    Op::OnElement(row, value);
   }
-  while (i < u.count && update_one(i)) ++i;
-  return i;
-}
+};
 
 // The next functions call Loops::Add<Op>(table, combine, lane) for each
 // operation that has loops.
@@ -302,8 +278,8 @@ struct ElementLoops {
     rows[1] = UpdateRows<Op, UpdateLoop::kElementByElement>;
     auto& direct =
         table.direct[static_cast<int>(combine)][static_cast<int>(lane)];
-    direct[0] = UpdateDirectly<Op, int32_t>;
-    direct[1] = UpdateDirectly<Op, int64_t>;
+    direct[0] = ForEachPick<uint32_t, ElementUpdate<Op>, Op::kBytes>;
+    direct[1] = ForEachPick<uint64_t, ElementUpdate<Op>, Op::kBytes>;
   }
 };
 

@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "pluck/kernels/internal/simd/copy_loops.h"
 #include "pluck/kernels/internal/simd/loops.h"
+#include "pluck/kernels/internal/simd/pick_runs.h"
 
 namespace pluck::internal {
 
@@ -65,17 +67,6 @@ struct RowUpdate {
   size_t lookahead = 0;  // How many rows ahead to prefetch, if any.
 };
 
-// For each i in turn, updates element indices[i] of `to` by element i of
-// `from`.
-struct DirectUpdate {
-  uint8_t* to;
-  int64_t size;         // An index is in [-size, size).
-  const void* indices;  // Aligned.
-  const uint8_t* from;
-  int64_t count;
-  int64_t lookahead;
-};
-
 // Two lists of offsets, each with a base.
 struct OffsetPairs {
   int64_t to_base;
@@ -99,10 +90,9 @@ struct UpdateLoops {
   // By [Combine][Lane][UpdateLoop]; null where there is no such loop.
   Update update[kCombines][kLaneKinds][kUpdateLoops];
 
-  // By [Combine][Lane][int64 indices, not int32]. Returns how many updates it
-  // made. If that is not all, `bad` is the next index.
-  using Direct = int64_t (*)(const DirectUpdate& update, int64_t& bad);
-  Direct direct[kCombines][kLaneKinds][2];
+  // For rows of one element, with a stride of one row. By [Combine][Lane][has
+  // indices of 8 bytes, not 4].
+  PickLoop direct[kCombines][kLaneKinds][2];
 
   // Keeps the pairs whose `to` has `half` as the top bit of its HashOfStripe,
   // with their bases added. Returns how many. May write kSpill bytes past them.
@@ -114,6 +104,24 @@ struct UpdateLoops {
   void (*owners_of)(const int64_t* offsets, size_t count, int shift,
                     size_t owners, uint8_t* out);
 };
+
+// For whole rows. The last index of each array is whether indices have 8 bytes,
+// not 4.
+struct DirectUpdateLoops {
+  // There is a slot for each size of row up to a cache line, and for each size
+  // of what longer rows have after their whole cache lines.
+  static constexpr int64_t SlotOf(int64_t row_bytes) {
+    return row_bytes <= kCacheLine ? row_bytes / 4 - 1
+                                   : (kCacheLine + row_bytes % kCacheLine) / 4;
+  }
+
+  PickLoop assign[kRowLoops][2];
+
+  // By [Lane][SlotOf]. Only lanes of 4 or 8 bytes have loops.
+  PickLoop add[kLaneKinds][kCacheLine / 2][2];
+};
+
+const DirectUpdateLoops& GetDirectUpdateLoops(int64_t target);
 
 // All but the loops that take one element at a time.
 const UpdateLoops& GetUpdateLoops(int64_t target);

@@ -1,0 +1,33 @@
+// How far ahead to prefetch picked rows. Gathers, scatters and bags share the
+// rule.
+
+#ifndef PLUCK_KERNELS_INTERNAL_PICKS_ROW_PREFETCH_H_
+#define PLUCK_KERNELS_INTERNAL_PICKS_ROW_PREFETCH_H_
+
+#include <algorithm>
+#include <cstdint>
+
+#include "absl/numeric/bits.h"
+#include "pluck/dispatch/tuning.h"
+
+namespace pluck::internal {
+
+// The rows that make up about `bytes`, but no more than Tuning::prefetch_rows.
+// It avoids a division, which would show in a short call.
+inline int64_t RowsAhead(const Tuning& tuning, int64_t bytes,
+                         int64_t row_bytes) {
+  const int shift = absl::bit_width(static_cast<uint64_t>(row_bytes) >> 1);
+  return std::min(tuning.prefetch_rows, ((bytes - 1) >> shift) + 1);
+}
+
+// For a gather or a scatter whose rows come from `reach` bytes, and that
+// prefetches from `least` bytes on. 0 means that it does not prefetch.
+inline int64_t RowsToPrefetch(const Tuning& tuning, int64_t reach,
+                              int64_t least, int64_t row_bytes) {
+  if (reach < least || row_bytes > tuning.prefetch_max_row_bytes) return 0;
+  return RowsAhead(tuning, tuning.prefetch_bytes, row_bytes);
+}
+
+}  // namespace pluck::internal
+
+#endif  // PLUCK_KERNELS_INTERNAL_PICKS_ROW_PREFETCH_H_

@@ -1,0 +1,127 @@
+#include "pluck/kernels/internal/scatter/tiny_scatter.h"
+
+#include <cstring>
+#include <optional>
+
+#include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/layout/float_mode.h"
+#include "pluck/kernels/internal/layout/stack_array.h"
+#include "pluck/kernels/internal/picks/plain_picks.h"
+#include "pluck/kernels/internal/picks/row_prefetch.h"
+#include "pluck/kernels/internal/picks/timed_prefetch.h"
+#include "pluck/kernels/internal/scatter/arithmetic.h"
+#include "pluck/kernels/internal/simd/index_loops.h"
+
+namespace pluck::internal {
+namespace {
+
+class TinyScatter {
+ public:
+  TinyScatter(const Context& context, const Arithmetic& arithmetic,
+              const TensorView& updates, void* out)
+      : context_(context),
+        arithmetic_(arithmetic),
+        updates_(static_cast<const uint8_t*>(updates.data())),
+        out_(static_cast<uint8_t*>(out)) {}
+
+  // The indices have been checked. If another thread has changed one since, the
+  // loop may stop early, but it stays inside the destination.
+  [[gnu::always_inline]] void Apply(PlainPicks& picks) const {
+    const Tuning& tuning = TuningOf(context_);
+    if (out_ != picks.runs.table)
+      std::memcpy(out_, picks.runs.table, picks.data_bytes);
+    if (!HasDirectLoop(arithmetic_, picks.row_bytes)) return ByOffsets(picks);
+    const int64_t row_bytes = picks.row_bytes;
+    PickRuns& runs = picks.runs;
+    runs.table = out_;
+    runs.lookahead = RowsToPrefetch(tuning, picks.data_bytes,
+                                    tuning.scatter_prefetch_bytes, row_bytes);
+    const PickLoop loop = DirectLoopOf(TargetOf(context_), tuning, arithmetic_,
+                                       row_bytes, picks.index_bytes);
+    std::optional<DefaultFloatMode> mode;
+    if (arithmetic_.uses_floats()) mode.emplace();
+    TakePicks(tuning, runs, picks.index_bytes, row_bytes,
+              const_cast<uint8_t*>(updates_),
+              [loop, row_bytes](const PickRuns& part, uint8_t* from) {
+                return loop(part, row_bytes, from);
+              });
+  }
+
+  [[gnu::noinline]] bool ApplyRowNumbers(PlainPicks& picks,
+                                         IndexMode mode) const {
+    return picks.WithRowNumbers(TargetOf(context_), mode, [&] {
+      Apply(picks);
+      return true;
+    });
+  }
+
+ private:
+  // The picks are row numbers.
+  [[gnu::noinline]] void ByOffsets(const PlainPicks& picks) const {
+    const PickRuns& runs = picks.runs;
+    const auto row_bytes = static_cast<size_t>(picks.row_bytes);
+    const auto* const rows = static_cast<const int64_t*>(runs.indices);
+    PLUCK_STACK_ARRAY(int64_t, to, runs.count);
+    PLUCK_STACK_ARRAY(int64_t, from, runs.count);
+    for (size_t i = 0; i < runs.count; ++i) {
+      to[i] = rows[i] * picks.row_bytes;
+      from[i] = static_cast<int64_t>(i * row_bytes);
+    }
+    const UpdateLoops::Update loop =
+        LoopOf(TargetOf(context_), arithmetic_,
+               ChooseUpdateLoop(arithmetic_, picks.row_bytes));
+    const DefaultFloatMode mode;
+    for (size_t run = 0; run < runs.runs; ++run) {
+      loop({out_ + run * runs.table_step, to,
+            updates_ + run * runs.count * row_bytes, from, runs.count,
+            row_bytes});
+    }
+  }
+
+  const Context& context_;
+  const Arithmetic arithmetic_;
+  const uint8_t* const updates_;
+  uint8_t* const out_;
+};
+
+}  // namespace
+
+bool TryTinyScatter(const Context& context, const char* name, IndexedBy by,
+                    const TensorView& data, const TensorView& indices,
+                    const TensorView& updates, int64_t axis,
+                    const ScatterOptions& options, Output& output) {
+  PlainPicks picks;
+  if (options.padding_index || options.mode < ScatterMode::kError ||
+      options.mode > ScatterMode::kDrop || !data.is_contiguous() ||
+      !picks.Describe(by, data, indices, axis) || !picks.IsTiny(context) ||
+      updates.size() <= 0 || updates.type() != data.type() ||
+      !updates.is_contiguous() || !picks.shape.Is(updates.shape())) {
+    return false;
+  }
+  const std::optional<Arithmetic> arithmetic =
+      ArithmeticOf(data.type(), options.reduction);
+  if (!arithmetic) return false;
+  const bool is_direct = HasDirectLoop(*arithmetic, picks.row_bytes);
+  if (!is_direct && by == IndexedBy::kElements) return false;
+  const std::optional<void*> out =
+      output.ProvideEarly(data.type(), {data.shape().GetDims()},
+                          {&data, &indices, &updates}, /*in_place=*/true);
+  if (!out ||
+      (*out != data.data() && 2 * picks.data_bytes >= TinyBytesOf(context))) {
+    return false;
+  }
+  const TinyScatter scatter(context, *arithmetic, updates, *out);
+  if (is_direct && picks.has_single_indices() &&
+      GetIndexLoops(TargetOf(context))
+          .AreBelow(indices.data(), picks.index_bytes, indices.size(),
+                    picks.runs.limit)) {
+    scatter.Apply(picks);
+  } else if (!scatter.ApplyRowNumbers(picks,
+                                      static_cast<IndexMode>(options.mode))) {
+    return false;
+  }
+  return FinishWithoutCall(context, name, data, &indices, axis,
+                           TinyPlan{std::nullopt, picks.runs.lookahead});
+}
+
+}  // namespace pluck::internal
