@@ -48,9 +48,8 @@ constexpr CpuKind kKinds[] = {
     // Ice Lake, Sapphire, Emerald and Granite Rapids, Sierra Forest and
     // Clearwater Forest. The last cache is shared among dozens of cores, and is
     // little faster than memory. One core can count on a few times its own
-    // cache, and writes more than that faster by streaming. Bags gain up to a
-    // quarter from prefetching in two steps, with the second anywhere from 2 to
-    // 4 KiB ahead. Only Ice Lake was measured; the others have the same kind of
+    // cache, and writes more than that faster by streaming. Only Ice Lake was
+    // measured; the others have the same kind of
     // last cache.
     {"Intel server from Ice Lake on",
      Vendor::kIntel,
@@ -60,7 +59,6 @@ constexpr CpuKind kKinds[] = {
      [](const Machine& machine, Tuning& tuning) {
        tuning.stream_min_bytes = 6 * machine.l2_bytes;
        tuning.staged_stream_min_bytes = 4 * tuning.stream_min_bytes;
-       tuning.bag_near_bytes = 3072;
      }},
 
     // Zen 2 was measured. Four cores share each last cache. Streaming gains up

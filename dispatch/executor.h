@@ -23,6 +23,11 @@ class Executor {
 
   // How many tasks can run at once. Only work that is large enough is split.
   virtual size_t Concurrency() const = 0;
+
+  // Whether the threads go to sleep within about a millisecond of their last
+  // task. If so, a short call after a pause runs on the caller alone, because
+  // waking them would cost more than they could gain.
+  virtual bool SleepsWhenIdle() const { return false; }
 };
 
 }  // namespace pluck

@@ -30,6 +30,9 @@ class Resources {
   // only by a call that is large enough to split.
   int64_t threads() const;
 
+  // Whether a call with this much traffic should start the threads.
+  bool RepaysWaking(double traffic) const;
+
   const Tuning& tuning;
   // An earlier pass has just used the threads, so they cost little to start.
   bool awake = false;

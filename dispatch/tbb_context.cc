@@ -63,6 +63,8 @@ class TbbExecutor : public Executor {
     shares.Run(0, task);
   }
 
+  bool SleepsWhenIdle() const final { return true; }
+
   // It may leave tasks undone.
   virtual void RunInArena(size_t runners, Shares& shares, Task task) = 0;
 };

@@ -197,11 +197,13 @@ struct Tuning {
   int64_t scatter_prefetch_bytes = int64_t{1} << 20;
 
   // Narrow rows of a smaller table than this are updated by one task. They cost
-  // so little that finding their owner would cost more.
+  // so little that finding their owner would cost more. Two threads need a
+  // table several times as large.
   int64_t scatter_split_bytes = int64_t{1} << 20;
 
   // Tasks share the columns of each row if each gets this many bytes of it.
-  int64_t scatter_column_bytes = 1024;
+  // Within a page, the hardware would prefetch another task's columns.
+  int64_t scatter_column_bytes = 4096;
 
   // Up to this many threads, 2 or fewer, each read every index and keep their
   // own. For more the updates are partitioned, so that the work does not grow
@@ -221,8 +223,9 @@ struct Tuning {
   // Unless this is 0, a bag's rows are prefetched in two steps. The first line
   // of a strip goes to L2 at the usual distance, which starts the translation
   // of its address early. The whole strip goes to L1 about this many bytes
-  // ahead, so that it ties up L1's few buffers for less long.
-  int64_t bag_near_bytes = 0;
+  // ahead, so that it ties up L1's few buffers for less long. On Ice Lake and
+  // Zen 2, that gains up to a quarter.
+  int64_t bag_near_bytes = 3072;
 
   // Whether the loops read plain indices and offsets where they are. If not,
   // those are first resolved a block at a time.

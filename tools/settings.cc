@@ -44,6 +44,22 @@ std::vector<Choices> AllChoices() {
   };
 }
 
+// Runs the tasks one by one. With it, a plan does not depend on how long ago
+// the last call was.
+class AlwaysAwake final : public Executor {
+ public:
+  explicit AlwaysAwake(size_t threads) : threads_(threads) {}
+
+  void ParallelFor(size_t count,
+                   absl::FunctionRef<void(size_t)> task) override {
+    for (size_t i = 0; i < count; ++i) task(i);
+  }
+  size_t Concurrency() const override { return threads_; }
+
+ private:
+  const size_t threads_;
+};
+
 Context WithValue(const Context& context, Key key, int64_t value) {
   Tuning tuning = TuningOf(context);
   tuning.*key = value;
@@ -103,7 +119,10 @@ std::vector<Context> Candidates(const Context& context, Key key) {
 
 absl::StatusOr<std::string> PlanOf(const Probe& probe, const Context& context) {
   std::string plan;
-  PLUCK_RETURN_IF_ERROR(probe.run(context.WithTrace(
+  AlwaysAwake executor(context.Concurrency());
+  const Context awake =
+      context.Concurrency() > 1 ? context.WithExecutor(&executor) : context;
+  PLUCK_RETURN_IF_ERROR(probe.run(awake.WithTrace(
       [&](const std::string& line) { absl::StrAppend(&plan, line, "\n"); })));
   return plan;
 }

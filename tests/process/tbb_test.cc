@@ -6,7 +6,9 @@
 
 #include <atomic>
 #include <csignal>
+#include <string>
 #include <thread>
+#include <vector>
 
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/task_arena.h"
@@ -74,6 +76,28 @@ TEST(Tbb, ASecondThreadReallyWorks) {
             [&] { EXPECT_TRUE(Gather(c, one_row, Ints({0}).view()).ok()); }),
         2);
   }
+}
+
+TEST(Tbb, AShortCallAfterAPauseWakesNobody) {
+  if (TbbContext().Concurrency() < 2) GTEST_SKIP() << "There is one core.";
+  const Array table = Floats({1, 256}, std::vector<float>(256));
+  const auto is_serial = [&](const Context& context, int64_t picks) {
+    std::string plan;
+    EXPECT_TRUE(
+        Gather(context.WithTrace([&](const std::string& line) { plan = line; }),
+               table.view(), Ints(Dims(picks, 0)).view())
+            .ok());
+    return absl::EndsWith(plan, " 1 task");
+  };
+  for (const Context& context : {TbbContext(), TbbContext(2)}) {
+    usleep(5000);
+    EXPECT_TRUE(is_serial(context, 512));
+    usleep(5000);
+    EXPECT_FALSE(is_serial(context, 4096));
+  }
+  // Nothing is known of a host's own threads.
+  usleep(5000);
+  EXPECT_FALSE(is_serial(Context().WithExecutor(ThreadExecutor(2)), 512));
 }
 
 TEST(Tbb, WorksFromManyThreadsAndInsideTasks) {

@@ -58,12 +58,13 @@ BagPrefetch PlanBagPrefetch(const Tuning& tuning, int64_t rows,
 // The bytes of memory traffic that take as long as the call.
 inline double BagTraffic(int64_t picks, int64_t bags, int64_t columns,
                          int64_t total_bytes) {
-  // Arithmetic on a code costs as much as reading a float, and handling a pick
-  // or a bag about as much as moving this many bytes.
+  // Handling a pick or a bag costs about as much as moving this many bytes.
   constexpr double kBytesPerStep = 16;
-  return (static_cast<double>(picks) + static_cast<double>(bags)) *
-         (static_cast<double>(columns) * static_cast<double>(total_bytes) +
-          kBytesPerStep);
+  // A picked row is only read. Arithmetic on a code costs as much as a float.
+  const double row =
+      static_cast<double>(columns) * static_cast<double>(total_bytes);
+  return static_cast<double>(picks) * (row / 2 + kBytesPerStep) +
+         static_cast<double>(bags) * (row + kBytesPerStep);
 }
 
 struct BagPlan {

@@ -128,7 +128,7 @@ class DirectBags {
             .reduce[static_cast<int>(element_)][static_cast<int>(combine_)];
     if (loops.count == 0 || tuning.direct_bags == 0) return false;
     loop_ = &loops.For(work_.columns);
-    if (loop_->any_bags[index_bytes_ == 8] == nullptr) return false;
+    if (loop_->any_bags[0][index_bytes_ == 8] == nullptr) return false;
     // The cache must hold a bag's rows from one strip to the next.
     if (work_.columns > loop_->columns &&
         static_cast<double>(work_.picks) * static_cast<double>(row_bytes_) >
@@ -210,7 +210,12 @@ class DirectBags {
     if (part.end_step != 0) part.start = start;
     part.bags = last - first;
     part.out += first * part.out_stride;
-    if (prefetches) part.prefetching_picks = part.picks - plan_.prefetch.rows;
+    // Rows after the part are not prefetched, since they may be a timed sample.
+    if (prefetches) {
+      part.prefetching_picks =
+          std::clamp<int64_t>(StartOf(last), 0, work_.picks) - start -
+          plan_.prefetch.rows;
+    }
     return part;
   }
 
@@ -272,7 +277,7 @@ class DirectBags {
         last - first >= 4) {
       run(equal);
     }
-    if (first < last) run(loop_->any_bags[index_bytes_ == 8]);
+    if (first < last) run(loop_->any_bags[prefetches][index_bytes_ == 8]);
     return first == last;
   }
 
@@ -296,8 +301,8 @@ class DirectBags {
       for (; part.first_column < work_.columns; part.first_column += panel) {
         part.columns = std::min(panel, work_.columns - part.first_column);
         part.out_stride = part.columns * int64_t{sizeof(float)};
-        if (loops.For(part.columns).any_bags[index_bytes_ == 8](part) <
-            part.bags)
+        if (loops.For(part.columns)
+                .any_bags[prefetches][index_bytes_ == 8](part) < part.bags)
           return false;
         narrow(totals, part.bags * part.columns, out + 2 * part.first_column);
       }

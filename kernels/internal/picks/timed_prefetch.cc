@@ -22,13 +22,17 @@ int64_t PrefetchWhereSlow(
     done += take(done, end - done, prefetches);
     return done == end && done < total;
   };
-  Clock::duration prefetched = {};  // The last time for a sample, if known.
+  // The times for a sample's worth of items, or 0 while they are unknown. One
+  // sample alone varies too much, so the first is a moving average.
+  Clock::duration plain = {};
+  Clock::duration prefetched = {};
   Clock::time_point start = Clock::now();
   for (int64_t samples = 16;; samples = std::min(2 * samples, kMostSamples)) {
     if (!take_next(sample.items, false)) return done;
     const Clock::time_point middle = Clock::now();
-    const bool prefetches =
-        middle - start >= slow && middle - start > prefetched;
+    plain =
+        plain.count() == 0 ? middle - start : (plain + (middle - start)) / 2;
+    const bool prefetches = plain >= slow && plain > prefetched * 7 / 8;
     if (!take_next(samples * sample.items, prefetches)) return done;
     start = Clock::now();
     if (prefetches) prefetched = (start - middle) / samples;

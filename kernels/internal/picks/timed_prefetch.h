@@ -31,7 +31,7 @@ struct Sample {
 // the number of items that were taken.
 //
 // The caches fill as the call goes on, so later samples revise the choice.
-// Those must also be slower than the items that were prefetched last.
+// Prefetching also stops where it proves clearly slower than the samples.
 int64_t PrefetchWhereSlow(
     const Tuning& tuning, int64_t total, const Sample& sample,
     absl::FunctionRef<int64_t(int64_t, int64_t, bool)> take);

@@ -118,7 +118,7 @@ class Planner {
     } else if (ranges > 1 && ranges >= columns) {
       order.tasks = std::min(wanted, ranges);
       order.grain = grain;
-    } else if (suits_stripes && columns <= 2) {
+    } else if (suits_stripes && columns <= 2 && SuitsHalves()) {
       OwnStripes(Ownership::kHalves, 2);
     } else if (columns > 1) {
       OwnColumns(columns);
@@ -136,6 +136,15 @@ class Planner {
                kRowsForEach * threads &&
            (rows_.table_bytes >= tuning_.scatter_split_bytes ||
             row_bytes_ >= kCostlyRowBytes);
+  }
+
+  // Two tasks that filter must each skip the other's updates, which the
+  // hardware fetches even so. They gain only where each row waits for memory,
+  // or is long.
+  bool SuitsHalves() const {
+    constexpr int64_t kLongRowBytes = 2048;
+    const int64_t times = row_bytes_ >= kLongRowBytes ? 2 : 8;
+    return rows_.table_bytes / times >= tuning_.scatter_split_bytes;
   }
 
   // A partition's key is an offset without its low zero bits, and must fit in
@@ -201,7 +210,7 @@ class Planner {
   bool SuitsDirect() const {
     return (plan_.ownership == Ownership::kRanges ||
             (plan_.ownership == Ownership::kHalves &&
-             row_bytes_ < kCacheLine)) &&
+             row_bytes_ < 2 * kCacheLine)) &&
            plan_.read == UpdateRead::kRows &&
            HasDirectLoop(plan_.arithmetic, row_bytes_) &&
            updates_.rows.line().stride == row_bytes_ &&

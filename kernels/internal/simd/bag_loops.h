@@ -77,9 +77,9 @@ struct BagWork {
   // Whether totals are divided by the number of rows. Only for kSum of floats.
   bool divides;
 
-  // Each of the first `prefetching_picks` prefetches a strip's first cache line
-  // `lookahead` picks ahead, and the whole strip `near_rows` ahead, which is no
-  // farther.
+  // Each of the first `prefetching_picks` prefetches a whole strip `near_rows`
+  // ahead. For a strip of several cache lines, it also prefetches the first of
+  // them `lookahead` picks ahead, which is no nearer.
   int64_t prefetching_picks = 0;
   size_t lookahead = 0;
   size_t near_rows = 0;
@@ -103,10 +103,11 @@ struct StripLoops {
   struct Loop {
     // A strip has up to this many columns, and more than the loop before.
     int64_t columns;
-    // By [has indices of 8 bytes, not 4]. Only float32 has loops for 4 bytes.
-    Reduce any_bags[2];
-    // For equal bags, with nothing carried. They take a few bags at a time, and
-    // are null where that would not gain.
+    // By [may prefetch][has indices of 8 bytes, not 4]. Only sums of float32
+    // have loops for 4 bytes.
+    Reduce any_bags[2][2];
+    // For equal bags, with nothing carried, skipped or prefetched. They take a
+    // few bags at a time, and are null where that would not gain.
     Reduce equal_bags[2];
   };
 
@@ -128,7 +129,7 @@ struct StripLoops {
 
   static constexpr int64_t kManyStrips = 8;
 
-  Loop loops[16];
+  Loop loops[17];
   int count;
 };
 

@@ -111,14 +111,24 @@ HWY_INLINE V Combined(D d, V total, V next, hn::TFromD<D> weight) {
     auto& total = total##number;                  \
     statement;                                    \
   }
-#define PLUCK_FOR_EACH_TOTAL(statement) \
-  PLUCK_FOR_TOTAL(0, statement)         \
-  PLUCK_FOR_TOTAL(1, statement)         \
-  PLUCK_FOR_TOTAL(2, statement)         \
-  PLUCK_FOR_TOTAL(3, statement)         \
-  PLUCK_FOR_TOTAL(4, statement)         \
-  PLUCK_FOR_TOTAL(5, statement)         \
-  PLUCK_FOR_TOTAL(6, statement) PLUCK_FOR_TOTAL(7, statement)
+#define PLUCK_FOR_FOUR_TOTALS(a, b, c, d, statement)          \
+  PLUCK_FOR_TOTAL(a, statement)                               \
+  PLUCK_FOR_TOTAL(b, statement) PLUCK_FOR_TOTAL(c, statement) \
+      PLUCK_FOR_TOTAL(d, statement)
+#define PLUCK_FOR_EACH_TOTAL(statement)          \
+  PLUCK_FOR_FOUR_TOTALS(0, 1, 2, 3, statement)   \
+  PLUCK_FOR_FOUR_TOTALS(4, 5, 6, 7, statement)   \
+  PLUCK_FOR_FOUR_TOTALS(8, 9, 10, 11, statement) \
+  PLUCK_FOR_FOUR_TOTALS(12, 13, 14, 15, statement)
+
+// Declares the totals, all with this value.
+#define PLUCK_TOTALS(value)                                                   \
+  auto total0 = value;                                                        \
+  [[maybe_unused]] auto total1 = total0, total2 = total0, total3 = total0,    \
+                        total4 = total0, total5 = total0, total6 = total0,    \
+                        total7 = total0, total8 = total0, total9 = total0,    \
+                        total10 = total0, total11 = total0, total12 = total0, \
+                        total13 = total0, total14 = total0, total15 = total0
 
 // Prefetches to L1, unlike PrefetchAt, because no stores compete for L1 here.
 HWY_INLINE void PrefetchNear(uintptr_t address) {
@@ -158,12 +168,16 @@ class Strip {
     return totals + k * kLanes * sizeof(T);
   }
 
+  static constexpr size_t kBytes = (kColumns * Row::kBits + 7) / 8;
+
+  // A fused row's scale follows the codes of its last strip.
+  template <bool kHasStrips>
   HWY_INLINE void Prefetch(uintptr_t strip, int64_t scale_offset) const {
-    constexpr size_t kBytes = (kColumns * Row::kBits + 7) / 8;
-    HWY_UNROLL(8)
+    HWY_UNROLL(16)
     for (size_t i = 0; i < kBytes; i += kLine) PrefetchNear(strip + i);
-    if (kBytes > 16) PrefetchNear(strip + columns() * Row::kBits / 8 - 1);
-    if (Row::kHasScale) PrefetchNear(strip + scale_offset + 4);
+    if (Row::kHasScale ? kHasStrips || kBytes % kLine == 0 : kBytes > 16)
+      PrefetchNear(strip + columns() * Row::kBits / 8 - 1);
+    if (Row::kHasScale) PrefetchNear(strip + scale_offset + 3);
   }
 
  private:
@@ -182,7 +196,7 @@ HWY_INLINE Weight WeightOf(const uint8_t* weights, int64_t pick) {
 //
 // A bag may be one narrow row, so every instruction for a bag counts.
 template <class Row, BagCombine kCombine, typename Index, size_t kLanes,
-          size_t kVectors, bool kHasStrips>
+          size_t kVectors, bool kHasStrips, bool kMayPrefetch>
 HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
   using T = typename Row::Total;
   constexpr bool kIsWide = std::is_same_v<Row, WideRow>;
@@ -202,10 +216,7 @@ HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
   const uint8_t* table = work.table + skipped;
   int64_t scale_offset = work.scale_offset - skipped;
 
-  auto total0 = hn::Set(d, Identity<kCombine, T>());
-  [[maybe_unused]] auto total1 = total0, total2 = total0, total3 = total0,
-                        total4 = total0, total5 = total0, total6 = total0,
-                        total7 = total0;
+  PLUCK_TOTALS(hn::Set(d, (Identity<kCombine, T>())));
   [[maybe_unused]] auto overflow = hn::Zero(d);
   const auto take_carried = [&](size_t column) HWY_ATTR {
     PLUCK_FOR_EACH_TOTAL(
@@ -234,12 +245,14 @@ HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
     return true;
   };
   // These indices are not checked, so the sums may wrap.
+  const int64_t prefetching_picks = work.prefetching_picks;
+  const volatile Index* const near_indices = indices + work.near_rows;
   const auto prefetch = [&](int64_t i) HWY_ATTR {
-    const auto ahead = [&](size_t rows) {
-      return Address(table) + uint64_t{indices[i + rows]} * stride;
-    };
-    if (work.near_rows != work.lookahead) PrefetchAt(ahead(work.lookahead));
-    strip.Prefetch(ahead(work.near_rows), scale_offset);
+    if constexpr (kHasStrips || strip.kBytes > kLine)
+      PrefetchAt(Address(table) +
+                 uint64_t{indices[i + work.lookahead]} * stride);
+    strip.template Prefetch<kHasStrips>(
+        Address(table) + uint64_t{near_indices[i]} * stride, scale_offset);
   };
 
   if (!kHasStrips && work.carried_rows != 0) take_carried(0);
@@ -258,15 +271,8 @@ HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
         if (HWY_UNLIKELY(work.carried_rows != 0) && bag == 0)
           take_carried(column);
       }
-      int64_t i = begin;
-      if (HWY_UNLIKELY(i < work.prefetching_picks)) {
-        for (const int64_t stop = std::min(end, work.prefetching_picks);
-             i < stop; ++i) {
-          prefetch(i);
-          if (!add_row(i)) return bag;
-        }
-      }
-      for (; i < end; ++i) {
+      for (int64_t i = begin; i < end; ++i) {
+        if (kMayPrefetch && HWY_LIKELY(i < prefetching_picks)) prefetch(i);
         if (!add_row(i)) return bag;
       }
       if constexpr (kIsWide) {
@@ -314,17 +320,15 @@ size_t ReduceEqualBags(const BagWork& work) {
   const hn::CappedTag<T, kLanes> d;
   const BagWork w = work;  // No store below can alias this.
   const Strip<Row, kLanes, kStripVectors> strip(w.columns);
-  const uint8_t* const table = w.table + w.first_column * sizeof(T);
+  const uint8_t* const table = w.table;
+  PLUCK_PRECONDITION(w.first_column == 0);
   const auto* indices = static_cast<const volatile Index*>(w.indices);
   const uint8_t* weights = w.weights;
   const int64_t length = w.length;
   const size_t whole = w.bags - w.bags % kBags;
   uint8_t* out = w.out;
   for (size_t bag = 0; bag < whole; bag += kBags, out += kBags * w.out_stride) {
-    auto total0 = hn::Zero(d);
-    [[maybe_unused]] auto total1 = total0, total2 = total0, total3 = total0,
-                          total4 = total0, total5 = total0, total6 = total0,
-                          total7 = total0;
+    PLUCK_TOTALS(hn::Zero(d));
     const volatile Index* const end = indices + length;
     do {
       const uint8_t* rows[kBags];
@@ -337,7 +341,8 @@ size_t ReduceEqualBags(const BagWork& work) {
       PLUCK_FOR_EACH_TOTAL(
           total = Combined<kCombine>(
               d, total,
-              strip.Load(d, Row(rows[k / kStripVectors], 0), k % kStripVectors),
+              strip.Load(d, Row(rows[k / kStripVectors], w.scale_offset),
+                         k % kStripVectors),
               WeightOf<kCombine, T>(weights, k / kStripVectors * length)))
       if (kCombine == BagCombine::kWeightedSum) weights += sizeof(T);
     } while (++indices != end);
@@ -357,13 +362,16 @@ size_t ReduceEqualBags(const BagWork& work) {
 }
 
 #undef PLUCK_FOR_EACH_TOTAL
+#undef PLUCK_FOR_FOUR_TOTALS
 #undef PLUCK_FOR_TOTAL
+#undef PLUCK_TOTALS
 
 // Adds the loops for a strip of kVectors vectors of kLanes, if it has any.
 //
 // Any width can be covered by 1 column, by 2 vectors of each size, and by 4
 // whole vectors. Sums also get 8, which min and max lack the registers for. The
-// commonest tables get every other strip too, so that no vector is wasted.
+// commonest tables get more sizes, so that few vectors are wasted. Sums of
+// float32 need no register besides their totals, and so go up to 16.
 template <class Row, BagCombine kCombine, size_t kLanes, size_t kVectors>
 constexpr void AddStrip(StripLoops& table) {
   constexpr size_t kWholeLanes = kVectorBytes / sizeof(typename Row::Total);
@@ -372,7 +380,10 @@ constexpr void AddStrip(StripLoops& table) {
   constexpr bool kIsFloat32 = kSums && std::is_same_v<Row, PlainRow<float>>;
   constexpr bool kIsCommon =
       kIsFloat32 || (kSums && std::is_same_v<Row, FusedRow<8>>);
-  constexpr size_t kMostVectors = kSums ? 8 : 4;
+  constexpr size_t kMostVectors =
+      kIsFloat32 && kCombine == BagCombine::kSum && kVectorBytes == 32 ? 16
+      : kSums                                                          ? 8
+                                                                       : 4;
   constexpr bool kIsWanted =
       kLanes == 1     ? kVectors == 1
       : kVectors <= 2 ? kVectors == 2 || kIsCommon
@@ -383,20 +394,25 @@ constexpr void AddStrip(StripLoops& table) {
       kLanes <= kWholeLanes && kLanes * Row::kBits % 8 == 0;
   if constexpr (kIsWanted && kIsPossible) {
     constexpr bool kHasStrips = 2 * kVectors > kMostVectors;
+    // Beside a few vectors, even the test of whether to prefetch shows.
+    constexpr bool kAlwaysTests = !kIsCommon || kVectors > 4;
     StripLoops::Loop& loop = table.loops[table.count++];
     loop.columns = kLanes * kVectors;
-    loop.any_bags[1] =
-        ReduceBags<Row, kCombine, uint64_t, kLanes, kVectors, kHasStrips>;
-    if constexpr (kIsFloat32) {
-      loop.any_bags[0] =
-          ReduceBags<Row, kCombine, uint32_t, kLanes, kVectors, kHasStrips>;
-    }
-    if constexpr (kIsFloat32 && kVectors <= 4) {
-      loop.equal_bags[0] =
-          ReduceEqualBags<Row, kCombine, uint32_t, kLanes, kVectors>;
-      loop.equal_bags[1] =
-          ReduceEqualBags<Row, kCombine, uint64_t, kLanes, kVectors>;
-    }
+    const auto add = [&](auto index) {
+      using Index = decltype(index);
+      constexpr bool kIsWide = sizeof(Index) == 8;
+      loop.any_bags[0][kIsWide] =
+          ReduceBags<Row, kCombine, Index, kLanes, kVectors, kHasStrips,
+                     kAlwaysTests>;
+      loop.any_bags[1][kIsWide] =
+          ReduceBags<Row, kCombine, Index, kLanes, kVectors, kHasStrips, true>;
+      if constexpr (kIsCommon && kVectors <= 4) {
+        loop.equal_bags[kIsWide] =
+            ReduceEqualBags<Row, kCombine, Index, kLanes, kVectors>;
+      }
+    };
+    add(uint64_t{0});
+    if constexpr (kIsFloat32) add(uint32_t{0});
   }
 }
 
@@ -426,7 +442,7 @@ constexpr void AddStrips(StripLoops (&tables)[kBagCombines],
 template <class Row>
 constexpr void AddLoops(BagLoops& table, BagElement element) {
   auto& tables = table.reduce[static_cast<int>(element)];
-  constexpr std::index_sequence<3, 4, 5, 6, 7, 8> kCounts;
+  constexpr std::index_sequence<3, 4, 5, 6, 7, 8, 10, 12, 14, 16> kCounts;
   if constexpr (!std::is_same_v<typename Row::Total, int32_t>) {
     AddStrips<Row, BagCombine::kSum>(tables, kCounts);
     AddStrips<Row, BagCombine::kWeightedSum>(tables, kCounts);
