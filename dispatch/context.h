@@ -53,7 +53,7 @@ class Context {
   // Each call of an operator ends by giving `callback` one line, with no line
   // end, that says what ran:
   //
-  //   Gather float{30522,768} by int64{32,128}: AVX2, blocks, wide rows, ...
+  //   Gather float{30522,768} by int64{32,128}: AVX2, lookup, wide rows, ...
   //
   // It runs on the calling thread, so threads that share the context may run it
   // at once. The wording may change in any release. Null turns the trace off.

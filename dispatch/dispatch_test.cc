@@ -75,9 +75,9 @@ std::string_view Below(std::string_view target) {
 }
 
 TEST(Target, TheForcedOneIsTheOneThatRuns) {
-  const Pages pages(4096);
+  const Pages pages(8192);
   const Array indices = Ints(Dims(5000, 1));
-  const Array ones = Array::Of<uint8_t>({256}, std::vector<uint8_t>(256, 1));
+  const Array ones = Array::Of<uint8_t>({600}, std::vector<uint8_t>(600, 1));
   const TensorView table(pages.begin(), {8, 512});
   for (const Target target : Target::Supported()) {
     const Context c = Context().WithTarget(target);
@@ -88,12 +88,16 @@ TEST(Target, TheForcedOneIsTheOneThatRuns) {
           EXPECT_TRUE(
               NonZeroInto(
                   c, ones.view(),
-                  {DataType::GetType<int64_t>(), pages.begin(), {1, 256}})
+                  {DataType::GetType<int64_t>(), pages.begin(), {1, 600}})
                   .ok());
         }};
     for (const auto& call : calls) {
       const std::string name = WhoTouches(pages, call);
-      EXPECT_TRUE(IsOf(name, target.name()) || IsOf(name, Below(target.name())))
+      // SSE4 adds nothing to a copy of rows.
+      const bool is_sse4_copy =
+          &call == calls && std::string_view(target.name()) == "SSE4";
+      EXPECT_TRUE(IsOf(name, target.name()) ||
+                  IsOf(name, is_sse4_copy ? "SSE2" : Below(target.name())))
           << name << " on " << target.name();
     }
   }

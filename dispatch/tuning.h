@@ -97,7 +97,7 @@ struct Tuning {
 
   // If its slabs share their indices, it is planned from this many rows on: a
   // plan can then read the indices once for many slabs.
-  int64_t tiny_rows = 384;
+  int64_t tiny_rows = 768;
 
   // Indices are checked this many at a time: enough to repay the calls, and few
   // enough that their offsets stay in the first cache.
@@ -111,9 +111,9 @@ struct Tuning {
   // picks share a table. Fewer do not repay a call of their own.
   int64_t lookup_min_picks = 64;
 
-  // Where each pick has its own base, rows of up to 8 bytes are looked up
-  // directly in data below this size, although that loop cannot prefetch: the
-  // core itself keeps enough loads in flight.
+  // The lookups for a base at each pick, and for indices outside the axis,
+  // cannot prefetch. They serve rows of up to 8 bytes in data below this size
+  // even so, because the core itself keeps enough loads in flight.
   int64_t lookup_max_bytes = int64_t{1} << 20;
 
   // From this many slabs in a tile on, they share a block of offsets. For fewer

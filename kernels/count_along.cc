@@ -119,9 +119,9 @@ absl::Status Run(Call& call, const Mask& x, absl::Span<const int64_t> axes,
 
 // Counts along the last axis alone. Returns whether it has made the whole call.
 // See masks/tiny_mask.h.
-bool TryTinyCount(const Context& context, const Mask& x,
-                  absl::Span<const int64_t> axes, const CountOptions& options,
-                  Output& output) {
+PLUCK_TINY_PATH bool TryTinyCount(const Context& context, const Mask& x,
+                                  absl::Span<const int64_t> axes,
+                                  const CountOptions& options, Output& output) {
   static constexpr int64_t kOne = 1;
   if (x.view == nullptr || axes.size() != 1) return false;
   const auto dims = x.view->shape().GetDims();
@@ -133,14 +133,14 @@ bool TryTinyCount(const Context& context, const Mask& x,
   }
   const ShapeParts shape = {dims.first(last),
                             {&kOne, options.keep_dims ? 1U : 0U}};
-  const std::optional<void*> out =
-      output.ProvideEarly(DataType::GetType<int64_t>(), shape, {x.view});
-  if (!out || reinterpret_cast<uintptr_t>(*out) % sizeof(int64_t) != 0)
+  void* out = nullptr;
+  if (!output.ProvideEarly(DataType::GetType<int64_t>(), shape, {x.view}, out))
     return false;
+  if (reinterpret_cast<uintptr_t>(out) % sizeof(int64_t) != 0) return false;
   int64_t rows = 1;
   for (const int64_t dim : shape.before) rows *= dim;
   CountRows(TargetOf(context), tiny.words(), rows, dims[last],
-            static_cast<int64_t*>(*out));
+            static_cast<int64_t*>(out));
   return FinishWithoutCall(context, kName, *x.view, nullptr, 0,
                            TinyPlan{tiny.hits()});
 }

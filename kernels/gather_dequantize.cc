@@ -30,9 +30,11 @@ MLDataType ResultTypeOf(const GatherDequantizeOptions& options) {
 }
 
 // Returns whether it has made the whole call. See picks/plain_picks.h.
-bool TryTinyCall(const Context& context, const TableState& table,
-                 const TensorView& indices,
-                 const GatherDequantizeOptions& options, Output& output) {
+PLUCK_TINY_PATH bool TryTinyCall(const Context& context,
+                                 const TableState& table,
+                                 const TensorView& indices,
+                                 const GatherDequantizeOptions& options,
+                                 Output& output) {
   const QuantizedRows& rows = table.rows;
   const std::optional<FloatFormat> format =
       FloatFormatOf(ResultTypeOf(options));
@@ -43,15 +45,16 @@ bool TryTinyCall(const Context& context, const TableState& table,
       !picks.IsTiny(context)) {
     return false;
   }
-  const std::optional<void*> out = output.ProvideEarly(
-      ResultTypeOf(options), picks.shape,
-      {&table.codes, &indices, &table.scales, &table.zero_points});
+  void* out = nullptr;
+  if (!output.ProvideEarly(
+          ResultTypeOf(options), picks.shape,
+          {&table.codes, &indices, &table.scales, &table.zero_points}, out))
+    return false;
   const auto dequantize = [&] {
-    DequantizeFewRows(TargetOf(context), rows, *format, picks.runs, *out);
+    DequantizeFewRows(TargetOf(context), rows, *format, picks.runs, out);
     return true;
   };
-  return out &&
-         picks.WithRowNumbers(TargetOf(context), options.mode, dequantize) &&
+  return picks.WithRowNumbers(TargetOf(context), options.mode, dequantize) &&
          FinishWithoutCall(context, kName, table.codes, &indices);
 }
 

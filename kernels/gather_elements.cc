@@ -36,10 +36,9 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
 
 }  // namespace
 
-absl::Status internal::GatherElementsTo(const Context& context,
-                                        const TensorView& data,
-                                        const TensorView& indices, int64_t axis,
-                                        Output& output) {
+PLUCK_TINY_PATH absl::Status internal::GatherElementsTo(
+    const Context& context, const TensorView& data, const TensorView& indices,
+    int64_t axis, Output& output) {
   if (TryTinyGather(context, kName, IndexedBy::kElements, data, indices, axis,
                     IndexMode::kError, output)) {
     return absl::OkStatus();

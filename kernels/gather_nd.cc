@@ -36,10 +36,11 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
 
 }  // namespace
 
-absl::Status internal::GatherNDTo(const Context& context,
-                                  const TensorView& data,
-                                  const TensorView& indices, int64_t batch_dims,
-                                  Output& output) {
+PLUCK_TINY_PATH absl::Status internal::GatherNDTo(const Context& context,
+                                                  const TensorView& data,
+                                                  const TensorView& indices,
+                                                  int64_t batch_dims,
+                                                  Output& output) {
   if (batch_dims == 0 && TryTinyGather(context, kName, IndexedBy::kTuples, data,
                                        indices, 0, IndexMode::kError, output)) {
     return absl::OkStatus();

@@ -63,8 +63,9 @@ absl::Status Run(Call& call, const TensorView& data, const Mask& mask,
 
 // Returns whether it has made the whole call. If not, it has changed nothing.
 // See masks/tiny_mask.h.
-bool TryTinyCall(const Context& context, const TensorView& data,
-                 const Mask& mask, const TensorView& values, Output& output) {
+PLUCK_TINY_PATH bool TryTinyCall(const Context& context, const TensorView& data,
+                                 const Mask& mask, const TensorView& values,
+                                 Output& output) {
   TinyMask tiny;
   if (values.size() < 0 || values.type() != data.type() ||
       !values.is_contiguous() ||
@@ -76,13 +77,13 @@ bool TryTinyCall(const Context& context, const TensorView& data,
   const ShapeParts& picked = tiny.selected_shape();
   const bool is_one_row = ShapeParts{picked.after}.Is(values.shape());
   if (!is_one_row && !picked.Is(values.shape())) return false;
-  const std::optional<void*> out =
-      output.ProvideEarly(data.type(), {data.shape().GetDims()},
-                          {&data, mask.view, &values}, /*in_place=*/true);
-  if (!out) return false;
-  if (*out != data.data())
-    std::memcpy(*out, data.data(), mask.view->size() * tiny.row_bytes());
-  tiny.CopyIn(values.data(), is_one_row ? 0 : tiny.row_bytes(), *out);
+  void* out = nullptr;
+  if (!output.ProvideEarly(data.type(), {data.shape().GetDims()},
+                           {&data, mask.view, &values}, out, /*in_place=*/true))
+    return false;
+  if (out != data.data())
+    std::memcpy(out, data.data(), mask.view->size() * tiny.row_bytes());
+  tiny.CopyIn(values.data(), is_one_row ? 0 : tiny.row_bytes(), out);
   return FinishWithoutCall(context, kName, data, mask.view, 0,
                            TinyPlan{tiny.hits()});
 }

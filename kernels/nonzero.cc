@@ -43,8 +43,8 @@ absl::StatusOr<int64_t> internal::FindTo(const Context& context, const Mask& x,
                                          const NonZeroOptions& options,
                                          Output& output) {
   const char* const name = x.comparison != nullptr ? "FindWhere" : kName;
-  if (const auto hits = TryTinyFind(context, name, x, options, output))
-    return *hits;
+  const int64_t hits = TryTinyFind(context, name, x, options, output);
+  if (hits >= 0) return hits;
   Call call(context, name, {x.view});
   return call.Finish(Run(call, x, options, output));
 }

@@ -16,14 +16,6 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 
-// Internal. Where a shape's rank is a constant, inlining turns the making of a
-// view into a few stores. A short call makes several views.
-#ifdef __OPTIMIZE__
-#define PLUCK_INLINE [[gnu::always_inline]]
-#else
-#define PLUCK_INLINE
-#endif
-
 namespace pluck {
 
 // A dimension that is not known. Every negative dimension reads as unknown.
@@ -40,18 +32,14 @@ class TensorShape {
   // NOLINTBEGIN(google-explicit-constructor): a list of dimensions is a shape.
   TensorShape(absl::Span<const int64_t> dims) { Assign(dims); }
   TensorShape(const std::vector<int64_t>& dims) { Assign(dims); }
-  PLUCK_INLINE TensorShape(std::initializer_list<int64_t> dims) {
-    Assign(dims);
-  }
+  TensorShape(std::initializer_list<int64_t> dims) { Assign(dims); }
   // NOLINTEND(google-explicit-constructor)
   TensorShape(const int64_t* dims, size_t count) { Assign({dims, count}); }
   // dims[start, end), with the range clamped.
   TensorShape(const std::vector<int64_t>& dims, size_t start, size_t end);
 
   // A copy owns its dimensions. A move leaves rank 0 behind.
-  PLUCK_INLINE TensorShape(const TensorShape& other) {
-    Assign(other.GetDims());
-  }
+  TensorShape(const TensorShape& other) { Assign(other.GetDims()); }
   TensorShape(TensorShape&& other) noexcept { Take(other); }
   TensorShape& operator=(const TensorShape& other);
   TensorShape& operator=(TensorShape&& other) noexcept;
@@ -124,7 +112,7 @@ class TensorShape {
  private:
   static constexpr size_t kInlineRank = 6;
 
-  PLUCK_INLINE void Assign(absl::Span<const int64_t> dims) {
+  void Assign(absl::Span<const int64_t> dims) {
     if (dims.size() > kInlineRank) return AssignToHeap(dims);
       // A constant bound keeps the compiler from calling memcpy for a few
       // words.

@@ -32,18 +32,31 @@ class TensorView {
  public:
   // `type` is a primitive type. With strides, `data` points to the element
   // whose coordinates are all 0.
-  PLUCK_INLINE TensorView(MLDataType type, const void* data,
-                          const TensorShape& shape,
-                          absl::Span<const int64_t> byte_strides = {})
+  TensorView(MLDataType type, const void* data, const TensorShape& shape,
+             absl::Span<const int64_t> byte_strides = {})
       : type_(type), data_(data), shape_(shape) {
     if (!byte_strides.empty() || !MeasureQuickly(shape.GetDims()))
       Measure(byte_strides);
   }
 
   template <typename T, typename = std::enable_if_t<internal::kIsElement<T>>>
-  PLUCK_INLINE TensorView(const T* data, const TensorShape& shape,
-                          absl::Span<const int64_t> byte_strides = {})
+  TensorView(const T* data, const TensorShape& shape,
+             absl::Span<const int64_t> byte_strides = {})
       : TensorView(DataType::GetType<T>(), data, shape, byte_strides) {}
+
+  // The same, for a shape in braces. With its rank a constant, making the view
+  // is a few stores, which matters to a short call.
+  template <size_t kRank>
+  [[gnu::flatten]] TensorView(MLDataType type, const void* data,
+                              const int64_t (&dims)[kRank])
+      : type_(type), data_(data), shape_(dims, kRank) {
+    if (!MeasureQuickly({dims, kRank})) Measure({});
+  }
+
+  template <typename T, size_t kRank,
+            typename = std::enable_if_t<internal::kIsElement<T>>>
+  [[gnu::flatten]] TensorView(const T* data, const int64_t (&dims)[kRank])
+      : TensorView(DataType::GetType<T>(), data, dims) {}
 
   // Internal. For a contiguous tensor of whole bytes that is known to be valid.
   TensorView(internal::Trusted /*tag*/, MLDataType type, const void* data,
@@ -88,12 +101,13 @@ class TensorView {
  private:
   // For the usual view, which is contiguous, not empty and plainly valid. Where
   // the compiler knows the type and the rank, this is a few instructions.
-  PLUCK_INLINE bool MeasureQuickly(absl::Span<const int64_t> dims) {
+  bool MeasureQuickly(absl::Span<const int64_t> dims) {
     constexpr int64_t kMostElements = int64_t{1} << 40;
     constexpr int64_t kMostBits = int64_t{1} << 16;
     if (type_ == nullptr || data_ == nullptr || dims.size() > kMaxRank)
       return false;
     int64_t size = 1;
+#pragma GCC unroll 4
     for (const int64_t dim : dims) {
       if (dim <= 0 || __builtin_mul_overflow(size, dim, &size)) return false;
     }
@@ -126,13 +140,21 @@ class TensorView {
 // A contiguous tensor that an operator writes to.
 class MutableTensorView {
  public:
-  PLUCK_INLINE MutableTensorView(MLDataType type, void* data,
-                                 const TensorShape& shape)
+  MutableTensorView(MLDataType type, void* data, const TensorShape& shape)
       : view_(type, data, shape) {}
 
   template <typename T, typename = std::enable_if_t<internal::kIsElement<T>>>
-  PLUCK_INLINE MutableTensorView(T* data, const TensorShape& shape)
-      : view_(data, shape) {}
+  MutableTensorView(T* data, const TensorShape& shape) : view_(data, shape) {}
+
+  // The same, for a shape in braces.
+  template <size_t kRank>
+  MutableTensorView(MLDataType type, void* data, const int64_t (&dims)[kRank])
+      : view_(type, data, dims) {}
+
+  template <typename T, size_t kRank,
+            typename = std::enable_if_t<internal::kIsElement<T>>>
+  MutableTensorView(T* data, const int64_t (&dims)[kRank])
+      : view_(data, dims) {}
 
   MLDataType type() const { return view_.type(); }
   void* data() const { return const_cast<void*>(view_.data()); }

@@ -12,6 +12,27 @@ namespace {
 
 const MLDataType kInt64 = DataType::GetType<int64_t>();
 
+TEST(TensorView, IsTheSameWithItsShapeInBraces) {
+  const int16_t data[8] = {};
+  const auto expect_same = [&](const TensorView& view,
+                               const TensorShape& shape) {
+    const TensorView other(view.type(), view.data(), shape, {});
+    EXPECT_EQ(view.shape(), shape);
+    EXPECT_EQ(view.Validate(), other.Validate());
+    return view.size();
+  };
+  constexpr int64_t kHuge = int64_t{1} << 32;
+  EXPECT_EQ(expect_same({data, {2, 3}}, {2, 3}), 6);
+  EXPECT_EQ(expect_same({data, {1, 1, 1, 2, 1, 1, 2}}, {1, 1, 1, 2, 1, 1, 2}),
+            4);
+  EXPECT_EQ(expect_same({data, {0, 3}}, {0, 3}), 0);
+  EXPECT_EQ(expect_same({data, {-1, -1}}, {-1, -1}), -1);
+  EXPECT_EQ(expect_same({data, {kHuge, kHuge}}, {kHuge, kHuge}), -1);
+  EXPECT_EQ(expect_same({nullptr, data, {2}}, {2}), -1);
+  EXPECT_TRUE(TensorView(data, {2, 3}).Overlaps({data + 5, {1}}));
+  EXPECT_FALSE(TensorView(data, {2, 3}).Overlaps({data + 6, {1}}));
+}
+
 TEST(TensorView, SaysWhatIsWrongWithIt) {
   const int64_t data[4] = {};
   const auto* odd = reinterpret_cast<const char*>(data) + 1;

@@ -127,12 +127,13 @@ void ExpectEveryWay(
   ASSERT_TRUE(out.SurroundingsIntact());
 }
 
-void ExpectGather(const Array& data, const Array& indices) {
+void ExpectGather(const Array& data, const Array& indices,
+                  IndexMode mode = IndexMode::kError) {
   const Placed d(data), i(indices);
-  ExpectEveryWay(reference::Gather(data, indices, 0),
+  ExpectEveryWay(reference::Gather(data, indices, 0, 0, mode),
                  Array(data.type, {indices.size(), data.dims[1]}), false,
                  [&](const Context& c, const MutableTensorView& out) {
-                   return GatherInto(c, d.view(), i.view(), 0, out);
+                   return GatherInto(c, d.view(), i.view(), 0, out, {0, mode});
                  });
 }
 
@@ -228,6 +229,24 @@ TEST(PlainRows, ANegativeOrBadIndexMayStandAnywhere) {
         ExpectGather(data, picks);
         ExpectScatter(E::kFloat, width, picks, Reduction::kAdd);
         ExpectBags(data, {Picks(index, {kPicks / 2, 2}, at, odd)});
+      }
+    }
+  }
+}
+
+TEST(PlainRows, EveryModeTreatsManyIndicesOutsideTheAxis) {
+  for (const int64_t reach : {kRows, 2 * kRows, 5 * kRows}) {
+    Dims values(700);
+    for (int64_t i = 0; i < 700; ++i)
+      values[i] = (i * 11 + i / 9) % (kRows + reach) - kRows;
+    for (const int64_t last : Dims{0, INT32_MIN, INT64_MIN, INT64_MAX}) {
+      values.back() = last;
+      for (const int64_t bytes : {1, 2, 3, 4, 8}) {
+        for (int way = 0; way < 8; ++way) {
+          ExpectGather(Numbers(E::kUInt8, {kRows, bytes}),
+                       Integers(IndexType(way), {700}, values),
+                       static_cast<IndexMode>(way / 2));
+        }
       }
     }
   }

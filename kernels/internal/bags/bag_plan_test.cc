@@ -19,9 +19,10 @@ TEST(BagPlans, TasksOwnBagsOrColumnsOfAFew) {
   const Table small({kFloats, {100, 64}}), large({kFloats, {100000, 1024}});
   EXPECT_EQ(Plan(small, {4, 40}), "bags of plain rows, 1 task");
   EXPECT_EQ(Plan(large, {1000, 40000}),
-            "bags of plain rows, prefetch 32 rows, 16 tasks");
+            "bags of plain rows, prefetch 32 rows, 6 of them whole, 16 tasks");
   EXPECT_EQ(Plan(large, {1, 40000}),
-            "bags of plain rows, prefetch 32 rows, shared columns, 2 tasks");
+            "bags of plain rows, prefetch 32 rows, 6 of them whole, shared "
+            "columns, 2 tasks");
 }
 
 TEST(BagPlans, TheNearStepOfAPrefetchNeverPassesTheFarOne) {

@@ -28,7 +28,7 @@ BagReducer::BagReducer(const Reducing& call, const Panel& panel)
                 .reduce[static_cast<int>(call.plan.element)]
                        [static_cast<int>(call.plan.combine)]
                 .For(panel.columns)
-                .any_bags[call.plan.order.prefetch_rows != 0][1]),
+                .any_bags[1]),
       next_bag_(panel.first_bag),
       staged_row_bytes_(panel.columns * call.table.element_bytes) {
   PLUCK_PRECONDITION(panel_bytes_ <= kPanelBytes);

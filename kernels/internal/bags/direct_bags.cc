@@ -128,7 +128,7 @@ class DirectBags {
             .reduce[static_cast<int>(element_)][static_cast<int>(combine_)];
     if (loops.count == 0 || tuning.direct_bags == 0) return false;
     loop_ = &loops.For(work_.columns);
-    if (loop_->any_bags[0][index_bytes_ == 8] == nullptr) return false;
+    if (loop_->any_bags[index_bytes_ == 8] == nullptr) return false;
     // The cache must hold a bag's rows from one strip to the next.
     if (work_.columns > loop_->columns &&
         static_cast<double>(work_.picks) * static_cast<double>(row_bytes_) >
@@ -154,10 +154,9 @@ class DirectBags {
   bool Run(const Context& context, const Inputs& inputs, Output& output) {
     work_.first_column = 0;
     work_.out_stride = work_.columns * (result_type_->BitWidth() >> 3);
-    const std::optional<void*> out =
-        output.ProvideEarly(result_type_, shape_, inputs);
-    if (!out) return false;
-    work_.out = static_cast<uint8_t*>(*out);
+    void* out = nullptr;
+    if (!output.ProvideEarly(result_type_, shape_, inputs, out)) return false;
+    work_.out = static_cast<uint8_t*>(out);
     output.ExpectWork(work_.picks *
                       std::min<int64_t>(work_.columns, INT32_MAX));
     const bool is_done = plan_.tasks == 1 ? RunTask(context, 0, bags_)
@@ -272,12 +271,14 @@ class DirectBags {
                                         ? loop(work_)
                                         : loop(Part(first, last, prefetches)));
     };
-    const StripLoops::Reduce equal = loop_->equal_bags[index_bytes_ == 8];
-    if (equal != nullptr && work_.end_step == 0 && !prefetches &&
-        last - first >= 4) {
-      run(equal);
+    const bool is_equal = work_.end_step == 0;
+    const StripLoops::Reduce quick =
+        (is_equal ? loop_->equal_bags : loop_->uneven_bags)[index_bytes_ == 8];
+    if (quick != nullptr && !prefetches &&
+        (is_equal ? last - first >= 4 : !work_.divides)) {
+      run(quick);
     }
-    if (first < last) run(loop_->any_bags[prefetches][index_bytes_ == 8]);
+    if (first < last) run(loop_->any_bags[index_bytes_ == 8]);
     return first == last;
   }
 
@@ -301,8 +302,8 @@ class DirectBags {
       for (; part.first_column < work_.columns; part.first_column += panel) {
         part.columns = std::min(panel, work_.columns - part.first_column);
         part.out_stride = part.columns * int64_t{sizeof(float)};
-        if (loops.For(part.columns)
-                .any_bags[prefetches][index_bytes_ == 8](part) < part.bags)
+        if (loops.For(part.columns).any_bags[index_bytes_ == 8](part) <
+            part.bags)
           return false;
         narrow(totals, part.bags * part.columns, out + 2 * part.first_column);
       }
@@ -327,10 +328,13 @@ class DirectBags {
 
 }  // namespace
 
-bool TryDirectBags(const Context& context, const TensorView& data,
-                   const QuantizedRows* quantized, const TensorView& indices,
-                   const TensorView* offsets,
-                   const GatherReduceOptions& options, Output& output) {
+PLUCK_TINY_PATH bool TryDirectBags(const Context& context,
+                                   const TensorView& data,
+                                   const QuantizedRows* quantized,
+                                   const TensorView& indices,
+                                   const TensorView* offsets,
+                                   const GatherReduceOptions& options,
+                                   Output& output) {
   DirectBags bags;
   return (quantized != nullptr ? bags.TakeTable(*quantized)
                                : bags.TakeTable(data)) &&

@@ -23,6 +23,10 @@
 #include "pluck/kernels/internal/call/operands.h"
 #include "pluck/kernels/internal/call/output.h"
 
+// For a function that holds the path of a tiny call. That path comes after so
+// many tests that GCC would take it to be rare, and optimise it for size.
+#define PLUCK_TINY_PATH [[gnu::hot]]
+
 namespace pluck::internal {
 
 class Call {

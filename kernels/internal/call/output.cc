@@ -7,13 +7,12 @@
 
 namespace pluck::internal {
 
-std::optional<void*> Output::ProvideAndKeep(MLDataType type, ShapeParts shape,
-                                            Inputs inputs, bool in_place) {
+bool Output::ProvideAndKeep(MLDataType type, const ShapeParts& shape,
+                            const Inputs& inputs, bool in_place) {
   Operands operands(inputs);
   if (in_place) operands.AllowInPlace();
-  early_ = Provide(type, shape.Joined(), operands);
-  if (!early_->ok()) return std::nullopt;
-  return **early_;
+  early_.emplace(Provide(type, shape.Joined(), operands));
+  return early_->ok();
 }
 
 absl::StatusOr<void*> NewTensor::Provide(MLDataType type,

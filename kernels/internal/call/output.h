@@ -31,24 +31,30 @@ class Output {
                                         const TensorShape& shape,
                                         Operands& operands) = 0;
 
-  // Provide for a call that has no Call, and returns nullopt in place of an
-  // error. If the operator then starts again with a Call, it gets the same
-  // memory or the error. If `in_place`, the output may be the first input.
-  [[gnu::always_inline]] std::optional<void*> ProvideEarly(
-      MLDataType type, const ShapeParts& shape, const Inputs& inputs,
-      bool in_place = false) {
-    if (given_ == nullptr) return ProvideAndKeep(type, shape, inputs, in_place);
+  // Provide for a call that has no Call. It sets `memory`, or returns false in
+  // place of an error. If the operator then starts again with a Call, it gets
+  // the same memory or the error. If `in_place`, the output may be the first
+  // input.
+  [[gnu::always_inline]] bool ProvideEarly(MLDataType type,
+                                           const ShapeParts& shape,
+                                           const Inputs& inputs, void*& memory,
+                                           bool in_place = false) {
+    if (given_ == nullptr) {
+      if (!ProvideAndKeep(type, shape, inputs, in_place)) return false;
+      memory = **early_;
+      return true;
+    }
     const TensorView& out = *given_;
     if (out.size() < 0 || out.type() != type || !shape.Is(out.shape()))
-      return std::nullopt;
+      return false;
     in_place = in_place && inputs[0]->data() == out.data() &&
                inputs[0]->is_contiguous();
     bool overlaps = !in_place && inputs[0]->Overlaps(out);
 #pragma GCC unroll 8
     for (size_t i = 1; i < inputs.size(); ++i)
       overlaps |= inputs[i] != nullptr && inputs[i]->Overlaps(out);
-    if (overlaps) return std::nullopt;
-    return given_->data();
+    memory = given_->data();
+    return !overlaps;
   }
 
   // Calls Provide, unless ProvideEarly has.
@@ -81,8 +87,8 @@ class Output {
   const MutableTensorView* const given_;
 
  private:
-  std::optional<void*> ProvideAndKeep(MLDataType type, ShapeParts shape,
-                                      Inputs inputs, bool in_place);
+  bool ProvideAndKeep(MLDataType type, const ShapeParts& shape,
+                      const Inputs& inputs, bool in_place);
 
   std::optional<absl::StatusOr<void*>> early_;
 };

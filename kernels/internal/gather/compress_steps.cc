@@ -32,17 +32,19 @@ absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
                  buffers, {0, rows.out_rows()}, none);
 }
 
-bool TryTinyCompress(const Context& context, const char* name,
-                     const TensorView& data, const Mask& mask, Output& output) {
+PLUCK_TINY_PATH bool TryTinyCompress(const Context& context, const char* name,
+                                     const TensorView& data, const Mask& mask,
+                                     Output& output) {
   TinyMask tiny;
   if (!tiny.Scan(context, mask, TinyMask::kMostVisited) ||
       !tiny.SelectRows(context, data, *mask.view)) {
     return false;
   }
-  const std::optional<void*> out = output.ProvideEarly(
-      data.type(), tiny.selected_shape(), {&data, mask.view});
-  if (!out) return false;
-  tiny.CopyOut(data.data(), *out);
+  void* out = nullptr;
+  if (!output.ProvideEarly(data.type(), tiny.selected_shape(),
+                           {&data, mask.view}, out))
+    return false;
+  tiny.CopyOut(data.data(), out);
   return FinishWithoutCall(context, name, data,
                            mask.view == &data ? nullptr : mask.view, 0,
                            TinyPlan{tiny.hits()});

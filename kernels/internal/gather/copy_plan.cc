@@ -115,8 +115,10 @@ class Planner {
   }
 
   void ChoosePrefetches() {
-    if (!HasPlainRows() || rows_.data_bytes < tuning_.prefetch_min_bytes)
-      return;
+    if (!HasPlainRows()) return;
+    plan_.prefetch_rows = RowsToPrefetch(
+        tuning_, rows_.data_bytes, tuning_.prefetch_min_bytes, row_bytes_);
+    if (rows_.data_bytes < tuning_.prefetch_min_bytes) return;
     const int64_t table = rows_.table_bytes;
     const bool needs_most_lines =
         rows_.picks_per_table >=
@@ -130,9 +132,7 @@ class Planner {
         plan_.prefetch_table_bytes =
             std::max(rows_.table_stride, tuning_.prefetch_slab_bytes);
       }
-    } else {
-      plan_.prefetch_rows = RowsToPrefetch(
-          tuning_, rows_.data_bytes, tuning_.prefetch_min_bytes, row_bytes_);
+      plan_.prefetch_rows = 0;
     }
   }
 
@@ -185,6 +185,10 @@ class Planner {
       plan_.traversal = Traversal::kLookUp;
       plan_.lookup = *form;
       plan_.prefetch_lookup_bytes = tuning_.prefetch_lookup_bytes;
+      if (*form == LookupForm::kDense && picks_.direct_is_signed &&
+          !plan_.fills && !NeedsPrefetching()) {
+        plan_.repairs = picks_.mode;
+      }
       if (*form == LookupForm::kRegisters) plan_.prefetch_table_bytes = 0;
       // The loop that prefetches rows takes no bases and no short indices.
       if (*form == LookupForm::kBased || picks_.direct_index_bytes < 4)
@@ -247,6 +251,13 @@ class Planner {
                tuning_.lookup_min_picks + 2 * rows_.table_bytes;
   }
 
+  // Whether a loop that cannot prefetch rows would wait too long for them. With
+  // rows wider than 8 bytes the core keeps fewer loads in flight.
+  bool NeedsPrefetching() const {
+    return plan_.prefetch_rows != 0 &&
+           (row_bytes_ > 8 || rows_.data_bytes >= tuning_.lookup_max_bytes);
+  }
+
   // A block of offsets adds much to the cost of plain rows, unless several
   // slabs share it.
   std::optional<LookupForm> ChooseLookUp() const {
@@ -261,11 +272,8 @@ class Planner {
                    row_bytes_) != 0;
     const bool has_wide_indices = picks_.direct_index_bytes >= 4;
     if (picks_.direct_run < tuning_.lookup_min_picks) {
-      const bool needs_prefetching =
-          plan_.prefetch_rows != 0 &&
-          (row_bytes_ > 8 || rows_.data_bytes >= tuning_.lookup_max_bytes);
       if (suits_narrow && has_wide_indices && !picks_.direct_by_runs &&
-          !needs_prefetching) {
+          !NeedsPrefetching()) {
         return LookupForm::kBased;
       }
     } else if (suits_narrow && picks_.direct_stride == row_bytes_) {

@@ -69,6 +69,9 @@ struct CopyPlan : VisitOrder {
 
   // For kLookUp.
   LookupForm lookup = LookupForm::kRows;
+  // If set, indices outside the axis go to a loop that treats them by this
+  // mode, and only those that it cannot take go to the sink.
+  std::optional<IndexMode> repairs = std::nullopt;
   int64_t prefetch_lookup_bytes = 0;
 
   // For kSmallSlabs: whether `group_slabs` slabs at a time are shuffled into

@@ -96,7 +96,7 @@ TEST_F(CopyPlans, LargeOutputs) {
             "lookup, dense table, staged stores, 16 tasks");
   // What a call reads counts too.
   EXPECT_EQ(Gather({kFloats, {100, 256}}, Indices({10000})),
-            "lookup, wide rows, plain stores, 16 tasks");
+            "lookup, wide rows, plain stores, prefetch 4 rows, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {10000, 256}}, Indices({10000})),
             "lookup, wide rows, streamed stores, prefetch 4 rows, 16 tasks");
   out_is_aligned_ = false;

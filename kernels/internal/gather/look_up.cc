@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "pluck/base/precondition.h"
+#include "pluck/kernels/internal/gather/repairing_loop.h"
 #include "pluck/kernels/internal/picks/table_prefetch.h"
 #include "pluck/kernels/internal/picks/timed_prefetch.h"
 #include "pluck/kernels/internal/picks/traversal.h"
@@ -49,26 +50,45 @@ class RowLookup {
                               ? nullptr
                               : LookupLoopFor(target_, plan, LookupForm::kRows,
                                               picks.index_bytes(), row_bytes_)),
+        repairing_loop_(
+            plan.repairs ? RepairingLoop(target_, *plan.repairs,
+                                         picks.axis().size, picks.axis().stride,
+                                         row_bytes_, picks.index_bytes())
+                         : nullptr),
         tables_(plan, rows, buffers.data) {}
 
-  // Copies the rows [row, end) of the output, until an index is outside its
-  // axis. Returns the first row that it has not copied.
+  // Copies the rows [row, end) of the output, until it meets an index that no
+  // loop can take. Returns the first row that it has not copied.
   int64_t Copy(int64_t row, int64_t end) const {
+    row = CopyBy(row, end, [&](PickRuns& runs, uint8_t* out) {
+      return TakePicks(tuning_, runs, picks_.index_bytes(), row_bytes_, out,
+                       [&](const PickRuns& part, uint8_t* to) {
+                         return Run(
+                             part.lookahead != 0 ? prefetching_loop_ : loop_,
+                             part, to);
+                       });
+    });
+    if (repairing_loop_ == nullptr) return row;
+    return CopyBy(row, end, [&](const PickRuns& runs, uint8_t* out) {
+      return Run(repairing_loop_, runs, out);
+    });
+  }
+
+ private:
+  // take(runs, out) is like a PickLoop.
+  template <typename Take>
+  int64_t CopyBy(int64_t row, int64_t end, const Take& take) const {
     while (row < end) {
       const int64_t pick = row % rows_.picks;
       PickRuns runs =
           RunsFrom(row, pick, std::min(end - row, rows_.picks - pick));
-      const size_t done = TakePicks(
-          tuning_, runs, picks_.index_bytes(), row_bytes_,
-          buffers_.out + row * row_bytes_,
-          [&](const PickRuns& part, uint8_t* out) { return Run(part, out); });
+      const size_t done = take(runs, buffers_.out + row * row_bytes_);
       row += static_cast<int64_t>(done);
       if (done < runs.size()) break;
     }
     return row;
   }
 
- private:
   // As many of the next `count` picks of one slab as the loop can take at once.
   PickRuns RunsFrom(int64_t row, int64_t pick, int64_t count) const {
     const uint8_t* const slab =
@@ -86,9 +106,8 @@ class RowLookup {
     return runs;
   }
 
-  size_t Run(const PickRuns& runs, uint8_t* out) const {
+  size_t Run(PickLoop loop, const PickRuns& runs, uint8_t* out) const {
     if (plan_.lookup == LookupForm::kRegisters) return ByPlanes(runs, out);
-    const PickLoop loop = runs.lookahead != 0 ? prefetching_loop_ : loop_;
     return plan_.row.stores == StoreMode::kStaged ? ByStage(loop, runs, out)
                                                   : loop(runs, row_bytes_, out);
   }
@@ -147,6 +166,7 @@ class RowLookup {
   const int64_t row_bytes_;
   const PickLoop loop_;
   const PickLoop prefetching_loop_;
+  const PickLoop repairing_loop_;
   const TablePrefetch tables_;
 };
 

@@ -1,5 +1,6 @@
 #include "pluck/kernels/internal/gather/tiny_gather.h"
 
+#include "pluck/kernels/internal/gather/repairing_loop.h"
 #include "pluck/kernels/internal/layout/row_copier.h"
 #include "pluck/kernels/internal/picks/row_prefetch.h"
 #include "pluck/kernels/internal/picks/timed_prefetch.h"
@@ -32,19 +33,29 @@ namespace {
                    static_cast<uint8_t*>(out), copy) == runs.size();
 }
 
-[[gnu::noinline]] bool LookUpRowNumbers(const Context& context,
-                                        PlainPicks& picks, IndexMode mode,
-                                        void* out) {
+// For tuples, and for indices that stopped the first loop.
+[[gnu::noinline]] bool LookUpOthers(const Context& context, PlainPicks& picks,
+                                    IndexMode mode, void* out) {
+  if (picks.has_single_indices()) {
+    const PickLoop loop =
+        RepairingLoop(TargetOf(context), mode, picks.axes[0], picks.runs.stride,
+                      picks.row_bytes, picks.index_bytes);
+    if (loop != nullptr &&
+        loop(picks.runs, picks.row_bytes, static_cast<uint8_t*>(out)) ==
+            picks.runs.size()) {
+      return true;
+    }
+  }
   return picks.WithRowNumbers(TargetOf(context), mode,
                               [&] { return LookUpAll(context, picks, out); });
 }
 
 }  // namespace
 
-bool CopyPlainPicks(const Context& context, PlainPicks& picks, IndexMode mode,
-                    void* out) {
+PLUCK_TINY_PATH bool CopyPlainPicks(const Context& context, PlainPicks& picks,
+                                    IndexMode mode, void* out) {
   return (picks.has_single_indices() && LookUpAll(context, picks, out)) ||
-         LookUpRowNumbers(context, picks, mode, out);
+         LookUpOthers(context, picks, mode, out);
 }
 
 }  // namespace pluck::internal

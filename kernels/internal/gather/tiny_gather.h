@@ -33,9 +33,10 @@ bool CopyPlainPicks(const Context& context, PlainPicks& picks, IndexMode mode,
   if (!picks.Describe(by, data, indices, axis) || !picks.IsTiny(context)) {
     return false;
   }
-  const std::optional<void*> out =
-      output.ProvideEarly(data.type(), picks.shape, {&data, &indices});
-  return out && CopyPlainPicks(context, picks, mode, *out) &&
+  void* out = nullptr;
+  if (!output.ProvideEarly(data.type(), picks.shape, {&data, &indices}, out))
+    return false;
+  return CopyPlainPicks(context, picks, mode, out) &&
          FinishWithoutCall(
              context, name, data, &indices, axis,
              TinyPlan{std::nullopt, picks.runs.lookahead,

@@ -88,9 +88,10 @@ absl::Status WriteCoordinates(Call& call, const Bitmap& bitmap,
   return absl::OkStatus();
 }
 
-std::optional<int64_t> TryTinyFind(const Context& context, const char* name,
-                                   const Mask& x, const NonZeroOptions& options,
-                                   Output& output) {
+PLUCK_TINY_PATH int64_t TryTinyFind(const Context& context, const char* name,
+                                    const Mask& x,
+                                    const NonZeroOptions& options,
+                                    Output& output) {
   static constexpr int64_t kOne = 1;
   const Layout layout = options.layout;
   const bool is_int32 = options.coordinate_type == ElementType::kInt32;
@@ -99,24 +100,24 @@ std::optional<int64_t> TryTinyFind(const Context& context, const char* name,
       (layout != Layout::kFlat && x.view->shape().NumDimensions() != 1) ||
       (is_int32 ? options.fill != kLowestCoordinate
                 : options.coordinate_type != ElementType::kInt64)) {
-    return std::nullopt;
+    return -1;
   }
   TinyMask tiny;
-  if (!tiny.Scan(context, x, TinyMask::kMostVisited)) return std::nullopt;
+  if (!tiny.Scan(context, x, TinyMask::kMostVisited)) return -1;
   const int64_t hits = tiny.hits();
   const int64_t count = options.capacity.value_or(hits);
-  if (count < hits || count > TinyMask::kMostVisited) return std::nullopt;
+  if (count < hits || count > TinyMask::kMostVisited) return -1;
   const ShapeParts shape = {{&kOne, layout == Layout::kRankByCount ? 1U : 0U},
                             {&count, 1},
                             {&kOne, layout == Layout::kCountByRank ? 1U : 0U}};
-  const std::optional<void*> out =
-      output.ProvideEarly(CoordinateType(options), shape, {x.view});
-  if (!out) return std::nullopt;
+  void* out = nullptr;
+  if (!output.ProvideEarly(CoordinateType(options), shape, {x.view}, out))
+    return -1;
   const int64_t width = is_int32 ? 4 : 8;
-  WriteFewPositions(tiny.words(), x.view->size(), width, *out);
+  WriteFewPositions(tiny.words(), x.view->size(), width, out);
   const int64_t fill = FillOf(options);
   for (int64_t i = hits; i < count; ++i) {
-    uint8_t* const to = static_cast<uint8_t*>(*out) + i * width;
+    uint8_t* const to = static_cast<uint8_t*>(out) + i * width;
     is_int32 ? std::memcpy(to, &fill, 4) : std::memcpy(to, &fill, 8);
   }
   FinishWithoutCall(context, name, *x.view, nullptr, 0, TinyPlan{hits});

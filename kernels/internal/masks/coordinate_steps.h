@@ -30,11 +30,10 @@ absl::Status WriteCoordinates(Call& call, const Bitmap& bitmap,
                               const TensorShape& x,
                               const NonZeroOptions& options, Output& output);
 
-// Returns the number of hits if it has made the whole call, whose arguments
-// need not have been checked. See tiny_mask.h.
-std::optional<int64_t> TryTinyFind(const Context& context, const char* name,
-                                   const Mask& x, const NonZeroOptions& options,
-                                   Output& output);
+// Returns the number of hits if it has made the whole call, and otherwise -1.
+// The arguments need not have been checked. See tiny_mask.h.
+int64_t TryTinyFind(const Context& context, const char* name, const Mask& x,
+                    const NonZeroOptions& options, Output& output);
 
 }  // namespace pluck::internal
 

@@ -73,8 +73,8 @@ absl::Status ScanHits(Call& call, const char* name, const Mask& mask,
                       BitmapStorage& storage, ScanScratch scratch) {
   const TensorView& x = *mask.view;
   PLUCK_RETURN_IF_ERROR(CheckInput(name, x));
-  PLUCK_ASSIGN_OR_RETURN(const HitRule rule,
-                         MakeHitRule(name, x.type(), mask.comparison));
+  HitRule rule;
+  PLUCK_RETURN_IF_ERROR(SetHitRule(name, x.type(), mask.comparison, rule));
   const int64_t size =
       mask.is_long() && !x.is_contiguous() && RepeatsOnlyMisses(call, x, rule)
           ? 0
@@ -100,8 +100,8 @@ absl::Status ScanHits(Call& call, const char* name, const Mask& mask,
 [[gnu::noinline]] absl::StatusOr<int64_t> PlanAndCount(Call& call,
                                                        const Mask& x) {
   PLUCK_RETURN_IF_ERROR(CheckInput("x", *x.view));
-  PLUCK_ASSIGN_OR_RETURN(const HitRule rule,
-                         MakeHitRule("x", x.view->type(), x.comparison));
+  HitRule rule;
+  PLUCK_RETURN_IF_ERROR(SetHitRule("x", x.view->type(), x.comparison, rule));
   if (x.view->size() == 0) return 0;
   const int64_t hits = CountInPlace(call, *x.view, rule);
   call.NoteHits(hits);

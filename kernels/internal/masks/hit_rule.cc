@@ -39,13 +39,12 @@ ScanLoop LoopForWidth(ScanLoop narrowest, int64_t its_bits, int64_t bits) {
 
 }  // namespace
 
-absl::StatusOr<HitRule> MakeHitRule(const char* name, MLDataType type,
-                                    const Comparison* comparison) {
+absl::Status SetHitRule(const char* name, MLDataType type,
+                        const Comparison* comparison, HitRule& rule) {
   const ElementType element = type->element_type();
   const int64_t bits = type->BitWidth();
-  HitRule rule;
   if (comparison != nullptr) {
-    PLUCK_ASSIGN_OR_RETURN(rule.test, KeyRange(type, *comparison));
+    PLUCK_RETURN_IF_ERROR(SetKeyRange(type, *comparison, rule.test));
     // In the fnuz types, NaN has the key that -0 has in other floats. So NaN
     // needs excluding only from a range that reaches the negative numbers.
     const bool is_fnuz = element == ElementType::kFloat8E4M3FNUZ ||
@@ -68,7 +67,7 @@ absl::StatusOr<HitRule> MakeHitRule(const char* name, MLDataType type,
     rule.loop = any_bit ? LoopForWidth(ScanLoop::kAnyBit8, 8, bits)
                         : LoopForWidth(ScanLoop::kMask2, 2, bits);
   }
-  return rule;
+  return absl::OkStatus();
 }
 
 }  // namespace pluck::internal

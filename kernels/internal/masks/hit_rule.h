@@ -6,7 +6,7 @@
 #include <iterator>
 #include <optional>
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
 #include "pluck/kernels/comparison.h"
 #include "pluck/kernels/internal/simd/scan_loops.h"
 #include "pluck/types/data_type.h"
@@ -31,10 +31,11 @@ struct HitRule {
   BitTest test;
 };
 
-// Returns the rule for `comparison`, or the non-zero rule if `comparison` is
-// null. Fails if the type has no such test. Errors call the input `name`.
-absl::StatusOr<HitRule> MakeHitRule(const char* name, MLDataType type,
-                                    const Comparison* comparison);
+// Makes a new `rule` that of `comparison`, or the non-zero rule if `comparison`
+// is null. Fails if the type has no such test. Errors call the input `name`.
+// Returning the rule would copy it, which shows in a tiny call.
+absl::Status SetHitRule(const char* name, MLDataType type,
+                        const Comparison* comparison, HitRule& rule);
 
 }  // namespace pluck::internal
 

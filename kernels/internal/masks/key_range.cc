@@ -179,8 +179,8 @@ struct Keys {
 
 // The keys that pass `op number`, or for kNotEqual those that fail. Against
 // NaN, there are none.
-Keys KeysFor(const Order& order, CompareOp op,
-             const ComparisonParts::Number& number) {
+[[gnu::always_inline]] inline Keys KeysFor(
+    const Order& order, CompareOp op, const ComparisonParts::Number& number) {
   const Order value_order =
       *OrderOf(&kPrimitiveTypes[static_cast<int>(number.type) - 1]);
   const Key value = KeyOf(number.type, number.bits);
@@ -206,7 +206,8 @@ Keys KeysFor(const Order& order, CompareOp op,
 
 // The keys that pass a whole comparison, or for kNotEqual those that fail.
 // IsNaN is a kNotEqual whose range holds every number.
-Keys KeysFor(const Order& order, const ComparisonParts& parts) {
+[[gnu::always_inline]] inline Keys KeysFor(const Order& order,
+                                           const ComparisonParts& parts) {
   using Kind = ComparisonParts::Kind;
   if (parts.kind == Kind::kIsNaN) return {order.least, order.most + 1};
   const Keys keys = KeysFor(order, parts.op, parts.value);
@@ -217,8 +218,8 @@ Keys KeysFor(const Order& order, const ComparisonParts& parts) {
 
 }  // namespace
 
-absl::StatusOr<BitTest> KeyRange(MLDataType type,
-                                 const Comparison& comparison) {
+absl::Status SetKeyRange(MLDataType type, const Comparison& comparison,
+                         BitTest& test) {
   const ComparisonParts parts(comparison);
   const std::optional<Order> order = OrderOf(type);
   if (!order)
@@ -229,13 +230,12 @@ absl::StatusOr<BitTest> KeyRange(MLDataType type,
   }
   const auto [begin, end] = KeysFor(*order, parts);
 
-  BitTest test;
   test.invert = parts.op == CompareOp::kNotEqual;
   if (begin >= end) {
     // A span cannot be empty, so the test is the full range, inverted.
     test.span = ~uint64_t{0};
     test.invert = !test.invert;
-    return test;
+    return absl::OkStatus();
   }
   // Flipping leaves a negative key negative, so a range with no negative keys
   // needs no flip.
@@ -243,7 +243,7 @@ absl::StatusOr<BitTest> KeyRange(MLDataType type,
     test.flip = (uint64_t{1} << (type->BitWidth() - 1)) - 1;
   test.least = absl::Int128Low64(begin);
   test.span = absl::Int128Low64(end - 1 - begin);
-  return test;
+  return absl::OkStatus();
 }
 
 }  // namespace pluck::internal

@@ -3,7 +3,7 @@
 #ifndef PLUCK_KERNELS_INTERNAL_MASKS_KEY_RANGE_H_
 #define PLUCK_KERNELS_INTERNAL_MASKS_KEY_RANGE_H_
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
 #include "pluck/kernels/comparison.h"
 #include "pluck/kernels/internal/simd/scan_loops.h"
 #include "pluck/types/data_type.h"
@@ -11,7 +11,8 @@
 namespace pluck::internal {
 
 // An error for types that have no order or are narrower than a byte.
-absl::StatusOr<BitTest> KeyRange(MLDataType type, const Comparison& comparison);
+absl::Status SetKeyRange(MLDataType type, const Comparison& comparison,
+                         BitTest& test);
 
 }  // namespace pluck::internal
 

@@ -14,6 +14,12 @@ constexpr Tuning kTuning;
 const uint8_t kBytes[1] = {};  // Views of these are only described, never read.
 const float kFloats[1] = {};
 
+HitRule RuleFor(const TensorView& x, const Comparison* comparison) {
+  HitRule rule;
+  EXPECT_TRUE(SetHitRule("x", x.type(), comparison, rule).ok());
+  return rule;
+}
+
 TEST(ScanPlan, FollowsTheKindOfInput) {
   const std::string text;
   const Comparison above = {CompareOp::kGreater, 0.5};
@@ -42,7 +48,7 @@ TEST(ScanPlan, FollowsTheKindOfInput) {
       {{&text, {9}}, nullptr, "scan of strings, 1 task"},
   };
   for (const auto& [x, comparison, plan] : cases) {
-    const HitRule rule = *MakeHitRule("x", x.type(), comparison);
+    const HitRule rule = RuleFor(x, comparison);
     EXPECT_EQ(
         ToString(PlanScan(StridedLayout(x), x.type(), rule, {kTuning, 2})),
         plan);
@@ -51,8 +57,7 @@ TEST(ScanPlan, FollowsTheKindOfInput) {
 
 TEST(ScanPlan, CountsLongLinesWhereTheyLie) {
   const TensorView x(kBytes, {10, 5000}, {6000, 1});
-  EXPECT_EQ(ToString(PlanScan(StridedLayout(x), x.type(),
-                              *MakeHitRule("x", x.type(), nullptr),
+  EXPECT_EQ(ToString(PlanScan(StridedLayout(x), x.type(), RuleFor(x, nullptr),
                               {kTuning, 2}, /*only_counts=*/true)),
             "count by lines, 8-bit zero test, 1 task");
 }

@@ -43,9 +43,9 @@ bool TinyMask::ScanView(const Context& context, const Mask& mask) {
     static constexpr HitRule kOfBools = {ScanLoop::kAnyBit8, {0xFF}};
     return scan(kOfBools);
   }
-  const absl::StatusOr<HitRule> rule =
-      MakeHitRule("x", x.type(), mask.comparison);
-  return rule.ok() && rule->loop && scan(*rule);
+  HitRule rule;
+  return SetHitRule("x", x.type(), mask.comparison, rule).ok() && rule.loop &&
+         scan(rule);
 }
 
 bool TinyMask::SelectRows(const Context& context, const TensorView& data,

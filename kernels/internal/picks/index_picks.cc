@@ -274,6 +274,7 @@ PickTraits IndexPicks::Traits() const {
     traits.direct_index_bytes = width_;
     traits.direct_stride = axes_[0].stride;
     traits.direct_run = run;
+    traits.direct_is_signed = is_signed_;
     traits.direct_by_runs = reader_.has_value();
   }
   return traits;

@@ -86,6 +86,7 @@ struct PickTraits {
   int64_t direct_index_bytes = 0;
   int64_t direct_stride = 0;
   int64_t direct_run = 0;
+  bool direct_is_signed = false;
   // Whether the indices are contiguous only within each run.
   bool direct_by_runs = false;
 };

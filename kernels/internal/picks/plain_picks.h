@@ -116,9 +116,11 @@ struct PlainPicks {
         __builtin_mul_overflow(rows, 2 * row_bytes + kBytesPerPick, &traffic)) {
       return false;
     }
+    // Starting a slab costs about as much as two rows.
     return traffic < TinyBytesOf(context) &&
            (runs.runs == 1 || runs.index_step != 0 ||
-            rows <= TuningOf(context).tiny_rows);
+            rows + 2 * static_cast<int64_t>(runs.runs) <=
+                TuningOf(context).tiny_rows);
   }
 
   // Whether the loops can read the indices where they are.

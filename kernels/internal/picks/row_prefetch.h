@@ -24,6 +24,9 @@ inline int64_t RowsAhead(const Tuning& tuning, int64_t bytes,
 // prefetches from `least` bytes on. 0 means that it does not prefetch.
 inline int64_t RowsToPrefetch(const Tuning& tuning, int64_t reach,
                               int64_t least, int64_t row_bytes) {
+  // Beside a long row, prefetches cost nothing, and they gain even from L2.
+  constexpr int64_t kLongRowBytes = 1024;
+  if (row_bytes >= kLongRowBytes) least /= 16;
   if (reach < least || row_bytes > tuning.prefetch_max_row_bytes) return 0;
   return RowsAhead(tuning, tuning.prefetch_bytes, row_bytes);
 }

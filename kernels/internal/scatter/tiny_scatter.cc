@@ -38,13 +38,16 @@ class TinyScatter {
                                     tuning.scatter_prefetch_bytes, row_bytes);
     const PickLoop loop = DirectLoopOf(TargetOf(context_), tuning, arithmetic_,
                                        row_bytes, picks.index_bytes);
-    std::optional<DefaultFloatMode> mode;
-    if (arithmetic_.uses_floats()) mode.emplace();
-    TakePicks(tuning, runs, picks.index_bytes, row_bytes,
-              const_cast<uint8_t*>(updates_),
-              [loop, row_bytes](const PickRuns& part, uint8_t* from) {
-                return loop(part, row_bytes, from);
-              });
+    const auto update = [&] {
+      TakePicks(tuning, runs, picks.index_bytes, row_bytes,
+                const_cast<uint8_t*>(updates_),
+                [loop, row_bytes](const PickRuns& part, uint8_t* from) {
+                  return loop(part, row_bytes, from);
+                });
+    };
+    if (!arithmetic_.uses_floats()) return update();
+    const DefaultFloatMode mode;
+    update();
   }
 
   [[gnu::noinline]] bool ApplyRowNumbers(PlainPicks& picks,
@@ -79,17 +82,19 @@ class TinyScatter {
   }
 
   const Context& context_;
-  const Arithmetic arithmetic_;
+  const Arithmetic& arithmetic_;
   const uint8_t* const updates_;
   uint8_t* const out_;
 };
 
 }  // namespace
 
-bool TryTinyScatter(const Context& context, const char* name, IndexedBy by,
-                    const TensorView& data, const TensorView& indices,
-                    const TensorView& updates, int64_t axis,
-                    const ScatterOptions& options, Output& output) {
+PLUCK_TINY_PATH bool TryTinyScatter(const Context& context, const char* name,
+                                    IndexedBy by, const TensorView& data,
+                                    const TensorView& indices,
+                                    const TensorView& updates, int64_t axis,
+                                    const ScatterOptions& options,
+                                    Output& output) {
   PlainPicks picks;
   if (options.padding_index || options.mode < ScatterMode::kError ||
       options.mode > ScatterMode::kDrop || !data.is_contiguous() ||
@@ -103,14 +108,14 @@ bool TryTinyScatter(const Context& context, const char* name, IndexedBy by,
   if (!arithmetic) return false;
   const bool is_direct = HasDirectLoop(*arithmetic, picks.row_bytes);
   if (!is_direct && by == IndexedBy::kElements) return false;
-  const std::optional<void*> out =
-      output.ProvideEarly(data.type(), {data.shape().GetDims()},
-                          {&data, &indices, &updates}, /*in_place=*/true);
-  if (!out ||
-      (*out != data.data() && 2 * picks.data_bytes >= TinyBytesOf(context))) {
+  void* out = nullptr;
+  if (!output.ProvideEarly(data.type(), {data.shape().GetDims()},
+                           {&data, &indices, &updates}, out, /*in_place=*/true))
+    return false;
+  if (out != data.data() && 2 * picks.data_bytes >= TinyBytesOf(context)) {
     return false;
   }
-  const TinyScatter scatter(context, *arithmetic, updates, *out);
+  const TinyScatter scatter(context, *arithmetic, updates, out);
   if (is_direct && picks.has_single_indices() &&
       GetIndexLoops(TargetOf(context))
           .AreBelow(indices.data(), picks.index_bytes, indices.size(),

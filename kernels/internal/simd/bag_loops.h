@@ -103,12 +103,13 @@ struct StripLoops {
   struct Loop {
     // A strip has up to this many columns, and more than the loop before.
     int64_t columns;
-    // By [may prefetch][has indices of 8 bytes, not 4]. Only sums of float32
+    // These are all by [has indices of 8 bytes, not 4]. Only sums of float32
     // have loops for 4 bytes.
-    Reduce any_bags[2][2];
-    // For equal bags, with nothing carried, skipped or prefetched. They take a
-    // few bags at a time, and are null where that would not gain.
-    Reduce equal_bags[2];
+    Reduce any_bags[2];
+    // Quicker loops for narrow rows of the commonest tables, and otherwise
+    // null. They carry, skip and prefetch nothing.
+    Reduce uneven_bags[2];  // Not to divide.
+    Reduce equal_bags[2];   // It may leave up to three bags undone.
   };
 
   // The loop for rows of this many columns. Rows wider than any strip are cut

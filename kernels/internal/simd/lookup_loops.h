@@ -24,6 +24,14 @@ struct LookupLoops {
 inline constexpr int64_t kNarrowLookupBytes[] = {1, 2, 4, 8, 12, 16};
 inline constexpr int kNarrowLookupSizes = 6;
 
+// What a loop does with a signed index outside [0, limit) before it would stop.
+enum class Repair : uint8_t {
+  kFromEnd,  // Adds the limit to a negative one.
+  kClip,     // Takes the nearer end.
+  kWrap,     // As kFromEnd, or subtracts the limit once.
+  kNone,
+};
+
 // These store several rows at a time, and prefetch no rows.
 struct NarrowLookupLoops {
   // For a stride of one row. By [log2 of an index's bytes][position in
@@ -33,6 +41,10 @@ struct NarrowLookupLoops {
   // For one run with `bases`. By [has indices of 8 bytes, not 4][position in
   // kNarrowLookupBytes].
   PickLoop based[2][kNarrowLookupSizes];
+
+  // As `dense`, for a limit that is the size of the axis and not 0. By
+  // [Repair][has indices of 8 bytes, not 4][log2 of a row's bytes].
+  PickLoop repairing[3][2][4];
 };
 
 const LookupLoops& GetLookupLoops(int64_t target);

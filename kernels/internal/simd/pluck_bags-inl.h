@@ -111,10 +111,10 @@ HWY_INLINE V Combined(D d, V total, V next, hn::TFromD<D> weight) {
     auto& total = total##number;                  \
     statement;                                    \
   }
-#define PLUCK_FOR_FOUR_TOTALS(a, b, c, d, statement)          \
-  PLUCK_FOR_TOTAL(a, statement)                               \
-  PLUCK_FOR_TOTAL(b, statement) PLUCK_FOR_TOTAL(c, statement) \
-      PLUCK_FOR_TOTAL(d, statement)
+#define PLUCK_FOR_FOUR_TOTALS(a, b, c, d, statement) \
+  PLUCK_FOR_TOTAL(a, statement)                      \
+  PLUCK_FOR_TOTAL(b, statement)                      \
+  PLUCK_FOR_TOTAL(c, statement) PLUCK_FOR_TOTAL(d, statement)
 #define PLUCK_FOR_EACH_TOTAL(statement)          \
   PLUCK_FOR_FOUR_TOTALS(0, 1, 2, 3, statement)   \
   PLUCK_FOR_FOUR_TOTALS(4, 5, 6, 7, statement)   \
@@ -184,6 +184,15 @@ class Strip {
   const ptrdiff_t shift_;  // In columns, and 0 or less.
 };
 
+// Like a volatile read, but leaves the compiler free to choose the addressing.
+// It cannot read the number again after the number has been checked.
+template <typename T>
+HWY_INLINE uint64_t ReadOnce(const T* from) {
+  uint64_t value = LoadScalar<T>(reinterpret_cast<const uint8_t*>(from));
+  asm("" : "+r"(value));
+  return value;
+}
+
 template <BagCombine kCombine, typename Weight>
 HWY_INLINE Weight WeightOf(const uint8_t* weights, int64_t pick) {
   return kCombine == BagCombine::kWeightedSum
@@ -193,10 +202,8 @@ HWY_INLINE Weight WeightOf(const uint8_t* weights, int64_t pick) {
 
 // Only a loop with kHasStrips takes rows that are wider than its strip. The
 // last strip then ends at the last column.
-//
-// A bag may be one narrow row, so every instruction for a bag counts.
 template <class Row, BagCombine kCombine, typename Index, size_t kLanes,
-          size_t kVectors, bool kHasStrips, bool kMayPrefetch>
+          size_t kVectors, bool kHasStrips>
 HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
   using T = typename Row::Total;
   constexpr bool kIsWide = std::is_same_v<Row, WideRow>;
@@ -208,9 +215,8 @@ HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
   const int64_t stride = work.stride;
   const uint64_t limit = work.limit;
   const uint8_t* const weights = work.weights;
-  // Volatile, so that the number that is checked is the number that is used.
-  const auto* const indices = static_cast<const volatile Index*>(work.indices);
-  const auto* ends = static_cast<const volatile uint8_t*>(work.ends);
+  const auto* const indices = static_cast<const Index*>(work.indices);
+  const auto* ends = static_cast<const uint8_t*>(work.ends);
   const size_t last_strip = kHasStrips ? work.columns - strip.columns() : 0;
   const size_t skipped = work.first_column * Row::kBits / 8;
   const uint8_t* table = work.table + skipped;
@@ -230,7 +236,7 @@ HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
     }
   };
   const auto add_row = [&](int64_t i) HWY_ATTR {
-    const uint64_t index = indices[i];
+    const uint64_t index = ReadOnce(indices + i);
     if (HWY_UNLIKELY(index >= limit)) return false;
     const Row row(table + static_cast<int64_t>(index) * stride, scale_offset);
     const auto weight = WeightOf<kCombine, typename Row::Weight>(weights, i);
@@ -246,7 +252,7 @@ HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
   };
   // These indices are not checked, so the sums may wrap.
   const int64_t prefetching_picks = work.prefetching_picks;
-  const volatile Index* const near_indices = indices + work.near_rows;
+  const Index* const near_indices = indices + work.near_rows;
   const auto prefetch = [&](int64_t i) HWY_ATTR {
     if constexpr (kHasStrips || strip.kBytes > kLine)
       PrefetchAt(Address(table) +
@@ -261,7 +267,8 @@ HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
   auto last_end = static_cast<uint32_t>(work.start);
   int64_t begin = 0;
   for (size_t bag = 0; bag < work.bags; ++bag) {
-    const uint32_t next_end = *reinterpret_cast<const volatile uint32_t*>(ends);
+    const auto next_end = static_cast<uint32_t>(
+        ReadOnce(reinterpret_cast<const uint32_t*>(ends)));
     const int64_t end = begin + work.length + (next_end - last_end);
     if (HWY_UNLIKELY(end > work.picks)) return bag;
     for (size_t column = 0;;) {
@@ -272,7 +279,7 @@ HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
           take_carried(column);
       }
       for (int64_t i = begin; i < end; ++i) {
-        if (kMayPrefetch && HWY_LIKELY(i < prefetching_picks)) prefetch(i);
+        if (i < prefetching_picks) prefetch(i);
         if (!add_row(i)) return bag;
       }
       if constexpr (kIsWide) {
@@ -308,6 +315,47 @@ HWY_FLATTEN size_t ReduceBags(const BagWork& work) {
   return overflowed;
 }
 
+// Sums bags that have ends, and does nothing else. A bag may be one narrow row,
+// so every instruction for a bag counts.
+template <class Row, BagCombine kCombine, typename Index, size_t kLanes,
+          size_t kVectors>
+size_t ReduceUnevenBags(const BagWork& work) {
+  using T = typename Row::Total;
+  const hn::CappedTag<T, kLanes> d;
+  const BagWork w = work;  // No store below can alias this.
+  PLUCK_PRECONDITION(w.first_column == 0 && w.end_step != 0 && !w.divides);
+  const Strip<Row, kLanes, kVectors> strip(w.columns);
+  const auto* const indices = static_cast<const Index*>(w.indices);
+  const auto* const first_end = static_cast<const uint8_t*>(w.ends);
+  const uint8_t* const last_end = first_end + w.bags * w.end_step;
+  const uint8_t* ends = first_end;
+  uint8_t* out = w.out;
+  const auto bags_done = [&] { return (ends - first_end) / w.end_step; };
+  for (uint64_t i = 0; ends != last_end;
+       ends += w.end_step, out += w.out_stride) {
+    // An end before the start wraps to a huge number.
+    const uint64_t end =
+        ReadOnce(reinterpret_cast<const uint32_t*>(ends)) - w.start;
+    if (HWY_UNLIKELY(end > static_cast<uint64_t>(w.picks))) return bags_done();
+    PLUCK_TOTALS(hn::Zero(d));
+    if (HWY_LIKELY(i < end)) {
+      do {
+        const uint64_t index = ReadOnce(indices + i);
+        if (HWY_UNLIKELY(index >= w.limit)) return bags_done();
+        const Row row(w.table + static_cast<int64_t>(index) * w.stride,
+                      w.scale_offset);
+        const T weight = WeightOf<kCombine, T>(w.weights, i);
+        PLUCK_FOR_EACH_TOTAL(
+            total = Combined<kCombine>(d, total, strip.Load(d, row, k), weight))
+      } while (++i != end);
+    } else if (i != end) {
+      return bags_done();
+    }
+    PLUCK_FOR_EACH_TOTAL(StoreBytes(total, d, strip.TotalAt(out, k)))
+  }
+  return w.bags;
+}
+
 // Sums a few equal bags at a time, with total k in bag k / kStripVectors. Their
 // additions do not wait for each other, and they share the loop's own cost. It
 // stops where too few bags are left.
@@ -322,19 +370,19 @@ size_t ReduceEqualBags(const BagWork& work) {
   const Strip<Row, kLanes, kStripVectors> strip(w.columns);
   const uint8_t* const table = w.table;
   PLUCK_PRECONDITION(w.first_column == 0);
-  const auto* indices = static_cast<const volatile Index*>(w.indices);
+  const auto* indices = static_cast<const Index*>(w.indices);
   const uint8_t* weights = w.weights;
   const int64_t length = w.length;
   const size_t whole = w.bags - w.bags % kBags;
   uint8_t* out = w.out;
   for (size_t bag = 0; bag < whole; bag += kBags, out += kBags * w.out_stride) {
     PLUCK_TOTALS(hn::Zero(d));
-    const volatile Index* const end = indices + length;
+    const Index* const end = indices + length;
     do {
       const uint8_t* rows[kBags];
       HWY_UNROLL(4)
       for (size_t b = 0; b < kBags; ++b) {
-        const uint64_t index = indices[b * length];
+        const uint64_t index = ReadOnce(indices + b * length);
         if (HWY_UNLIKELY(index >= w.limit)) return bag;
         rows[b] = table + static_cast<int64_t>(index) * w.stride;
       }
@@ -394,19 +442,16 @@ constexpr void AddStrip(StripLoops& table) {
       kLanes <= kWholeLanes && kLanes * Row::kBits % 8 == 0;
   if constexpr (kIsWanted && kIsPossible) {
     constexpr bool kHasStrips = 2 * kVectors > kMostVectors;
-    // Beside a few vectors, even the test of whether to prefetch shows.
-    constexpr bool kAlwaysTests = !kIsCommon || kVectors > 4;
     StripLoops::Loop& loop = table.loops[table.count++];
     loop.columns = kLanes * kVectors;
     const auto add = [&](auto index) {
       using Index = decltype(index);
       constexpr bool kIsWide = sizeof(Index) == 8;
-      loop.any_bags[0][kIsWide] =
-          ReduceBags<Row, kCombine, Index, kLanes, kVectors, kHasStrips,
-                     kAlwaysTests>;
-      loop.any_bags[1][kIsWide] =
-          ReduceBags<Row, kCombine, Index, kLanes, kVectors, kHasStrips, true>;
+      loop.any_bags[kIsWide] =
+          ReduceBags<Row, kCombine, Index, kLanes, kVectors, kHasStrips>;
       if constexpr (kIsCommon && kVectors <= 4) {
+        loop.uneven_bags[kIsWide] =
+            ReduceUnevenBags<Row, kCombine, Index, kLanes, kVectors>;
         loop.equal_bags[kIsWide] =
             ReduceEqualBags<Row, kCombine, Index, kLanes, kVectors>;
       }

@@ -151,6 +151,10 @@ void Dequantize(const QuantizedRows& table, const Dequantization& work) {
                ? DequantizeFused<kBits, Out, kMiddle>(table, work)
                : DequantizeFused<kBits, Out, 4>(table, work);
   }
+  if constexpr (kPacking == Packing::k8Bits) {
+    if (table.is_fused && work.columns > 0)
+      return DequantizeFused<kBits, Out, 1>(table, work);
+  }
   // No store below can alias these.
   const QuantizedRows t = table;
   const Dequantization w = work;

@@ -35,6 +35,7 @@ HWY_FLATTEN size_t ForEachPick(const PickRuns& picks, size_t row_bytes,
   const size_t count = picks.count;
   const size_t lookahead = picks.lookahead;
   const size_t known = count + picks.later;
+  const bool is_short = count < kUnroll && lookahead == 0;
   for (size_t run = 0; run < picks.runs; ++run) {
     auto* const table =
         const_cast<uint8_t*>(picks.table) + picks.table_step * ptrdiff_t(run);
@@ -75,10 +76,11 @@ HWY_FLATTEN size_t ForEachPick(const PickRuns& picks, size_t row_bytes,
     using Group = std::integral_constant<size_t, kUnroll>;
     const auto rest = [&] { return count - (next - first); };
     const bool is_done =
-        (lookahead == 0 || known <= lookahead ||
-         take_groups(std::true_type(), Group(),
-                     HWY_MIN(count, known - lookahead))) &&
-        (kUnroll == 1 || take_groups(std::false_type(), Group(), rest())) &&
+        (is_short ||
+         ((lookahead == 0 || known <= lookahead ||
+           take_groups(std::true_type(), Group(),
+                       HWY_MIN(count, known - lookahead))) &&
+          (kUnroll == 1 || take_groups(std::false_type(), Group(), rest())))) &&
         take_groups(std::false_type(), One(), rest());
     if (!is_done) return run * count + (next - first);
   }
