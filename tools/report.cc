@@ -95,9 +95,12 @@ std::string VerdictTable(const std::vector<Verdict>& verdicts) {
       note = "  too noisy";
       ++noisy;
     }
-    absl::StrAppendFormat(&text, kRow, probe->kind, Time(difference.before),
-                          Time(difference.after), Gain(difference),
-                          Noise(difference), note);
+    // Only a probe whose plan is the same is timed too briefly to tell.
+    const bool is_same = std::isinf(difference.noise);
+    absl::StrAppendFormat(
+        &text, kRow, probe->kind, Time(difference.before),
+        Time(difference.after), is_same ? "" : Gain(difference),
+        is_same ? "" : Noise(difference), is_same ? "  same plan" : note);
   }
   absl::StrAppendFormat(&text,
                         "verdict: %d of %d kinds are repeatably %.0f%% slower "

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "pluck/base/status.h"
+#include "pluck/dispatch/access.h"
 
 namespace pluck::tools {
 namespace {
@@ -51,7 +52,10 @@ absl::Status Enter(const Probe& probe, const Context& current, Field& field) {
   return absl::OkStatus();
 }
 
-Finding Assess(const Rival& rival, const std::vector<Duel>& duels) {
+// A value is harmful only against the default. Any other current value may be
+// bad for most probes and good for one, and the final check guards the result.
+Finding Assess(const Rival& rival, const std::vector<Duel>& duels,
+               bool is_against_default) {
   std::vector<Difference> parts;
   bool harms = false;
   for (const size_t duel : rival.duels) {
@@ -64,7 +68,8 @@ Finding Assess(const Rival& rival, const std::vector<Duel>& duels) {
     outcome = Finding::kTooHasty;
   } else if (all.gain >= kClearGain && all.gain > 2 * all.noise) {
     // Twice the noise, since the best of several rivals is also the luckiest.
-    outcome = harms ? Finding::kHarmful : Finding::kChanged;
+    outcome =
+        harms && is_against_default ? Finding::kHarmful : Finding::kChanged;
   } else if (all.gain >= kClearGain ||
              (all.noise > kClearGain && all.gain + all.noise > kClearGain)) {
     outcome = Finding::kTooNoisy;
@@ -103,9 +108,12 @@ absl::StatusOr<Finding> Search(Stopwatch& watch, Budget budget,
   budget.seconds -= watch.Now() - start;
   PLUCK_RETURN_IF_ERROR(Race(watch, budget, field.duels));
 
+  const bool is_default = key == kTarget || internal::TuningOf(current).*key ==
+                                                internal::DefaultTuning().*key;
   std::vector<Finding> findings;
   for (const Rival& rival : field.rivals) {
-    if (!rival.duels.empty()) findings.push_back(Assess(rival, field.duels));
+    if (!rival.duels.empty())
+      findings.push_back(Assess(rival, field.duels, is_default));
   }
   if (findings.empty()) return ignored;
   return *std::max_element(findings.begin(), findings.end(), IsWorse);

@@ -113,6 +113,17 @@ TEST(Search, RefusesAGainForNonZeroThatSlowsCompress) {
             Finding::kHarmful);
 }
 
+TEST(Search, LeavesABadValueThatSuitsOneProbe) {
+  FakeWatch watch([](auto& kind, auto& t) {
+    if (t.stream_min_bytes != 0) return 1.0;
+    return kind == "Gather, wide rows, 3 MiB out" ? 0.8 : 2.0;
+  });
+  const Finding finding =
+      Find(watch, &Tuning::stream_min_bytes, Loaded("stream_min_bytes = 0"));
+  EXPECT_EQ(finding.outcome, Finding::kChanged);
+  EXPECT_GT(TuningOf(finding.rival).stream_min_bytes, 8 * kMiB);
+}
+
 TEST(Search, ReportsNoise) {
   std::mt19937 random(1);
   FakeWatch watch([&](auto&, auto&) { return 1.0 + random() % 100; });
