@@ -49,8 +49,7 @@ constexpr CpuKind kKinds[] = {
     // Clearwater Forest. The last cache is shared among dozens of cores, and is
     // little faster than memory. One core can count on a few times its own
     // cache, and writes more than that faster by streaming. Only Ice Lake was
-    // measured; the others have the same kind of
-    // last cache.
+    // measured; the others have the same kind of last cache.
     {"Intel server from Ice Lake on",
      Vendor::kIntel,
      6,

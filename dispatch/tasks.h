@@ -30,7 +30,8 @@ class Resources {
   // only by a call that is large enough to split.
   int64_t threads() const;
 
-  // Whether a call with this much traffic should start the threads.
+  // Whether a pass with this much traffic should start the threads. The traffic
+  // also counts towards waking them for this thread's next passes.
   bool RepaysWaking(double traffic) const;
 
   const Tuning& tuning;

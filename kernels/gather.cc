@@ -75,7 +75,7 @@ PLUCK_TINY_PATH absl::Status internal::GatherTo(
     const Context& context, const TensorView& data, const TensorView& indices,
     int64_t axis, const GatherOptions& options, Output& output) {
   if (options.batch_dims == 0 && !options.fill && !options.padding_index &&
-      options.mode >= IndexMode::kError && options.mode <= IndexMode::kFill &&
+      IsKnown(options.mode) &&
       TryTinyGather(context, kName, IndexedBy::kAxis, data, indices, axis,
                     options.mode, output)) {
     return absl::OkStatus();

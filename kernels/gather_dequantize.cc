@@ -39,8 +39,7 @@ PLUCK_TINY_PATH bool TryTinyCall(const Context& context,
   const std::optional<FloatFormat> format =
       FloatFormatOf(ResultTypeOf(options));
   PlainPicks picks;
-  if (!format || options.padding_index || options.mode < IndexMode::kError ||
-      options.mode > IndexMode::kFill ||
+  if (!format || options.padding_index || !IsKnown(options.mode) ||
       !picks.DescribeRowNumbers(rows.rows, rows.width, indices) ||
       !picks.IsTiny(context)) {
     return false;

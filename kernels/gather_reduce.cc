@@ -43,7 +43,7 @@ class BagCall {
         weight_type_(TotalTypeOf(table.element)),
         type_(type) {}
 
-  absl::Status Run(Output& output) {
+  absl::Status Run(Output& output, BagRange wanted) {
     PLUCK_RETURN_IF_ERROR(CheckOptions());
     if (indices_ != nullptr)
       PLUCK_RETURN_IF_ERROR(CheckIntegers("indices", *indices_));
@@ -83,9 +83,9 @@ class BagCall {
         call_.resources);
     call_.Note(plan_);
     if (indices_ != nullptr && picks != 0) {
-      PLUCK_RETURN_IF_ERROR(ByIndices(bounds, out));
+      PLUCK_RETURN_IF_ERROR(ByIndices(bounds, wanted, out));
     } else {
-      Reduce({bounds, EveryRow()}, out);
+      Reduce({bounds, EveryRow(), wanted}, out);
     }
     return overflow_.status();
   }
@@ -151,11 +151,12 @@ class BagCall {
             first_bad_);
   }
 
-  absl::Status ByIndices(const BagBounds& bounds, void* out) {
+  absl::Status ByIndices(const BagBounds& bounds, BagRange wanted, void* out) {
     const TensorView numbers = RowNumbers(shape_);
     const IndexLayout layout = {0, 1, StridedLayout(*indices_)};
     Reduce(
-        {bounds, IndexPicks(call_.context, numbers, *indices_, layout, rule())},
+        {bounds, IndexPicks(call_.context, numbers, *indices_, layout, rule()),
+         wanted},
         out);
     return IndexStatus(numbers, *indices_, layout, first_bad_.get());
   }
@@ -194,7 +195,7 @@ absl::Status CheckData(const TensorView& data) {
                                              const TensorView* indices,
                                              const TensorView* offsets,
                                              const GatherReduceOptions& options,
-                                             Output& output) {
+                                             Output& output, BagRange wanted) {
   Call call(context, kName,
             {&data, indices != nullptr ? indices : offsets, offsets,
              OrNull(options.weights)});
@@ -202,7 +203,7 @@ absl::Status CheckData(const TensorView& data) {
     return call.Finish(status);
   return call.Finish(BagCall(call, Table(data), data.shape(), data.type(),
                              indices, offsets, options)
-                         .Run(output));
+                         .Run(output, wanted));
 }
 
 [[gnu::noinline]] absl::Status PlanAndReduce(const Context& context,
@@ -210,14 +211,14 @@ absl::Status CheckData(const TensorView& data) {
                                              const TensorView* indices,
                                              const TensorView* offsets,
                                              const GatherReduceOptions& options,
-                                             Output& output) {
+                                             Output& output, BagRange wanted) {
   Call call(context, kName,
             {&table.codes, indices != nullptr ? indices : offsets, offsets,
              OrNull(options.weights), &table.scales, &table.zero_points});
   return call.Finish(
       BagCall(call, Table(table.rows), {table.rows.rows, table.rows.width},
               DataType::GetType<float>(), indices, offsets, options)
-          .Run(output));
+          .Run(output, wanted));
 }
 
 }  // namespace
@@ -228,11 +229,13 @@ absl::Status internal::GatherReduceTo(const Context& context,
                                       const TensorView* offsets,
                                       const GatherReduceOptions& options,
                                       Output& output) {
+  BagRange undone;
   if (indices != nullptr && TryDirectBags(context, data, nullptr, *indices,
-                                          offsets, options, output)) {
+                                          offsets, options, output, undone)) {
     return absl::OkStatus();
   }
-  return PlanAndReduce(context, data, indices, offsets, options, output);
+  return PlanAndReduce(context, data, indices, offsets, options, output,
+                       undone);
 }
 
 absl::Status internal::GatherReduceTo(const Context& context,
@@ -242,11 +245,14 @@ absl::Status internal::GatherReduceTo(const Context& context,
                                       const GatherReduceOptions& options,
                                       Output& output) {
   const TableState state = TableState::Of(table);
-  if (indices != nullptr && TryDirectBags(context, state.codes, &state.rows,
-                                          *indices, offsets, options, output)) {
+  BagRange undone;
+  if (indices != nullptr &&
+      TryDirectBags(context, state.codes, &state.rows, *indices, offsets,
+                    options, output, undone)) {
     return absl::OkStatus();
   }
-  return PlanAndReduce(context, state, indices, offsets, options, output);
+  return PlanAndReduce(context, state, indices, offsets, options, output,
+                       undone);
 }
 
 absl::StatusOr<TensorShape> InferGatherReduceShape(

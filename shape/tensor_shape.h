@@ -112,10 +112,9 @@ class TensorShape {
  private:
   static constexpr size_t kInlineRank = 6;
 
+  // The loop's constant bound keeps the compiler from calling memcpy.
   void Assign(absl::Span<const int64_t> dims) {
     if (dims.size() > kInlineRank) return AssignToHeap(dims);
-      // A constant bound keeps the compiler from calling memcpy for a few
-      // words.
 #pragma GCC unroll 6
     for (size_t i = 0; i < kInlineRank; ++i) {
       if (i == dims.size()) break;

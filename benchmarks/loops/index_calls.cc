@@ -208,7 +208,7 @@ DrawnCall DrawDequantize(Inputs& inputs) {
 template <bool kAdds>
 DrawnCall DrawElements(Inputs& inputs) {
   const Ranges& ranges = inputs.ranges();
-  const int64_t elements = inputs.Within(ranges.table_bytes) / 4;
+  const int64_t elements = (inputs.Within(ranges.table_bytes) + 3) / 4;
   const int64_t picks = inputs.Within(ranges.picks);
   const int64_t rows = inputs.Within({1, std::min(picks, elements / 8 + 1)});
   const int64_t each = picks / rows;
@@ -249,7 +249,7 @@ DrawnCall DrawElements(Inputs& inputs) {
 template <bool kAdds>
 DrawnCall DrawPairs(Inputs& inputs) {
   const Ranges& ranges = inputs.ranges();
-  const int64_t elements = inputs.Within(ranges.table_bytes) / 4;
+  const int64_t elements = (inputs.Within(ranges.table_bytes) + 3) / 4;
   const int64_t columns = std::min(elements, inputs.Within({8, 4096}));
   const Matrix x = {inputs.Table(), elements / columns, columns};
   const int64_t picks = inputs.Within(ranges.picks);

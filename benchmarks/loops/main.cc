@@ -31,7 +31,7 @@ bool AbslParseFlag(absl::string_view text, Range* range, std::string* error) {
       absl::StrSplit(text, absl::MaxSplits('-', 1));
   *error = "a range is LEAST-MOST or one number, from 1 to 2^32";
   return absl::SimpleAtoi(ends.first, &range->least) &&
-         absl::SimpleAtoi(ends.second.empty() ? ends.first : ends.second,
+         absl::SimpleAtoi(absl::StrContains(text, '-') ? ends.second : text,
                           &range->most) &&
          range->least >= 1 && range->least <= range->most &&
          range->most <= int64_t{1} << 32;
@@ -110,7 +110,7 @@ absl::StatusOr<std::string> CheckedPlan(const DrawnCall& call,
 }
 
 template <typename Function>
-Contender Rotating(int64_t variants, Function function) {
+Contender Rotating(int64_t variants, const Function& function) {
   return [=](int64_t first, int64_t count) {
     for (int64_t variant = first % variants; count > 0; --count) {
       function(variant);
@@ -258,7 +258,10 @@ int main(int argc, char** argv) {
     return absl::EndsWith(file, "loops/main.cc");
   };
   absl::SetFlagsUsageConfig(usage);
-  absl::ParseCommandLine(argc, argv);
+  if (const auto words = absl::ParseCommandLine(argc, argv); words.size() > 1) {
+    std::cerr << "'" << words[1] << "' is not a flag. See --help.\n";
+    return 2;
+  }
   const absl::Status status = pluck::benchmarks::Run();
   if (!status.ok()) std::cerr << status.message() << "\n";
   return status.ok() ? 0 : 1;

@@ -13,6 +13,12 @@
 
 namespace pluck::internal {
 
+// The bags [first, end). By default, all of them.
+struct BagRange {
+  int64_t first = 0;
+  int64_t end = INT64_MAX;
+};
+
 class BagBounds {
  public:
   // Bags given by offsets, which are a non-empty vector of integers.

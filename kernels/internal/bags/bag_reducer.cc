@@ -154,31 +154,32 @@ void BagReducer::RunLoop(const PickedRows& picks,
   const auto lookahead =
       static_cast<size_t>(is_staged ? 0 : call_.plan.order.prefetch_rows);
   const int64_t count = ends.back() - picks.first;
-  const size_t overflowed =
-      loop_({is_staged ? stage_ : table.data,
-             is_staged ? staged_row_bytes_ : table.row_stride,
-             /*limit=*/UINT64_MAX,
-             call_.plan.source == BagSource::kFused
-                 ? table.quantized->scales.data - table.data
-                 : 0,
-             picks.rows,
-             picks.weights,
-             count,
-             ends.data(),
-             sizeof(int64_t),
-             picks.first,
-             /*length=*/0,
-             ends.size(),
-             is_staged ? 0 : panel_.first_column,
-             panel_.columns,
-             out,
-             out_stride,
-             divides,
-             lookahead != 0 ? count : 0,
-             lookahead,
-             static_cast<size_t>(call_.plan.near_rows),
-             carried_,
-             carried_rows_});
+  BagWork work;
+  work.table = is_staged ? stage_ : table.data;
+  work.stride = is_staged ? staged_row_bytes_ : table.row_stride;
+  work.limit = UINT64_MAX;
+  work.scale_offset = call_.plan.source == BagSource::kFused
+                          ? table.quantized->scales.data - table.data
+                          : 0;
+  work.indices = picks.rows;
+  work.weights = picks.weights;
+  work.picks = count;
+  work.ends = ends.data();
+  work.end_step = sizeof(int64_t);
+  work.start = picks.first;
+  work.length = 0;
+  work.bags = ends.size();
+  work.first_column = is_staged ? 0 : panel_.first_column;
+  work.columns = panel_.columns;
+  work.out = out;
+  work.out_stride = out_stride;
+  work.divides = divides;
+  work.prefetching_picks = lookahead != 0 ? count : 0;
+  work.lookahead = lookahead;
+  work.near_rows = call_.plan.near_rows;
+  work.carried = carried_;
+  work.carried_rows = carried_rows_;
+  const size_t overflowed = loop_(work);
   if (overflowed < ends.size())
     call_.out.overflow.OfSum(next_bag_ + static_cast<int64_t>(overflowed));
 }

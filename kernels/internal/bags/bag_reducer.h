@@ -35,6 +35,13 @@ struct Reducing {
   const StridedReader* reader;  // For BagSource::kStaged.
 };
 
+// Consecutive picks, the first of which has the number `first`.
+struct PickedRows {
+  const int64_t* rows;     // The number of the row that each picks.
+  const uint8_t* weights;  // As in BagWork.
+  int64_t first;
+};
+
 struct Panel {
   int64_t first_column;
   int64_t columns;

@@ -1,8 +1,8 @@
 #include "pluck/kernels/internal/bags/direct_bags.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
+#include <mutex>
 
 #include "pluck/kernels/internal/bags/bag_bounds.h"
 #include "pluck/kernels/internal/bags/bag_plan.h"
@@ -151,7 +151,8 @@ class DirectBags {
     return true;
   }
 
-  bool Run(const Context& context, const Inputs& inputs, Output& output) {
+  bool Run(const Context& context, const Inputs& inputs, Output& output,
+           BagRange& undone) {
     work_.first_column = 0;
     work_.out_stride = work_.columns * (result_type_->BitWidth() >> 3);
     void* out = nullptr;
@@ -159,10 +160,11 @@ class DirectBags {
     work_.out = static_cast<uint8_t*>(out);
     output.ExpectWork(work_.picks *
                       std::min<int64_t>(work_.columns, INT32_MAX));
-    const bool is_done = plan_.tasks == 1 ? RunTask(context, 0, bags_)
-                                          : RunTasks(context, inputs[2]);
-    return is_done && FinishWithoutCall(context, "GatherReduce", *inputs[0],
-                                        inputs[1], 0, plan_);
+    undone = plan_.tasks == 1 ? BagRange{RunTask(context, 0, bags_), bags_}
+                              : RunTasks(context, inputs[2]);
+    return undone.first >= undone.end &&
+           FinishWithoutCall(context, "GatherReduce", *inputs[0], inputs[1], 0,
+                             plan_);
   }
 
  private:
@@ -218,24 +220,31 @@ class DirectBags {
     return part;
   }
 
-  [[gnu::noinline]] bool RunTasks(const Context& context,
-                                  const TensorView* offsets) const {
+  // Returns a range that holds every bag which a task has left undone.
+  [[gnu::noinline]] BagRange RunTasks(const Context& context,
+                                      const TensorView* offsets) const {
     const BagBounds bounds = offsets != nullptr
                                  ? BagBounds(*offsets, work_.picks)
                                  : BagBounds(bags_, work_.length);
-    std::atomic<bool> has_stopped = false;
+    std::mutex mutex;
+    BagRange undone = {bags_, 0};
     ForEachRange(
         context, plan_.tasks, plan_.tasks, 1, [&](int64_t task, int64_t) {
           const int64_t first = bounds.FirstBagOf(task, plan_.tasks);
           const int64_t last = bounds.FirstBagOf(task + 1, plan_.tasks);
-          if (first < last && !RunTask(context, first, last))
-            has_stopped.store(true, std::memory_order_relaxed);
+          const int64_t stop =
+              first < last ? RunTask(context, first, last) : last;
+          if (stop == last) return;
+          const std::scoped_lock lock(mutex);
+          undone = {std::min(undone.first, stop), std::max(undone.end, last)};
         });
-    return !has_stopped;
+    return undone;
   }
 
-  [[gnu::always_inline]] bool RunTask(const Context& context, int64_t first,
-                                      int64_t last) const {
+  // This and the two below return the first of the bags [first, last) that they
+  // have not finished, or `last`.
+  [[gnu::always_inline]] int64_t RunTask(const Context& context, int64_t first,
+                                         int64_t last) const {
     const DefaultFloatMode mode;
     const Tuning& tuning = TuningOf(context);
     // The bytes in the rows of a sample, which must take much longer than the
@@ -251,19 +260,18 @@ class DirectBags {
     const int64_t sample = DivideUp(rows * bags_, 4 * work_.picks) * 4;
     if (last - first < 3 * sample)
       return Reduce(context, first, last, row_bytes_ > kUntimedNarrowBytes);
-    return last - first ==
+    return first +
            PrefetchWhereSlow(
                tuning, last - first,
                {sample, (work_.picks + bags_) * sample / bags_, row_bytes_},
                [&](int64_t done, int64_t count, bool prefetches) {
                  const int64_t bag = first + done;
-                 return Reduce(context, bag, bag + count, prefetches) ? count
-                                                                      : 0;
+                 return Reduce(context, bag, bag + count, prefetches) - bag;
                });
   }
 
-  bool Reduce(const Context& context, int64_t first, int64_t last,
-              bool prefetches) const {
+  int64_t Reduce(const Context& context, int64_t first, int64_t last,
+                 bool prefetches) const {
     if (narrows_)
       return ReduceAndNarrow(TargetOf(context), first, last, prefetches);
     const auto run = [&](StripLoops::Reduce loop) {
@@ -279,12 +287,13 @@ class DirectBags {
       run(quick);
     }
     if (first < last) run(loop_->any_bags[index_bytes_ == 8]);
-    return first == last;
+    return first;
   }
 
   // The totals of a few bags, or of a panel of one, wait on the stack.
-  [[gnu::noinline]] bool ReduceAndNarrow(int64_t target, int64_t first_bag,
-                                         int64_t end, bool prefetches) const {
+  [[gnu::noinline]] int64_t ReduceAndNarrow(int64_t target, int64_t first_bag,
+                                            int64_t end,
+                                            bool prefetches) const {
     constexpr int64_t kRoom = 2 * kPanelBytes / sizeof(float);
     const auto narrow =
         GetDequantizeLoops(target)
@@ -304,11 +313,11 @@ class DirectBags {
         part.out_stride = part.columns * int64_t{sizeof(float)};
         if (loops.For(part.columns).any_bags[index_bytes_ == 8](part) <
             part.bags)
-          return false;
+          return bag;
         narrow(totals, part.bags * part.columns, out + 2 * part.first_column);
       }
     }
-    return true;
+    return end;
   }
 
   BagWork work_;
@@ -334,7 +343,7 @@ PLUCK_TINY_PATH bool TryDirectBags(const Context& context,
                                    const TensorView& indices,
                                    const TensorView* offsets,
                                    const GatherReduceOptions& options,
-                                   Output& output) {
+                                   Output& output, BagRange& undone) {
   DirectBags bags;
   return (quantized != nullptr ? bags.TakeTable(*quantized)
                                : bags.TakeTable(data)) &&
@@ -343,7 +352,7 @@ PLUCK_TINY_PATH bool TryDirectBags(const Context& context,
          bags.Run(context,
                   {&data, &indices, offsets,
                    options.weights ? &*options.weights : nullptr},
-                  output);
+                  output, undone);
 }
 
 }  // namespace pluck::internal

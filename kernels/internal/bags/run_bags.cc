@@ -176,8 +176,10 @@ void RunTasks(const Context& context, const Reducing& call,
   const int64_t tasks = plan.bag_tasks * plan.column_tasks;
   ForEachRange(context, tasks, tasks, 1, [&](int64_t task, int64_t /*end*/) {
     const int64_t part = task / plan.column_tasks;
-    const int64_t first_bag = bounds.FirstBagOf(part, plan.bag_tasks);
-    const int64_t end_bag = bounds.FirstBagOf(part + 1, plan.bag_tasks);
+    const int64_t first_bag =
+        std::max(inputs.wanted.first, bounds.FirstBagOf(part, plan.bag_tasks));
+    const int64_t end_bag = std::min(
+        inputs.wanted.end, bounds.FirstBagOf(part + 1, plan.bag_tasks));
     int64_t column = task % plan.column_tasks * share;
     if (first_bag >= end_bag || column > columns) return;
     const int64_t first_pick = bounds.StartOf(first_bag);

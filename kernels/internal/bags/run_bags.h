@@ -19,6 +19,7 @@ struct BagInputs {
   const BagBounds& bounds;
   // The picks resolve to row numbers, and mark the padding.
   const Picks& picks;
+  BagRange wanted;  // Other bags are left as they are.
   const NumberReader* weights = nullptr;
 };
 

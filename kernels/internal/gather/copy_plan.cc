@@ -380,6 +380,9 @@ std::string ToString(const CopyPlan& plan) {
       NameIn(kSinkNames, plan.sink));
   add(has_row_loop, ToString(plan.row));
   add(plan.lookup != LookupForm::kRows, NameIn(kLookupFormNames, plan.lookup));
+  add(plan.lookup == LookupForm::kDense && !plan.repairs && !plan.fills &&
+          plan.prefetch_rows != 0,
+      "no repairing loop");
   add(plan.merges_rows, "merge runs");
   add(plan.fills, "fills");
   add(true, NameIn(kStoreModeNames, plan.row.stores));

@@ -75,7 +75,8 @@ TEST_F(CopyPlans, NarrowRows) {
 
 TEST_F(CopyPlans, TablesBeyondTheCache) {
   EXPECT_EQ(Gather({kFloats, {1 << 24}}, Indices({1 << 20})),
-            "lookup, dense table, plain stores, prefetch 64 rows, 16 tasks");
+            "lookup, dense table, no repairing loop, plain stores, "
+            "prefetch 64 rows, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {1 << 20, 64}}, Indices({4096})),
             "lookup, wide rows, plain stores, prefetch 16 rows, 16 tasks");
 }

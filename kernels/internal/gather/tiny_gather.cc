@@ -1,5 +1,7 @@
 #include "pluck/kernels/internal/gather/tiny_gather.h"
 
+#include <algorithm>
+
 #include "pluck/kernels/internal/gather/repairing_loop.h"
 #include "pluck/kernels/internal/layout/row_copier.h"
 #include "pluck/kernels/internal/picks/row_prefetch.h"
@@ -9,8 +11,9 @@
 namespace pluck::internal {
 namespace {
 
-[[gnu::always_inline]] inline bool LookUpAll(const Context& context,
-                                             PlainPicks& picks, void* out) {
+// Returns how many picks it has copied.
+[[gnu::always_inline]] inline size_t LookUp(const Context& context,
+                                            PlainPicks& picks, void* out) {
   const Tuning& tuning = TuningOf(context);
   const int64_t target = TargetOf(context);
   const int64_t row_bytes = picks.row_bytes;
@@ -30,32 +33,61 @@ namespace {
     return loop(part, row_bytes, to);
   };
   return TakePicks(tuning, runs, index_bytes, row_bytes,
-                   static_cast<uint8_t*>(out), copy) == runs.size();
+                   static_cast<uint8_t*>(out), copy);
 }
 
-// For tuples, and for indices that stopped the first loop.
-[[gnu::noinline]] bool LookUpOthers(const Context& context, PlainPicks& picks,
-                                    IndexMode mode, void* out) {
-  if (picks.has_single_indices()) {
-    const PickLoop loop =
-        RepairingLoop(TargetOf(context), mode, picks.axes[0], picks.runs.stride,
-                      picks.row_bytes, picks.index_bytes);
-    if (loop != nullptr &&
-        loop(picks.runs, picks.row_bytes, static_cast<uint8_t*>(out)) ==
-            picks.runs.size()) {
-      return true;
+// Copies the picks by their row numbers. One long run is taken a block at a
+// time.
+bool LookUpNumbers(const Context& context, const PlainPicks& picks,
+                   IndexMode mode, uint8_t* out) {
+  const size_t count = picks.runs.count;
+  const size_t step = picks.runs.runs == 1 ? kMaxBlockRows : count;
+  for (size_t done = 0; done < count; done += step) {
+    PlainPicks part = picks;
+    part.runs.indices = static_cast<const uint8_t*>(picks.runs.indices) +
+                        done * picks.axes.size() * picks.index_bytes;
+    part.runs.count = std::min(step, count - done);
+    if (!part.WithRowNumbers(TargetOf(context), mode, [&] {
+          return LookUp(context, part, out + done * picks.row_bytes) ==
+                 part.runs.size();
+        })) {
+      return false;
     }
   }
-  return picks.WithRowNumbers(TargetOf(context), mode,
-                              [&] { return LookUpAll(context, picks, out); });
+  return true;
+}
+
+// For tuples, and for indices that stopped the first loop after `done` picks.
+[[gnu::noinline]] bool LookUpRest(const Context& context, PlainPicks picks,
+                                  size_t done, IndexMode mode, uint8_t* out) {
+  // Of several runs, the one that stopped is begun again.
+  PickRuns& runs = picks.runs;
+  const size_t whole_runs = done / runs.count;
+  runs.runs -= whole_runs;
+  runs.table += static_cast<int64_t>(whole_runs) * runs.table_step;
+  const size_t skipped = runs.runs == 1 ? done % runs.count : 0;
+  runs.indices = static_cast<const uint8_t*>(runs.indices) +
+                 whole_runs * runs.index_step + skipped * picks.index_bytes;
+  out += (whole_runs * runs.count + skipped) * picks.row_bytes;
+  runs.count -= skipped;
+  if (picks.has_single_indices()) {
+    const PickLoop loop =
+        RepairingLoop(TargetOf(context), mode, picks.axes[0], runs.stride,
+                      picks.row_bytes, picks.index_bytes);
+    if (loop != nullptr && loop(runs, picks.row_bytes, out) == runs.size())
+      return true;
+  }
+  return LookUpNumbers(context, picks, mode, out);
 }
 
 }  // namespace
 
 PLUCK_TINY_PATH bool CopyPlainPicks(const Context& context, PlainPicks& picks,
                                     IndexMode mode, void* out) {
-  return (picks.has_single_indices() && LookUpAll(context, picks, out)) ||
-         LookUpOthers(context, picks, mode, out);
+  const size_t done =
+      picks.has_single_indices() ? LookUp(context, picks, out) : 0;
+  return done == picks.runs.size() ||
+         LookUpRest(context, picks, done, mode, static_cast<uint8_t*>(out));
 }
 
 }  // namespace pluck::internal

@@ -13,6 +13,7 @@
 #include "pluck/kernels/internal/call/output.h"
 #include "pluck/kernels/internal/picks/plain_picks.h"
 #include "pluck/kernels/internal/simd/copy_loops.h"
+#include "pluck/kernels/internal/simd/index_loops.h"
 #include "pluck/kernels/options.h"
 
 namespace pluck::internal {
@@ -31,6 +32,13 @@ bool CopyPlainPicks(const Context& context, PlainPicks& picks, IndexMode mode,
                                                  Output& output) {
   PlainPicks picks;
   if (!picks.Describe(by, data, indices, axis) || !picks.IsTiny(context)) {
+    return false;
+  }
+  // Only the planned path fills, so no row is copied before that is ruled out.
+  if (mode == IndexMode::kFill &&
+      !GetIndexLoops(TargetOf(context))
+           .AreBelow(indices.data(), picks.index_bytes, indices.size(),
+                     picks.runs.limit)) {
     return false;
   }
   void* out = nullptr;

@@ -27,9 +27,12 @@ absl::Status CheckDataAndIndices(const TensorView& data,
 absl::Status CheckLikeData(const char* name, const TensorView& view,
                            const TensorView& data);
 
+inline bool IsKnown(IndexMode mode) {
+  return mode >= IndexMode::kError && mode <= IndexMode::kFill;
+}
+
 inline absl::Status CheckIndexMode(IndexMode mode) {
-  if (mode >= IndexMode::kError && mode <= IndexMode::kFill)
-    return absl::OkStatus();
+  if (IsKnown(mode)) return absl::OkStatus();
   return Invalid("mode ", static_cast<int>(mode), " is not known");
 }
 

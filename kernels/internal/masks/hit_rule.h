@@ -31,9 +31,9 @@ struct HitRule {
   BitTest test;
 };
 
-// Makes a new `rule` that of `comparison`, or the non-zero rule if `comparison`
-// is null. Fails if the type has no such test. Errors call the input `name`.
-// Returning the rule would copy it, which shows in a tiny call.
+// Fills in a default-constructed `rule` for `comparison`, or for non-zero if
+// `comparison` is null. Fails if the type has no such test. Errors call the
+// input `name`. Returning the rule would copy it, which shows in a tiny call.
 absl::Status SetHitRule(const char* name, MLDataType type,
                         const Comparison* comparison, HitRule& rule);
 

@@ -10,7 +10,8 @@
 
 namespace pluck::internal {
 
-// An error for types that have no order or are narrower than a byte.
+// Fills in a default-constructed `test`. Returns an error for types that have
+// no order or are narrower than a byte.
 absl::Status SetKeyRange(MLDataType type, const Comparison& comparison,
                          BitTest& test);
 

@@ -18,7 +18,8 @@ namespace pluck::internal {
 void RunScan(const Context& context, const ScanPlan& plan, const TensorView& x,
              const StridedLayout& elements, const Bitmap& bitmap);
 
-// Like RunScan, for an input that passes IsSmallScan.
+// Sets the words for a contiguous `x` whose rule has a loop, with no plan and
+// on one thread. Returns the number of hits.
 int64_t RunSmallScan(int64_t target, const HitRule& rule, const TensorView& x,
                      uint64_t* words);
 

@@ -33,15 +33,6 @@ inline constexpr int kBagElements = 10;
 enum class BagCombine : uint8_t { kSum, kWeightedSum, kMin, kMax };
 inline constexpr int kBagCombines = 4;
 
-// Consecutive picks, the first of which has the number `first`.
-struct PickedRows {
-  const int64_t* rows;  // The number of the row that each picks.
-  // Only for kWeightedSum. Weights have the totals' type, except that
-  // kWideInt32 has int32 weights.
-  const uint8_t* weights;
-  int64_t first;
-};
-
 // Each bag has the next few picks, and pick i is the row at
 // table + indices[i] * stride. As with PickRuns, a loop stops at an index that
 // is not below `limit`. It also stops at a bag that would run past `picks`.
