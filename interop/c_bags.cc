@@ -99,6 +99,15 @@ pluck_status pluck_table_from_fused_rows(const DLTensor* rows, int64_t bits,
   });
 }
 
+pluck_status pluck_table_from_table_batched_rows(const DLTensor* rows,
+                                                 int64_t bits, int64_t width,
+                                                 pluck_table** table) {
+  return MakeTable(table, [&]() -> absl::StatusOr<QuantizedTable> {
+    PLUCK_ASSIGN_OR_RETURN(const TensorView view, In("rows", rows));
+    return QuantizedTable::FromTableBatchedRows(view, bits, width);
+  });
+}
+
 pluck_status pluck_table_from_ggml(const DLTensor* rows, int32_t type,
                                    pluck_table** table) {
   return MakeTable(table, [&]() -> absl::StatusOr<QuantizedTable> {

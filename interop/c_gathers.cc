@@ -59,7 +59,10 @@ pluck_status pluck_gather(const pluck_context* context, const DLTensor* data,
                           const DLTensor* out,
                           const pluck_gather_options* options) {
   return Guard([&] {
-    PLUCK_ASSIGN_OR_RETURN(const GatherOptions converted, Convert(options));
+    PLUCK_ASSIGN_OR_RETURN(GatherOptions converted, Convert(options));
+    // RunOnIndices reports an output that is null or has no known type.
+    if (out != nullptr)
+      converted.result_type = TypeFromDLPack(out->dtype).value_or(nullptr);
     return RunOnIndices(GatherInto, context, data, indices, axis, out,
                         converted);
   });

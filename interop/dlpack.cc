@@ -116,11 +116,8 @@ absl::StatusOr<TensorView> ViewFromDLPack(const DLTensor& tensor) {
 absl::StatusOr<MutableTensorView> MutableViewFromDLPack(
     const DLTensor& tensor) {
   PLUCK_ASSIGN_OR_RETURN(const TensorView view, ViewFromDLPack(tensor));
-  if (!view.is_contiguous())
-    return Invalid("an output must be contiguous, and this ", view.shape(),
-                   " is strided");
   return MutableTensorView(view.type(), const_cast<void*>(view.data()),
-                           view.shape());
+                           view.shape(), view.byte_strides());
 }
 
 absl::StatusOr<DLManagedTensorVersioned*> TensorToDLPack(Tensor tensor) {

@@ -20,8 +20,6 @@ absl::StatusOr<DLDataType> TypeToDLPack(MLDataType type);
 
 // The tensor must be in memory that the CPU can read, and outlive the view.
 absl::StatusOr<TensorView> ViewFromDLPack(const DLTensor& tensor);
-
-// It must also be contiguous.
 absl::StatusOr<MutableTensorView> MutableViewFromDLPack(const DLTensor& tensor);
 
 // The caller ends the result's life by calling its deleter.

@@ -88,7 +88,10 @@ TEST(DLPack, StridesCountElementsAndTheOffsetBytes) {
   EXPECT_TRUE(
       Gives(Gather(Context(), *ViewFromDLPack(good), Ints({0, 1}).view()),
             Ints({4, 1})));
-  EXPECT_TRUE(Fails(MutableViewFromDLPack(good), kInvalid, {"contiguous"}));
+  ASSERT_TRUE(GatherInto(Context(), Ints({7, 8}).view(), Ints({0, 1}).view(), 0,
+                         *MutableViewFromDLPack(good))
+                  .ok());
+  EXPECT_EQ(Dims(data, data + 5), (Dims{0, 8, 2, 3, 7}));
 
   std::vector<DLTensor> bad(5, good);
   bad[0].device.device_type = kDLCUDA;

@@ -2,9 +2,9 @@
 // compatible.
 //
 // Inputs are DLPack tensors in CPU memory, with any strides. Outputs are the
-// caller's: contiguous, of exactly the result's type and shape, and overlapping
-// no input. The C++ headers have each operator's rules. Threads may share
-// contexts and scans.
+// caller's: of exactly the result's type and shape, and overlapping no input.
+// They may have strides too, except for coordinates and counts. The C++ headers
+// have each operator's rules. Threads may share contexts and scans.
 //
 // Start a struct of options with PLUCK_OPTIONS, then set fields by name. Zero
 // is every field's default, and a null pointer means all the defaults. The
@@ -116,6 +116,8 @@ pluck_status pluck_infer_gather_shape(const DLTensor* data,
                                       const DLTensor* indices, int64_t axis,
                                       pluck_shape* out,
                                       const pluck_gather_options* options);
+// The type of `out` chooses the result's: float32 converts to and from float16
+// and bfloat16.
 pluck_status pluck_gather(const pluck_context* context, const DLTensor* data,
                           const DLTensor* indices, int64_t axis,
                           const DLTensor* out,
@@ -278,6 +280,8 @@ pluck_status pluck_infer_masked_scatter_shape(const DLTensor* data,
 
 // A scatter's `out` has the data's type and shape. It may be `data` itself, and
 // then only what is updated is touched. A call that fails leaves it as it was.
+// To assign, float32 updates convert to float16 or bfloat16, and those to
+// float32.
 pluck_status pluck_scatter(const pluck_context* context, const DLTensor* data,
                            const DLTensor* indices, const DLTensor* updates,
                            int64_t axis, const DLTensor* out,
@@ -324,7 +328,23 @@ pluck_status pluck_table_from_blocks(const DLTensor* codes,
 pluck_status pluck_table_from_fused_rows(const DLTensor* rows, int64_t bits,
                                          pluck_table** table);
 
-enum { PLUCK_GGML_Q4_0 = 2, PLUCK_GGML_Q8_0 = 8 };  // As in enum ggml_type.
+// FBGEMM's rows with the scale first. The index -1 is a pruned id.
+pluck_status pluck_table_from_table_batched_rows(const DLTensor* rows,
+                                                 int64_t bits, int64_t width,
+                                                 pluck_table** table);
+
+// As in enum ggml_type. Any other of its values is refused by name.
+enum {
+  PLUCK_GGML_Q4_0 = 2,
+  PLUCK_GGML_Q4_1 = 3,
+  PLUCK_GGML_Q5_0 = 6,
+  PLUCK_GGML_Q5_1 = 7,
+  PLUCK_GGML_Q8_0 = 8,
+  PLUCK_GGML_Q4_K = 12,
+  PLUCK_GGML_Q5_K = 13,
+  PLUCK_GGML_Q6_K = 14,
+  PLUCK_GGML_IQ4_NL = 20
+};
 
 pluck_status pluck_table_from_ggml(const DLTensor* rows, int32_t type,
                                    pluck_table** table);

@@ -32,8 +32,8 @@ absl::Status Run(Call& call, const TensorView& data, const Mask& mask,
   PLUCK_RETURN_IF_ERROR(hits.Find(call, "mask", mask));
   PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
                          Check(data, hits.shape(), hits.bitmap().hits()));
-  PLUCK_ASSIGN_OR_RETURN(void* const out,
-                         call.Provide(output, data.type(), shape));
+  PLUCK_ASSIGN_OR_RETURN(const MutableTensorView out,
+                         call.ProvideView(output, data.type(), shape));
   return CopyByBitmap(call, data, 0, hits.shape().NumDimensions(),
                       hits.bitmap(), out);
 }
@@ -45,7 +45,8 @@ absl::Status internal::BooleanMaskTo(const Context& context,
                                      Output& output) {
   if (TryTinyCompress(context, kName, data, mask, output))
     return absl::OkStatus();
-  Call call(context, kName, {&data, mask.view});
+  Call call(context, kName, {&data, mask.view}, std::nullopt,
+            OutputForms::kStrided);
   return call.Finish(Run(call, data, mask, output));
 }
 

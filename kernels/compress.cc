@@ -55,8 +55,8 @@ absl::Status Run(Call& call, const TensorView& data, const Mask& condition,
       call, condition.comparison != nullptr ? "x" : "condition", condition));
   PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
                          Check(data, hits.shape(), hits.bitmap(), axis));
-  PLUCK_ASSIGN_OR_RETURN(void* const out,
-                         call.Provide(output, data.type(), shape));
+  PLUCK_ASSIGN_OR_RETURN(const MutableTensorView out,
+                         call.ProvideView(output, data.type(), shape));
   const size_t begin = axis ? *ResolveAxis(data.shape(), *axis) : 0;
   const size_t end = axis ? begin + 1 : data.shape().NumDimensions();
   return CopyByBitmap(call, data, begin, end, hits.bitmap(), out);
@@ -77,7 +77,8 @@ absl::Status internal::CompressTo(const Context& context,
     return absl::OkStatus();
   }
   Call call(context, name,
-            {&data, condition.view == &data ? nullptr : condition.view}, axis);
+            {&data, condition.view == &data ? nullptr : condition.view}, axis,
+            OutputForms::kStrided);
   return call.Finish(Run(call, data, condition, axis, output));
 }
 

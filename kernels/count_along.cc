@@ -134,7 +134,8 @@ PLUCK_TINY_PATH bool TryTinyCount(const Context& context, const Mask& x,
   const ShapeParts shape = {dims.first(last),
                             {&kOne, options.keep_dims ? 1U : 0U}};
   void* out = nullptr;
-  if (!output.ProvideEarly(DataType::GetType<int64_t>(), shape, {x.view}, out))
+  if (!output.ProvideEarly(DataType::GetType<int64_t>(), shape, {x.view}, out,
+                           OutputForms::kContiguous))
     return false;
   if (reinterpret_cast<uintptr_t>(out) % sizeof(int64_t) != 0) return false;
   int64_t rows = 1;

@@ -6,6 +6,7 @@
 #include "pluck/kernels/internal/gather/tiny_gather.h"
 #include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/layout/checks.h"
+#include "pluck/kernels/internal/layout/conversion.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
 #include "pluck/shape/output_shape.h"
@@ -17,11 +18,21 @@ using namespace internal;  // NOLINT(google-build-using-namespace)
 
 constexpr char kName[] = "Gather";
 
+MLDataType ResultTypeOf(const TensorView& data, const GatherOptions& options) {
+  return options.result_type != nullptr ? options.result_type : data.type();
+}
+
 absl::StatusOr<TensorShape> Check(const TensorView& data,
                                   const TensorView& indices, int64_t axis,
                                   const GatherOptions& options) {
   PLUCK_RETURN_IF_ERROR(CheckDataAndIndices(data, indices));
   PLUCK_RETURN_IF_ERROR(CheckIndexMode(options.mode));
+  const MLDataType type = ResultTypeOf(data, options);
+  if (type != data.type() && !Converts(data.type(), type)) {
+    return Invalid("data of ", DataType::ToString(data.type()),
+                   " cannot give a result of ", DataType::ToString(type),
+                   ": only float32 converts, to and from float16 or bfloat16");
+  }
   if (const auto& fill = options.fill) {
     PLUCK_RETURN_IF_ERROR(CheckInput("fill", *fill));
     if (options.mode != IndexMode::kFill && !options.padding_index) {
@@ -29,10 +40,9 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
           "there is a fill value, but the mode is not fill and there is no "
           "padding index");
     }
-    if (fill->type() != data.type() || fill->size() != 1) {
-      return Invalid("fill must be one ", DataType::ToString(data.type()),
-                     ", not ", DataType::ToString(fill->type()), " ",
-                     fill->shape());
+    if (fill->type() != type || fill->size() != 1) {
+      return Invalid("fill must be one ", DataType::ToString(type), ", not ",
+                     DataType::ToString(fill->type()), " ", fill->shape());
     }
   }
   return GatherShape(data.shape(), indices.shape(), axis, options.batch_dims);
@@ -42,8 +52,9 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
                  int64_t axis, const GatherOptions& options, Output& output) {
   PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
                          Check(data, indices, axis, options));
-  PLUCK_ASSIGN_OR_RETURN(void* const out,
-                         call.Provide(output, data.type(), shape));
+  PLUCK_ASSIGN_OR_RETURN(
+      const MutableTensorView out,
+      call.ProvideView(output, ResultTypeOf(data, options), shape));
   const size_t dim = *ResolveAxis(data.shape(), axis);
   const IndexRule rule = {options.mode, options.padding_index};
   if (data.size() == 0 || indices.size() == 0) {
@@ -65,7 +76,8 @@ ABSL_ATTRIBUTE_NOINLINE absl::Status PlanAndRun(
     const Context& context, const TensorView& data, const TensorView& indices,
     int64_t axis, const GatherOptions& options, Output& output) {
   Call call(context, kName,
-            {&data, &indices, options.fill ? &*options.fill : nullptr}, axis);
+            {&data, &indices, options.fill ? &*options.fill : nullptr}, axis,
+            OutputForms::kStrided);
   return call.Finish(Run(call, data, indices, axis, options, output));
 }
 
@@ -74,10 +86,13 @@ ABSL_ATTRIBUTE_NOINLINE absl::Status PlanAndRun(
 PLUCK_TINY_PATH absl::Status internal::GatherTo(
     const Context& context, const TensorView& data, const TensorView& indices,
     int64_t axis, const GatherOptions& options, Output& output) {
-  if (options.batch_dims == 0 && !options.fill && !options.padding_index &&
-      IsKnown(options.mode) &&
+  const MLDataType type = ResultTypeOf(data, options);
+  if (options.batch_dims == 0 &&
+      (type == data.type() ||
+       (data.size() > 0 && Converts(data.type(), type))) &&
+      !options.fill && !options.padding_index && IsKnown(options.mode) &&
       TryTinyGather(context, kName, IndexedBy::kAxis, data, indices, axis,
-                    options.mode, output)) {
+                    options.mode, type, output)) {
     return absl::OkStatus();
   }
   return PlanAndRun(context, data, indices, axis, options, output);

@@ -44,13 +44,28 @@ PLUCK_TINY_PATH bool TryTinyCall(const Context& context,
       !picks.IsTiny(context)) {
     return false;
   }
+  if (rows.prunes &&
+      !GetIndexLoops(TargetOf(context))
+           .AreBelow(
+               indices.data(), picks.index_bytes, indices.size(),
+               LimitOf(rows.rows, picks.index_bytes, /*is_signed=*/true))) {
+    return false;
+  }
   void* out = nullptr;
   if (!output.ProvideEarly(
           ResultTypeOf(options), picks.shape,
-          {&table.codes, &indices, &table.scales, &table.zero_points}, out))
+          {&table.codes, &indices, &table.scales, &table.zero_points}, out,
+          OutputForms::kStrided))
     return false;
+  int64_t gap = 0;
+  if (output.strided() != nullptr) {
+    const std::optional<RowStrides> strides =
+        EvenStridesOf(*output.strided(), 0, 1);
+    if (!strides) return false;
+    gap = strides->row - rows.width * BytesOf(*format);
+  }
   const auto dequantize = [&] {
-    DequantizeFewRows(TargetOf(context), rows, *format, picks.runs, out);
+    DequantizeFewRows(TargetOf(context), rows, *format, picks.runs, gap, out);
     return true;
   };
   return picks.WithRowNumbers(TargetOf(context), options.mode, dequantize) &&
@@ -68,11 +83,13 @@ absl::Status Run(Call& call, const QuantizedRows& rows,
     return Invalid("the result must be float32, float16 or bfloat16, not ",
                    DataType::ToString(type));
   }
+  IndexRule rule = {options.mode};
+  PLUCK_ASSIGN_OR_RETURN(rule.padding, PaddingOf(rows, options.padding_index));
   const TensorView numbers = RowNumbers({rows.rows, rows.width});
   PLUCK_ASSIGN_OR_RETURN(const TensorShape shape,
                          ShapeOf(numbers.shape(), indices.shape()));
-  PLUCK_ASSIGN_OR_RETURN(void* const out, call.Provide(output, type, shape));
-  const IndexRule rule = {options.mode, options.padding_index};
+  PLUCK_ASSIGN_OR_RETURN(const MutableTensorView out,
+                         call.ProvideView(output, type, shape));
   if (shape.Size() == 0)
     return CheckEveryIndex(call.context, numbers, 0, 1, indices, rule);
 
@@ -83,7 +100,7 @@ absl::Status Run(Call& call, const QuantizedRows& rows,
   FirstBadIndex first_bad;
   RunDequantize(call.context, plan, rows,
                 IndexPicks(call.context, numbers, indices, layout, rule),
-                indices.size(), out, first_bad);
+                RowLayout(out, rows.width), first_bad);
   return IndexStatus(numbers, indices, layout, first_bad.get());
 }
 
@@ -97,7 +114,8 @@ absl::Status internal::GatherDequantizeTo(
   if (TryTinyCall(context, state, indices, options, output))
     return absl::OkStatus();
   Call call(context, kName,
-            {&state.codes, &indices, &state.scales, &state.zero_points});
+            {&state.codes, &indices, &state.scales, &state.zero_points},
+            std::nullopt, OutputForms::kStrided);
   return call.Finish(Run(call, state.rows, indices, options, output));
 }
 

@@ -22,8 +22,8 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
   PLUCK_ASSIGN_OR_RETURN(
       const TensorShape shape,
       GatherElementsShape(data.shape(), indices.shape(), axis));
-  PLUCK_ASSIGN_OR_RETURN(void* const out,
-                         call.Provide(output, data.type(), shape));
+  PLUCK_ASSIGN_OR_RETURN(const MutableTensorView out,
+                         call.ProvideView(output, data.type(), shape));
   const size_t dim = *ResolveAxis(data.shape(), axis);
   if (data.size() == 0 || indices.size() == 0) {
     return CheckEveryIndex(call.context, data, dim, 1, indices);
@@ -40,10 +40,10 @@ PLUCK_TINY_PATH absl::Status internal::GatherElementsTo(
     const Context& context, const TensorView& data, const TensorView& indices,
     int64_t axis, Output& output) {
   if (TryTinyGather(context, kName, IndexedBy::kElements, data, indices, axis,
-                    IndexMode::kError, output)) {
+                    IndexMode::kError, data.type(), output)) {
     return absl::OkStatus();
   }
-  Call call(context, kName, {&data, &indices}, axis);
+  Call call(context, kName, {&data, &indices}, axis, OutputForms::kStrided);
   return call.Finish(Run(call, data, indices, axis, output));
 }
 

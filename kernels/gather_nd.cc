@@ -22,8 +22,8 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
   PLUCK_ASSIGN_OR_RETURN(
       const TensorShape shape,
       GatherNDShape(data.shape(), indices.shape(), batch_dims));
-  PLUCK_ASSIGN_OR_RETURN(void* const out,
-                         call.Provide(output, data.type(), shape));
+  PLUCK_ASSIGN_OR_RETURN(const MutableTensorView out,
+                         call.ProvideView(output, data.type(), shape));
   if (data.size() == 0 || indices.size() == 0) {
     return CheckEveryIndex(call.context, data, batch_dims,
                            indices.shape().GetDims().back(), indices);
@@ -41,11 +41,13 @@ PLUCK_TINY_PATH absl::Status internal::GatherNDTo(const Context& context,
                                                   const TensorView& indices,
                                                   int64_t batch_dims,
                                                   Output& output) {
-  if (batch_dims == 0 && TryTinyGather(context, kName, IndexedBy::kTuples, data,
-                                       indices, 0, IndexMode::kError, output)) {
+  if (batch_dims == 0 &&
+      TryTinyGather(context, kName, IndexedBy::kTuples, data, indices, 0,
+                    IndexMode::kError, data.type(), output)) {
     return absl::OkStatus();
   }
-  Call call(context, kName, {&data, &indices});
+  Call call(context, kName, {&data, &indices}, std::nullopt,
+            OutputForms::kStrided);
   return call.Finish(Run(call, data, indices, batch_dims, output));
 }
 

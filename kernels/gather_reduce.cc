@@ -41,10 +41,14 @@ class BagCall {
         weights_(OrNull(options.weights)),
         options_(options),
         weight_type_(TotalTypeOf(table.element)),
-        type_(type) {}
+        type_(type),
+        padding_(options.padding_index) {}
 
   absl::Status Run(Output& output, BagRange wanted) {
     PLUCK_RETURN_IF_ERROR(CheckOptions());
+    if (table_.quantized != nullptr && indices_ != nullptr) {
+      PLUCK_ASSIGN_OR_RETURN(padding_, PaddingOf(*table_.quantized, padding_));
+    }
     if (indices_ != nullptr)
       PLUCK_RETURN_IF_ERROR(CheckIntegers("indices", *indices_));
     if (offsets_ != nullptr)
@@ -53,8 +57,8 @@ class BagCall {
                            GatherReduceShape(shape_, ShapeOrNull(indices_),
                                              ShapeOrNull(offsets_)));
     if (weights_ != nullptr) PLUCK_RETURN_IF_ERROR(CheckWeights());
-    PLUCK_ASSIGN_OR_RETURN(void* const out,
-                           call_.Provide(output, type_, shape));
+    PLUCK_ASSIGN_OR_RETURN(const MutableTensorView out,
+                           call_.ProvideView(output, type_, shape));
     const int64_t picks = indices_ != nullptr ? indices_->size() : table_.rows;
     output.ExpectWork(picks > INT32_MAX || table_.columns > INT32_MAX
                           ? INT64_MAX
@@ -91,7 +95,7 @@ class BagCall {
   }
 
  private:
-  IndexRule rule() const { return {IndexMode::kError, options_.padding_index}; }
+  IndexRule rule() const { return {IndexMode::kError, padding_}; }
 
   // Checks the options, and settles the types of the result and of the totals.
   absl::Status CheckOptions() {
@@ -141,17 +145,20 @@ class BagCall {
                    ", not ", weights_->shape());
   }
 
-  void Reduce(BagInputs inputs, void* out) {
+  void Reduce(BagInputs inputs, const MutableTensorView& out) {
     std::optional<NumberReader> weights;
     if (weights_ != nullptr) inputs.weights = &weights.emplace(*weights_);
+    const bool divides = options_.reduction == BagReduction::kMean;
+    // As in FBGEMM, a pruned id counts towards a mean.
+    const bool counts_pruned = divides && padding_ && !options_.padding_index;
     RunBags(call_.context, plan_, table_, inputs,
-            {static_cast<uint8_t*>(out), UnitsPerElement(type_),
-             FloatFormatOf(type_), options_.reduction == BagReduction::kMean,
-             overflow_},
+            {RowLayout(out, table_.columns), divides,
+             counts_pruned ? &inputs.bounds : nullptr, overflow_},
             first_bad_);
   }
 
-  absl::Status ByIndices(const BagBounds& bounds, BagRange wanted, void* out) {
+  absl::Status ByIndices(const BagBounds& bounds, BagRange wanted,
+                         const MutableTensorView& out) {
     const TensorView numbers = RowNumbers(shape_);
     const IndexLayout layout = {0, 1, StridedLayout(*indices_)};
     Reduce(
@@ -170,6 +177,7 @@ class BagCall {
   const GatherReduceOptions& options_;
   const MLDataType weight_type_;  // The type of weight that the loops take.
   MLDataType type_;
+  std::optional<int64_t> padding_;
   BagPlan plan_;
   FirstBadIndex first_bad_;
   FirstOverflow overflow_;
@@ -198,7 +206,8 @@ absl::Status CheckData(const TensorView& data) {
                                              Output& output, BagRange wanted) {
   Call call(context, kName,
             {&data, indices != nullptr ? indices : offsets, offsets,
-             OrNull(options.weights)});
+             OrNull(options.weights)},
+            std::nullopt, OutputForms::kStrided);
   if (absl::Status status = CheckData(data); !status.ok())
     return call.Finish(status);
   return call.Finish(BagCall(call, Table(data), data.shape(), data.type(),
@@ -214,7 +223,8 @@ absl::Status CheckData(const TensorView& data) {
                                              Output& output, BagRange wanted) {
   Call call(context, kName,
             {&table.codes, indices != nullptr ? indices : offsets, offsets,
-             OrNull(options.weights), &table.scales, &table.zero_points});
+             OrNull(options.weights), &table.scales, &table.zero_points},
+            std::nullopt, OutputForms::kStrided);
   return call.Finish(
       BagCall(call, Table(table.rows), {table.rows.rows, table.rows.width},
               DataType::GetType<float>(), indices, offsets, options)
@@ -247,6 +257,7 @@ absl::Status internal::GatherReduceTo(const Context& context,
   const TableState state = TableState::Of(table);
   BagRange undone;
   if (indices != nullptr &&
+      (!state.rows.prunes || options.padding_index.value_or(-1) == -1) &&
       TryDirectBags(context, state.codes, &state.rows, *indices, offsets,
                     options, output, undone)) {
     return absl::OkStatus();

@@ -35,7 +35,8 @@ absl::StatusOr<TensorShape> Check(const TensorView& data,
                                   const TensorShape& mask,
                                   const TensorView& values, int64_t hits) {
   PLUCK_RETURN_IF_ERROR(CheckInput("data", data));
-  PLUCK_RETURN_IF_ERROR(CheckLikeData("values", values, data));
+  PLUCK_RETURN_IF_ERROR(
+      CheckLikeData("values", values, data, /*converts=*/true));
   return PickedShape(data.shape(), mask, values.shape(), hits);
 }
 
@@ -51,8 +52,8 @@ absl::Status Run(Call& call, const TensorView& data, const Mask& mask,
   PLUCK_ASSIGN_OR_RETURN(
       const TensorShape picked,
       Check(data, hits.shape(), values, hits.bitmap().hits()));
-  PLUCK_ASSIGN_OR_RETURN(void* const out,
-                         call.Provide(output, data.type(), data.shape()));
+  PLUCK_ASSIGN_OR_RETURN(const MutableTensorView out,
+                         call.ProvideView(output, data.type(), data.shape()));
   output.ExpectWork(picked.Size());
   return ScatterByBitmap(
       call,
@@ -79,7 +80,9 @@ PLUCK_TINY_PATH bool TryTinyCall(const Context& context, const TensorView& data,
   if (!is_one_row && !picked.Is(values.shape())) return false;
   void* out = nullptr;
   if (!output.ProvideEarly(data.type(), {data.shape().GetDims()},
-                           {&data, mask.view, &values}, out, /*in_place=*/true))
+                           {&data, mask.view, &values}, out,
+                           OutputForms::kStridedOrInPlace) ||
+      output.strided() != nullptr)
     return false;
   if (out != data.data())
     std::memcpy(out, data.data(), mask.view->size() * tiny.row_bytes());
@@ -95,8 +98,8 @@ absl::Status internal::MaskedScatterTo(const Context& context,
                                        const TensorView& values,
                                        Output& output) {
   if (TryTinyCall(context, data, mask, values, output)) return absl::OkStatus();
-  Call call(context, kName, {&data, mask.view, &values});
-  call.operands.AllowInPlace();
+  Call call(context, kName, {&data, mask.view, &values}, std::nullopt,
+            OutputForms::kStridedOrInPlace);
   return call.Finish(Run(call, data, mask, values, output));
 }
 

@@ -26,7 +26,7 @@ struct GatherOptions {
 
   IndexMode mode = IndexMode::kError;
 
-  // The fill value for kFill or a padding index: one element of the data's
+  // The fill value for kFill or a padding index: one element of the result's
   // type. The default has all bits zero, or is an empty string.
   std::optional<TensorView> fill = std::nullopt;
 
@@ -34,6 +34,10 @@ struct GatherOptions {
   // mode. It may be outside the axis. A padding index of -1 is not the last
   // row.
   std::optional<int64_t> padding_index = std::nullopt;
+
+  // Null means the data's type. float16 and bfloat16 can give float32, and
+  // float32 can give either, rounded to nearest with ties to even.
+  MLDataType result_type = nullptr;
 };
 
 // How a scatter combines an element with each of its updates. Integers wrap,

@@ -6,6 +6,7 @@
 
 #include "pluck/base/status.h"
 #include "pluck/dispatch/tasks.h"
+#include "pluck/kernels/internal/bags/ggml_types.h"
 #include "pluck/kernels/internal/bags/table.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/table_state.h"
@@ -212,28 +213,41 @@ absl::StatusOr<QuantizedRows> DescribeFused(const TensorView& rows,
   return table;
 }
 
+absl::StatusOr<QuantizedRows> DescribeTableBatched(const TensorView& rows,
+                                                   int64_t bits,
+                                                   int64_t width) {
+  constexpr int64_t kHeaderBytes = 2 * BytesOf(FloatFormat::kFloat16);
+  PLUCK_ASSIGN_OR_RETURN(QuantizedRows table, DescribeByteRows(rows));
+  PLUCK_ASSIGN_OR_RETURN(table.packing, PackingOf(bits));
+  PLUCK_RETURN_IF_ERROR(CheckSize(table.rows, width));
+  const int64_t bytes = kHeaderBytes + DivideUp(width * bits, 8);
+  if (rows.shape()[1] < bytes) {
+    return Invalid("a scale, a bias and ", width, " codes of ", bits,
+                   " bits take ", bytes, " bytes, but a row has ",
+                   rows.shape()[1]);
+  }
+  table.width = width;
+  table.block_size = std::max<int64_t>(width, 1);
+  table.scales = table.biases = {DataOf(rows), table.codes.row_stride, 0,
+                                 FloatFormat::kFloat16};
+  table.biases.data = InFirstRow(rows, kHeaderBytes / 2);
+  table.codes.data = InFirstRow(rows, kHeaderBytes);
+  table.is_fused = width * bits % 8 == 0;
+  table.prunes = true;
+  return table;
+}
+
 absl::StatusOr<QuantizedRows> DescribeGgml(const TensorView& rows,
                                            GgmlType type) {
+  const auto number = static_cast<int64_t>(type);
+  PLUCK_ASSIGN_OR_RETURN(const Packing packing, PackingOfGgmlType(number));
   PLUCK_ASSIGN_OR_RETURN(QuantizedRows table, DescribeByteRows(rows));
-  if (type != GgmlType::kQ8_0 && type != GgmlType::kQ4_0)
-    return Invalid("ggml type ", static_cast<int>(type), " is not known");
-  // Each block is a float16 scale, and then its codes.
-  const bool is_q8 = type == GgmlType::kQ8_0;
-  table.packing = is_q8 ? Packing::k8Bits : Packing::kHalves;
-  table.is_signed = is_q8;
-  table.zero_point = is_q8 ? 0 : 8;
-  table.block_size = 32;
-  table.block_gap = BytesOf(FloatFormat::kFloat16);
-  const int64_t block_bytes =
-      table.block_gap + table.block_size * BitsOf(table.packing) / 8;
-  if (rows.shape()[1] % block_bytes != 0) {
+  const PackedBlock block = BlockOf(table.packing = packing);
+  if (rows.shape()[1] % block.bytes != 0) {
     return Invalid("a row of ", rows.shape()[1], " bytes is not made of ",
-                   is_q8 ? "Q8_0" : "Q4_0", "'s blocks of ", block_bytes);
+                   NameOfGgmlType(number), "'s blocks of ", block.bytes);
   }
-  table.width = rows.shape()[1] / block_bytes * table.block_size;
-  table.scales = {DataOf(rows), table.codes.row_stride, block_bytes,
-                  FloatFormat::kFloat16};
-  table.codes.data = InFirstRow(rows, table.block_gap);
+  table.width = rows.shape()[1] / block.bytes * block.elements;
   return table;
 }
 
@@ -267,6 +281,14 @@ absl::StatusOr<QuantizedTable> QuantizedTable::FromFusedRows(
     const TensorView& rows, int64_t bits) {
   PLUCK_ASSIGN_OR_RETURN(const QuantizedRows table,
                          WithErrorPrefix(kName, DescribeFused(rows, bits)));
+  return QuantizedTable(TableState{table, rows, rows, rows});
+}
+
+absl::StatusOr<QuantizedTable> QuantizedTable::FromTableBatchedRows(
+    const TensorView& rows, int64_t bits, int64_t width) {
+  PLUCK_ASSIGN_OR_RETURN(
+      const QuantizedRows table,
+      WithErrorPrefix(kName, DescribeTableBatched(rows, bits, width)));
   return QuantizedTable(TableState{table, rows, rows, rows});
 }
 

@@ -43,8 +43,19 @@ struct BlockFormat {
 // for codes in uint8, and 0 for int4 and uint4.
 using ZeroPoint = std::variant<int64_t, TensorView>;
 
-// The values match ggml's own type numbers.
-enum class GgmlType { kQ4_0 = 2, kQ8_0 = 8 };
+// The values are ggml's own type numbers, so a GGUF tensor's type may be cast
+// to this. FromGgml refuses any other type by its name.
+enum class GgmlType {
+  kQ4_0 = 2,
+  kQ4_1 = 3,
+  kQ5_0 = 6,
+  kQ5_1 = 7,
+  kQ8_0 = 8,
+  kQ4_K = 12,
+  kQ5_K = 13,
+  kQ6_K = 14,
+  kIQ4_NL = 20,
+};
 
 class QuantizedTable {
  public:
@@ -67,14 +78,21 @@ class QuantizedTable {
                                                    const ZeroPoint& zero_point,
                                                    const BlockFormat& format);
 
-  // {rows, bytes} of uint8, as PyTorch's embedding_bag_*_prepack and FBGEMM
-  // write them. Each row has its codes, a scale and a bias, and an element is
+  // {rows, bytes} of uint8, as PyTorch's embedding_bag_*_prepack
+  // writes them. Each row has its codes, a scale and a bias, and an element is
   // code * scale + bias. The scale and the bias are float32 for 8 bits, and
   // float16 for 4 or 2.
   static absl::StatusOr<QuantizedTable> FromFusedRows(const TensorView& rows,
                                                       int64_t bits);
 
-  // {rows, bytes} of uint8, in ggml's blocks of 32 elements.
+  // {rows, bytes} of uint8, as in FBGEMM's table-batched embeddings
+  // (scale_bias_last = false). Each row has a float16 scale, a float16 bias,
+  // `width` codes and any padding. The index -1 is a pruned id: it gives zeros,
+  // and adds nothing to a bag.
+  static absl::StatusOr<QuantizedTable> FromTableBatchedRows(
+      const TensorView& rows, int64_t bits, int64_t width);
+
+  // {rows, bytes} of uint8, where each row is whole blocks of `type`.
   static absl::StatusOr<QuantizedTable> FromGgml(const TensorView& rows,
                                                  GgmlType type);
 

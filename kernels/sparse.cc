@@ -27,8 +27,9 @@ absl::StatusOr<SparseTensor> ToSparse(Call& call, const TensorView& dense) {
   PLUCK_ASSIGN_OR_RETURN(
       Tensor values,
       AllocateTensor(call.context, dense.type(), {bitmap.hits()}));
-  PLUCK_RETURN_IF_ERROR(CopyByBitmap(
-      call, dense, 0, dense.shape().NumDimensions(), bitmap, values.data()));
+  PLUCK_RETURN_IF_ERROR(CopyByBitmap(call, dense, 0,
+                                     dense.shape().NumDimensions(), bitmap,
+                                     values.mutable_view()));
   return SparseTensor::Create(dense.shape(), std::move(coordinates),
                               std::move(values));
 }
@@ -102,12 +103,12 @@ absl::StatusOr<Tensor> ToDense(Call& call, const SparseTensor& sparse) {
   // New strings are already empty.
   if (KindOf(dense.type()) != ElementKind::kString)
     std::memset(dense.data(), 0, *dense.type()->ByteSize(dense.size()));
-  const TensorView flat(dense.type(), dense.data(), {dense.size()});
+  const MutableTensorView flat(dense.type(), dense.data(), {dense.size()});
   PLUCK_RETURN_IF_ERROR(
       ScatterByIndices(call,
                        {flat, values, positions.shape(),
-                        *ArithmeticOf(dense.type(), Reduction::kNone),
-                        dense.data(), /*out_is_new=*/true},
+                        *ArithmeticOf(dense.type(), Reduction::kNone), flat,
+                        /*out_is_new=*/true},
                        IndexedBy::kAxis, positions, 0, IndexRule()));
   return dense;
 }

@@ -83,10 +83,16 @@ class TensorView {
     return size_ >= 0 ? absl::OkStatus() : Diagnose();
   }
 
-  // Whether the address ranges that two valid views span have a byte in common.
+  // Whether two valid views have a byte in common. Interleaved slices of one
+  // buffer have none. If strides are so irregular that a few thousand steps
+  // cannot decide, this and OverlapsItself return true.
   bool Overlaps(const TensorView& other) const {
-    return begin_ < other.end_ && other.begin_ < end_;
+    return begin_ < other.end_ && other.begin_ < end_ && SharesAByte(other);
   }
+
+  // Whether two elements of a valid view have a byte in common, as with a
+  // stride of 0.
+  bool OverlapsItself() const { return !is_contiguous() && RepeatsAByte(); }
 
   // The elements (for a packed type, their bytes), if they have the type T and
   // are contiguous and aligned.
@@ -125,6 +131,8 @@ class TensorView {
 
   void Measure(absl::Span<const int64_t> byte_strides);
   bool MeasureStrides(int64_t size);
+  bool SharesAByte(const TensorView& other) const;
+  bool RepeatsAByte() const;
   absl::Status Diagnose() const;
   absl::Status CheckAs(MLDataType type, size_t alignment) const;
 
@@ -137,14 +145,22 @@ class TensorView {
   absl::InlinedVector<int64_t, 6> strides_;
 };
 
-// A contiguous tensor that an operator writes to.
+// A tensor that an operator writes to: row-major, or with signed strides in
+// bytes. An operator writes no byte between the elements, so threads may fill
+// neighbouring slices of one buffer.
+//
+//   // The columns 2 to 4 of float buffer[2][8].
+//   MutableTensorView out(&buffer[0][2], {2, 3}, {sizeof(buffer[0]), 4});
 class MutableTensorView {
  public:
-  MutableTensorView(MLDataType type, void* data, const TensorShape& shape)
-      : view_(type, data, shape) {}
+  MutableTensorView(MLDataType type, void* data, const TensorShape& shape,
+                    absl::Span<const int64_t> byte_strides = {})
+      : view_(type, data, shape, byte_strides) {}
 
   template <typename T, typename = std::enable_if_t<internal::kIsElement<T>>>
-  MutableTensorView(T* data, const TensorShape& shape) : view_(data, shape) {}
+  MutableTensorView(T* data, const TensorShape& shape,
+                    absl::Span<const int64_t> byte_strides = {})
+      : view_(data, shape, byte_strides) {}
 
   // The same, for a shape in braces.
   template <size_t kRank>
@@ -159,6 +175,10 @@ class MutableTensorView {
   MLDataType type() const { return view_.type(); }
   void* data() const { return const_cast<void*>(view_.data()); }
   const TensorShape& shape() const { return view_.shape(); }
+  absl::Span<const int64_t> byte_strides() const {
+    return view_.byte_strides();
+  }
+  bool is_contiguous() const { return view_.is_contiguous(); }
   int64_t size() const { return view_.size(); }
 
   const TensorView& view() const { return view_; }

@@ -21,6 +21,8 @@ environment_packages() {
     inputs) echo python=3.12 pytorch-cpu=2 jax pandas polars pyarrow pytest hypothesis ;;
     # Unlike Debian's, it skips the libraries' headers, and so takes a third of the time.
     tidy) echo clang-tools=22 clang=22 ;;
+    # Only for its ggml, a peer of the race, which needs none of its dependencies.
+    ggml) echo --no-deps 'llama.cpp=*=cpu*' ;;
     buildifier) echo buildifier=8.5 ;;
   esac
 }

@@ -2,7 +2,6 @@
 
 import argparse
 import functools
-import importlib.metadata
 import importlib.util
 import os
 import platform
@@ -20,13 +19,12 @@ from pluck_race.idiom import Array
 from pluck_race.main_call import MainCall
 from pluck_race.operators.gather import MainGather
 from pluck_race.operators.nonzero import MainNonZero
+from pluck_race.peers import version
 from pluck_race.results import Result, Run
 from pluck_race.workloads import MAIN, read_suites
 
 # A group, a name, and a function that makes the call or calls.
 Job = tuple[str, str, Callable[[], Any]]
-# The module and the package of each peer whose own name is neither.
-_PACKAGES = {"opencv": ("cv2", "opencv-python-headless")}
 _RANDOM_PEERS = ("numpy", "torch")
 _SUITES = read_suites()
 
@@ -150,11 +148,7 @@ def _installed_peers(options: argparse.Namespace) -> list[str]:
         able, kind = _RANDOM_PEERS, "random calls"
     if unable := [peer for peer in options.peers or [] if peer not in able]:
         raise ValueError(f"{unable[0]} has no idioms for {kind}")
-    return [
-        peer
-        for peer in options.peers or able
-        if importlib.util.find_spec(_PACKAGES.get(peer, (peer, peer))[0])
-    ]
+    return [peer for peer in options.peers or able if version(peer)]
 
 
 def _peers_for(group: str, inputs: Any, installed: list[str], chosen: bool) -> list[str]:
@@ -176,9 +170,7 @@ def _setup(options: argparse.Namespace, peers: Sequence[str]) -> dict[str, str]:
         **({"targets": " ".join(pluck.targets())} if options.targets else {}),
         **({} if options.random is None else {"seed": str(options.random)}),
         "pluck": pluck.__version__,
-        **{
-            peer: importlib.metadata.version(_PACKAGES.get(peer, (peer, peer))[1]) for peer in peers
-        },
+        **{peer: str(version(peer)) for peer in peers},
     }
 
 

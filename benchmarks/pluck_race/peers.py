@@ -1,6 +1,7 @@
 """What every operator needs to call the peers. Each peer gets as many threads as pluck has."""
 
-import importlib
+import importlib.metadata
+import importlib.util
 import math
 import os
 import sys
@@ -11,7 +12,21 @@ from typing import Any
 import numpy as np
 
 import pluck
+from pluck_race import ggml
 from pluck_race.idiom import Array, Idiom, Idioms
+
+# The module and the package of each peer whose own name is neither.
+_PACKAGES = {"opencv": ("cv2", "opencv-python-headless"), "two_passes": ("torch", "torch")}
+
+
+def version(peer: str) -> str | None:
+    """None if the peer is not installed."""
+    if peer == "ggml":
+        return ggml.version()
+    if peer == "contiguous":
+        return pluck.__version__
+    module, package = _PACKAGES.get(peer, (peer, peer))
+    return importlib.metadata.version(package) if importlib.util.find_spec(module) else None
 
 
 def prepare(peer: str, gradients: bool = False) -> None:

@@ -74,6 +74,11 @@ nb::object HasKernels(const Arguments& arguments) {
                    TypeOf(DtypeOf(array)) != nullptr);
 }
 
+nb::object Overlaps(const Arguments& arguments) {
+  return nb::bool_(
+      Input::Data(arguments[0]).view.Overlaps(Input::Data(arguments[1]).view));
+}
+
 }  // namespace
 
 nb::object OtherPlainArray(nb::handle object) {
@@ -161,6 +166,8 @@ nb::tuple TupleOf(const TensorShape& shape) {
 }
 
 void BindArrays(nb::module_& m) {
+  Define<Overlaps>(m, "_overlaps(a: _Array, b: _Array) -> bool",
+                   "Whether the arrays share a byte.");
   Define<HasKernels>(
       m, "_has_kernels(array: _Array) -> bool",
       "Whether pluck has the array's dtype, in either byte order.");

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "pluck/kernels/internal/bags/ggml_types.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/choice.h"
@@ -45,7 +46,7 @@ const QuantizedTable& TableIn(nb::handle capsule) {
   return *static_cast<const QuantizedTable*>(table);
 }
 
-// The arrays of these three are plain, and in this machine's byte order.
+// The arrays of these four are plain, and in this machine's byte order.
 
 nb::object FromBlocks(const Arguments& a) {
   const BlockFormat format = {a.Integer(3), a.Integer(4), a[5].is(Py_True),
@@ -62,11 +63,21 @@ nb::object FromFusedRows(const Arguments& a) {
       QuantizedTable::FromFusedRows(Input::Data(a[0]).view, a.Integer(1)));
 }
 
+nb::object FromTableBatchedRows(const Arguments& a) {
+  return Wrap(QuantizedTable::FromTableBatchedRows(Input::Data(a[0]).view,
+                                                   a.Integer(1), a.Integer(2)));
+}
+
 nb::object FromGgml(const Arguments& a) {
-  const auto type =
-      Choose<GgmlType>("the ggml type", a.String(1),
-                       {{"Q8_0", GgmlType::kQ8_0}, {"Q4_0", GgmlType::kQ4_0}});
-  return Wrap(QuantizedTable::FromGgml(Input::Data(a[0]).view, type));
+  const std::optional<int64_t> number =
+      PyUnicode_Check(a[1].ptr()) ? internal::GgmlTypeNamed(a.String(1))
+                                  : a.Integer(1);
+  if (!number || *number != static_cast<int>(*number)) {
+    Raise(PyExc_ValueError,
+          absl::StrCat("ggml type ", Text(a[1]), " is not known"));
+  }
+  return Wrap(QuantizedTable::FromGgml(Input::Data(a[0]).view,
+                                       static_cast<GgmlType>(*number)));
 }
 
 BagReduction ReductionNamed(std::string_view name) {
@@ -225,7 +236,13 @@ and "fill" gives zeros. So does an index equal to `padding_index`.)");
   Define<FromFusedRows>(
       m, "_table_from_fused_rows(rows: _Array, bits: int) -> _Table",
       "The capsule and the shape of a table of PyTorch's fused rows.");
-  Define<FromGgml>(m, "_table_from_ggml(rows: _Array, type: str) -> _Table",
+  Define<FromTableBatchedRows>(
+      m,
+      "_table_from_table_batched_rows(rows: _Array, bits: int, width: int) -> "
+      "_Table",
+      "The capsule and the shape of a table of FBGEMM's table-batched rows.");
+  Define<FromGgml>(m,
+                   "_table_from_ggml(rows: _Array, type: str | int) -> _Table",
                    "The capsule and the shape of a table of GGML's blocks.");
 }
 

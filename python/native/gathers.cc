@@ -1,3 +1,7 @@
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "pluck/kernels/internal/layout/conversion.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/choice.h"
@@ -23,6 +27,23 @@ Input Flattened(const Input& data) {
   return flat;
 }
 
+// The dtype that `dtype=` asks for, which the data must have or convert to.
+nb::object ConvertedDtype(nb::handle given, const Input& data) {
+  static PythonFunction as_dtype("pluck._inputs", "as_dtype");
+  nb::object dtype = as_dtype(given);
+  const MLDataType from = TestedType(data.array);
+  const MLDataType to = TypeOf(AsDtype(dtype));
+  if (PyArray_EquivTypes(data.dtype(), AsDtype(dtype)) != 0 ||
+      (from != nullptr && to != nullptr && internal::Converts(from, to))) {
+    return dtype;
+  }
+  Raise(
+      PyExc_TypeError,
+      absl::StrCat("data of ", NameOf(data.dtype()),
+                   " cannot give a result of ", NameOf(AsDtype(dtype)),
+                   ": only float32 converts, to and from float16 or bfloat16"));
+}
+
 nb::object PyGather(const Arguments& arguments) {
   const bool flattens = arguments[2].is_none();
   const int64_t axis = flattens ? 0 : arguments.Integer(2);
@@ -37,15 +58,23 @@ nb::object PyGather(const Arguments& arguments) {
                     arguments[4], arguments[5], arguments[7]);
   const Input data =
       flattens ? Flattened(Input::Data(picks.data)) : Input::Data(picks.data);
+  std::optional<Input> converted;
+  if (!arguments[8].is_none()) {
+    const nb::object dtype = ConvertedDtype(arguments[8], data);
+    converted = Input::Of(MakeArray(AsDtype(dtype), {}));
+    converted->zoned = data.zoned;
+    options.result_type = converted->view.type();
+  }
+  const Input& like_result = converted ? *converted : data;
   nb::object fill_array;
   if (!fill.is_none()) {
-    Input value = Input::Like(fill, data, "fill");
+    Input value = Input::Like(fill, like_result, "fill");
     options.fill = value.view;
     fill_array = std::move(value.array);
   }
   const Input indices = Input::Indices(picks.indices);
   OperatorCall call(indices.bytes());
-  Result result(call, data.dtype(), out, Result::kExact);
+  Result result(call, like_result.dtype(), out, Result::kExact);
   Check(call.Run([&] {
     return internal::GatherTo(call.context(), data.view, indices.view, axis,
                               options, result);
@@ -90,14 +119,15 @@ void BindGathers(nb::module_& m) {
       m,
       "gather(data: _Input, indices: _Input, axis: int | None = 0, *, out: "
       "_Out = None, batch_dims: int = 0, mode: _Mode = 'error', fill: object = "
-      "None, padding_index: int | None = None) -> _Array",
+      "None, padding_index: int | None = None, dtype: _Dtype = None) -> _Array",
       R"(The slices of `data` at `indices` along an axis, as numpy.take.
 
 With `axis=None` the data is flattened. An index out of range raises IndexError,
 unless `mode` is "clip", "wrap" or "fill" (with `fill`, or zero). An index equal
 to `padding_index` gives `fill` in any mode. With `batch_dims`, that many leading
-dimensions are shared and each batch has its own indices. `out` must be
-C-contiguous, with the result's dtype and shape.)");
+dimensions are shared and each batch has its own indices. `dtype` converts
+float32 to or from float16 or bfloat16 on the way. `out` is any writable view
+with the result's dtype and shape.)");
   Define<PyGatherWith<internal::GatherElementsTo>>(
       m,
       "gather_elements(data: _Input, indices: _Input, axis: int = 0, *, out: "

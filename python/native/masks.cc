@@ -187,7 +187,8 @@ void BindMasks(nb::module_& m) {
 
 `layout` is "numpy" (a tuple with an array for each dimension), "onnx"
 ([rank, N]), "torch" ([N, rank]) or "flat" ([N]). `dtype` is int64 or int32.
-`out` is a flat buffer with enough room, and the result views its start.)",
+`out` has the result's
+shape, or is a flat buffer with enough room, whose start the result views.)",
       by_layout);
   Define<PyArgWhere>(
       m,
@@ -212,8 +213,8 @@ void BindMasks(nb::module_& m) {
       "boolean_mask(data: _Input, mask: _Input, *, out: _Out = None) -> _Array",
       R"(data[mask], for a mask over the first dimensions.
 
-Any element that is not zero keeps its row. `out` is a flat buffer with enough
-room, and the result views its start.)");
+Any element that is not zero keeps its row. `out` has the result's
+shape, or is a flat buffer with enough room, whose start the result views.)");
   Define<Padded>(
       m,
       "nonzero_padded(x: _Input, capacity: int, *, fill: int | None = None, "
@@ -231,8 +232,8 @@ drops it.)",
       "out: _Out = None) -> _Array",
       R"(The slices of `data` along an axis, or its elements, where `condition` holds.
 
-The condition has rank 1, or with no axis the data's shape. `out` is a flat
-buffer with enough room, and the result views its start.)");
+The condition has rank 1, or with no axis the data's shape. `out` has the result's
+shape, or is a flat buffer with enough room, whose start the result views.)");
   Define<PyFindWhere>(m,
                       "find_where(x: _Input, op: _Op, value: _Value = None, *, "
                       "layout='numpy', dtype: _Dtype = None, out: _Out = None)",

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "pluck/base/status.h"
 #include "pluck/dispatch/context.h"
+#include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/into_python.h"
@@ -33,8 +34,11 @@ nb::object NewArray(PyArray_Descr* dtype, MLDataType type,
 
 MutableTensorView ViewOf(nb::handle out, MLDataType type) {
   PyArrayObject* const raw = AsArray(out);
-  return {type, PyArray_DATA(raw),
-          TensorShape(PyArray_DIMS(raw), PyArray_NDIM(raw))};
+  const size_t rank = PyArray_NDIM(raw);
+  return {type,
+          PyArray_DATA(raw),
+          TensorShape(PyArray_DIMS(raw), rank),
+          {PyArray_STRIDES(raw), PyArray_IS_C_CONTIGUOUS(raw) ? 0 : rank}};
 }
 
 }  // namespace
@@ -63,6 +67,14 @@ void Result::MarkWritten() {
   mark_written(std::exchange(tensor_, nb::handle()));
 }
 
+void Result::CopyToOut() {
+  if (IntoPython([&] {
+        return PyArray_CopyInto(AsArray(array_), AsArray(stand_in_));
+      }) != 0) {
+    throw nb::python_error();
+  }
+}
+
 void Result::AcceptOut(const Out& out) {
   out_ = out.array;
   tensor_ = out.tensor;
@@ -72,13 +84,6 @@ void Result::AcceptOut(const Out& out) {
                                         ", not ", NameOf(PyArray_DESCR(raw))));
   }
   if (!PyArray_ISWRITEABLE(raw)) Raise(PyExc_ValueError, "out is read-only");
-  if (!PyArray_IS_C_CONTIGUOUS(raw))
-    Raise(PyExc_ValueError, "out must be C-contiguous");
-  if (kind_ == kBuffer && PyArray_NDIM(raw) != 1) {
-    Raise(PyExc_ValueError,
-          absl::StrCat("out must be a flat buffer, not of shape ",
-                       ViewOf(out_, StorageOf(dtype_)).shape()));
-  }
 }
 
 absl::StatusOr<void*> Result::Provide(MLDataType type, const TensorShape& shape,
@@ -92,7 +97,8 @@ absl::StatusOr<void*> Result::Provide(MLDataType type, const TensorShape& shape,
     // Only a scatter leaves `out` as it was if it fails from here on.
     if (tensor_.is_valid() && kind_ != kUpdated) MarkWritten();
   }
-  void* const data = PyArray_DATA(AsArray(array_));
+  void* const data =
+      PyArray_DATA(AsArray(stand_in_.is_valid() ? stand_in_ : array_));
   if (!written_ || !operands.IsInPlace(*written_))
     call_.ReleaseIfLong(size * static_cast<int64_t>(type->Size()));
   return data;
@@ -114,20 +120,31 @@ absl::Status Result::UseOut(MLDataType type, const TensorShape& shape,
                             internal::Operands& operands) {
   const MutableTensorView& out = written_.emplace(ViewOf(out_, type));
   array_ = out_;
-  if (kind_ == kBuffer) {
+  if (kind_ == kBuffer && out.shape().NumDimensions() == 1) {
     PLUCK_ASSIGN_OR_RETURN(const int64_t size, shape.CheckedSize());
     if (out.size() < size) {
       return internal::Invalid("out has room for ", out.size(),
                                " elements, but the result ", shape, " needs ",
                                size);
     }
-    void* const start = out.data();
-    array_ = MakeArray(dtype_, shape.GetDims(), start, out_);
-    written_.emplace(type, start, shape);
+    int64_t strides[kMaxRank];
+    const size_t strided =
+        out.is_contiguous() || size == 0 ? 0 : shape.NumDimensions();
+    for (size_t i = 0; i < strided; ++i)
+      strides[i] = out.byte_strides()[0] * shape.SizeFromDimension(i + 1);
+    array_ = MakeArray(dtype_, shape.GetDims(), out.data(), out_,
+                       strided != 0 ? strides : nullptr);
+    written_ = ViewOf(array_, type);
   }
-  return internal::GivenTensor(*written_)
-      .Provide(type, shape, operands)
-      .status();
+  PLUCK_RETURN_IF_ERROR(internal::CheckOutput(out, type, shape));
+  absl::Status status = operands.AddOutput(out);
+  if (!status.ok() && !out.view().OverlapsItself()) {
+    stand_in_ = NewArray(dtype_, type, shape, out.size());
+    written_.reset();
+    return absl::OkStatus();
+  }
+  if (!out.is_contiguous()) strided_ = &out.view();
+  return status;
 }
 
 nb::object RowsOf(const nb::object& matrix) {

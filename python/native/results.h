@@ -37,8 +37,8 @@ class Result final : public internal::Output {
  public:
   enum OutIs {
     kExact,  // It has just the result's shape.
-    // For a size that depends on the data: it is flat and has enough room, and
-    // the result views its start.
+    // For a size that depends on the data: it may also be flat with enough
+    // room, and then the result views its start.
     kBuffer,
     // As kExact, for a scatter, which writes nothing if it fails.
     kUpdated,
@@ -58,6 +58,7 @@ class Result final : public internal::Output {
 
   // Once the operator has succeeded.
   nb::object Take() {
+    if (stand_in_.is_valid()) CopyToOut();
     if (tensor_.is_valid()) MarkWritten();
     return std::move(array_);
   }
@@ -65,6 +66,7 @@ class Result final : public internal::Output {
  private:
   void AcceptOut(const Out& out);
   void MarkWritten();
+  void CopyToOut();
   absl::Status UseOut(MLDataType type, const TensorShape& shape,
                       internal::Operands& operands);
 
@@ -74,6 +76,9 @@ class Result final : public internal::Output {
   std::optional<MutableTensorView> written_;  // The part of `out` that is used.
   nb::object out_;                            // As an ndarray, if there is one.
   nb::object array_;
+  // What the operator writes in place of an `out` that overlaps an input, or
+  // that has strides which the operator does not take.
+  nb::object stand_in_;
   nb::handle tensor_;  // Until its library has been told that it is written.
 };
 

@@ -1,10 +1,13 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "pluck/dispatch/access.h"
+#include "pluck/kernels/internal/layout/conversion.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/internal/scatter/indexed_scatter.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/choice.h"
+#include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/hits.h"
 #include "pluck/python/native/into_python.h"
@@ -44,9 +47,39 @@ struct Destination {
                  ? Input::Of(out.array)
                  : Input::Data(a[0], for_arithmetic)) {}
 
+  // In place, an input that overlaps the data is replaced by a copy.
+  void Separate(Input& input) const {
+    static PythonFunction copy_of("pluck._tensors", "copy_of");
+    if (out.array.is_valid() &&
+        PyArray_DATA(AsArray(out.array)) == data.view.data() &&
+        input.view.Overlaps(data.view)) {
+      input = Input(copy_of(input.array), input.view.type());
+    }
+  }
+
   const Out out;
   const Input data;
 };
+
+// Updates to assign. The kernel converts between float32 and the floats of 16
+// bits itself. A value that would become infinite is left for Like to report.
+Input Assigned(nb::handle given, const Input& data, const char* role) {
+  const MLDataType to = data.view.type();
+  if (internal::FloatFormatOf(to) && TestedType(data.array) == to) {
+    nb::object array = PyArray_CheckExact(given.ptr()) ? nb::borrow(given)
+                                                       : FromExchangeApi(given);
+    if (const MLDataType from = TestedType(array)) {
+      Input updates(std::move(array), from);
+      if (from == to || (internal::Converts(from, to) &&
+                         internal::SurelyStaysFinite(
+                             internal::TargetOf(*CurrentSettings().context),
+                             updates.view, to))) {
+        return updates;
+      }
+    }
+  }
+  return Input::Like(given, data, role);
+}
 
 // What a reduction of NumPy's times combines them with: as in numpy.ufunc.at.
 Input TimeUpdates(nb::handle given, const Input& data, Reduction reduction) {
@@ -85,10 +118,13 @@ nb::object PyScatter(const Arguments& a) {
                        "bits, in this machine's byte order, not ",
                        NameOf(data.dtype())));
   }
-  const Input indices = kBy == IndexedBy::kTuples ? Input::Coordinates(a[1])
-                                                  : Input::Indices(a[1]);
-  const Input updates = are_times ? TimeUpdates(a[2], data, options.reduction)
-                                  : Input::Like(a[2], data, "updates");
+  Input indices = kBy == IndexedBy::kTuples ? Input::Coordinates(a[1])
+                                            : Input::Indices(a[1]);
+  Input updates = are_times ? TimeUpdates(a[2], data, options.reduction)
+                  : reduces ? Input::Like(a[2], data, "updates")
+                            : Assigned(a[2], data, "updates");
+  to.Separate(indices);
+  to.Separate(updates);
   OperatorCall call(0);
   Result result(call, data.dtype(), to.out, Result::kUpdated);
   Check(call.Run([&] {
@@ -101,8 +137,10 @@ nb::object PyScatter(const Arguments& a) {
 nb::object PyMaskedScatter(const Arguments& a) {
   const Destination to(a, 3);
   const Input& data = to.data;
-  const Hits mask(a[1]);
-  const Input values = Input::Like(a[2], data, "values");
+  Hits mask(a[1]);
+  Input values = Assigned(a[2], data, "values");
+  if (mask.x) to.Separate(*mask.x);
+  to.Separate(values);
   OperatorCall call(mask.bytes());
   Result result(call, data.dtype(), to.out, Result::kUpdated);
   Check(call.RunScan([&] {
@@ -127,7 +165,8 @@ The result is that of a serial loop, and a call that fails changes nothing. With
 what is there, as by numpy.add.at. An index out of range raises IndexError,
 unless `mode` is "clip", "wrap" or "drop". An index equal to `padding_index` is
 dropped in any mode. The updates are broadcast, and cast to the data's dtype. A
-value that the cast would change raises ValueError.)");
+value that the cast would change raises ValueError. `data` and `out` may be any
+writable views, and no byte outside them is written.)");
   Define<PyScatter<IndexedBy::kElements>>(
       m,
       "scatter_elements(data: _Input, indices: _Input, updates: _Input, axis: "

@@ -1,6 +1,7 @@
 """Converts a vector to another dtype, and tells which of its values that changes.
 
-To round a float to the nearest is no change. To make it infinite or zero is one.
+To round a float to the nearest is no change. To make it infinite is one. So is to make it zero,
+except from float32 to 16 bits: real activations often hold a value that small.
 """
 
 from __future__ import annotations
@@ -69,7 +70,9 @@ def _numbers(old: NDArray[Any], dtype: np.dtype[Any]) -> Converted:
     new = _widened(kept)
     if old.dtype.kind not in "fc" or new.dtype.kind not in "fc":
         return kept, _differ(old, new)
-    changed = (np.isfinite(old) != np.isfinite(new)) | ((old == 0) != (new == 0))
+    changed = np.isfinite(old) != np.isfinite(new)
+    if old.dtype.char != "f" or dtype.itemsize != 2:
+        changed |= (old == 0) != (new == 0)
     if old.dtype.kind == "c":
         changed |= (old.imag != 0) & (new.imag == 0)
     elif dtype.itemsize == 1:  # Such a float may lack infinity or NaN.

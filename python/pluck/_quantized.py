@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 from numpy.typing import NDArray
 
@@ -34,6 +35,14 @@ def _as_zero_point(given: object) -> Any:
             " onnxruntime uses 2 ** (bits - 1) for codes in uint8, and 0 for int4 and uint4"
         )
     return zero
+
+
+def _rows_and_type(tensor: Any) -> tuple[NDArray[Any], Any]:
+    """For a tensor of gguf's GGUFReader, which leaves quantised blocks in the file's byte order."""
+    if not all(part.dtype.isnative for part in tensor.field.parts):
+        raise ValueError(f"{tensor.name} is from a file of the other byte order; convert the file")
+    rows = tensor.data.view("u1")
+    return rows.reshape(math.prod(rows.shape[:-1]), rows.shape[-1]), tensor.tensor_type
 
 
 def _own(x: Any) -> Any:
@@ -102,9 +111,29 @@ class QuantizedTable:
         return cls._of_rows(_native._table_from_fused_rows, rows, bits)
 
     @classmethod
-    def from_ggml(cls, rows: object, type: Literal["Q8_0", "Q4_0"]) -> QuantizedTable:
-        """The uint8 rows of a GGUF tensor. `type` may also be gguf's GGMLQuantizationType."""
-        return cls._of_rows(_native._table_from_ggml, rows, str(getattr(type, "name", type)))
+    def from_table_batched_rows(cls, rows: object, bits: int, width: int) -> QuantizedTable:
+        """The uint8 rows of one table of FBGEMM's table-batched embeddings.
+
+        Each row has a float16 scale, a float16 bias, `width` codes and any padding. The index -1
+        is a pruned id: it gives zeros, and adds nothing to a bag.
+        """
+        return cls._of_rows(_native._table_from_table_batched_rows, rows, bits, width)
+
+    @classmethod
+    def from_ggml(cls, rows: object, type: int | str | None = None) -> QuantizedTable:
+        """A tensor of gguf's GGUFReader; or uint8 rows of blocks, and their GGMLQuantizationType.
+
+        All the dimensions of a reader's tensor but the last count its rows.
+        """
+        kind = getattr(type, "name", type)
+        if hasattr(rows, "tensor_type"):
+            rows, own = _rows_and_type(rows)
+            if kind not in (None, own.name, own.value):
+                raise ValueError(f"the tensor's ggml type is {own.name}, not {kind}")
+            kind = own.name
+        elif kind is None:
+            raise TypeError("from_ggml needs a GGUFReader's tensor, or rows and their type")
+        return cls._of_rows(_native._table_from_ggml, rows, kind)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -125,14 +154,14 @@ class QuantizedTable:
         return table
 
     @classmethod
-    def _of_rows(cls, make: Callable[..., Any], rows: object, kind: object) -> QuantizedTable:
+    def _of_rows(cls, make: Callable[..., Any], rows: object, *layout: object) -> QuantizedTable:
         table = cls.__new__(cls)
-        _inside_gate(table._view_rows, make, rows, kind)
+        _inside_gate(table._view_rows, make, rows, *layout)
         return table
 
-    def _view_rows(self, make: Callable[..., Any], rows: object, kind: object) -> None:
+    def _view_rows(self, make: Callable[..., Any], rows: object, *layout: object) -> None:
         rows = _own(rows)
-        self._view(make, _as_bytes(rows, "rows"), kind)
+        self._view(make, _as_bytes(rows, "rows"), *layout)
         self._watch(rows)
 
     def _watch(self, *inputs: Any) -> None:

@@ -21,6 +21,11 @@ def without_repeats(x: Any, strides: Sequence[int], convert: Callable[[Any], Any
     return np.broadcast_to(convert(distinct), tuple(x.shape))
 
 
+def copy_of(x: NDArray[Any]) -> NDArray[Any]:
+    """For the extension, when an input of a scatter overlaps its destination."""
+    return without_repeats(x, x.strides, np.array)
+
+
 def extended_dtype(name: str) -> np.dtype[Any]:
     """For the extension, when a tensor has a dtype that NumPy itself lacks."""
     import ml_dtypes

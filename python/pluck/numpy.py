@@ -128,7 +128,7 @@ def put_along_axis(
     arr: NDArray[Any], indices: NDArray[Any], values: ArrayLike, axis: int | None
 ) -> None:
     """numpy.put_along_axis."""
-    is_plain = type(arr) is _ndarray and _has_kernels(arr) and arr.flags.c_contiguous
+    is_plain = type(arr) is _ndarray and _has_kernels(arr)
     if is_plain and _are_indices(indices) and axis is not None and type(axis) in _INTEGERS:
         try:
             picks = indices if _agree(arr, indices, axis) else _broadcast(indices, arr, axis)

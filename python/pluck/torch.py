@@ -23,6 +23,7 @@ from torch.nn.functional import embedding as _embedding
 from torch.nn.functional import embedding_bag as _embedding_bag
 
 from pluck import _torch_calls as _calls
+from pluck._native import _overlaps
 from pluck._native import infer_gather_shape as _gather_shape
 from pluck._torch_calls import REFUSALS as _REFUSALS
 from pluck._torch_calls import arrays as _arrays
@@ -53,21 +54,38 @@ def _are_few(x: Any) -> bool:
     return type(x) is Tensor and not _is_recorded() and x.numel() < _FEW
 
 
+def _output(
+    input: Tensor, shape: tuple[int, ...], out: Tensor | None, *inputs: NDArray[Any]
+) -> tuple[Tensor, Any]:
+    """A result, and a kernel's `out` for it. Raises TypeError if PyTorch must resize or refuse."""
+    if out is None:
+        result = input.new_empty(shape)
+        return result, _to_fill(result)
+    (view,) = _arrays(out)
+    if view.shape != shape or out.dtype is not input.dtype or _shares(view, *inputs):
+        raise TypeError("out needs PyTorch")
+    return out, out
+
+
+def _shares(written: NDArray[Any], *inputs: NDArray[Any]) -> bool:
+    """pluck would copy an input that overlaps what is written, and PyTorch refuses it."""
+    return any(_overlaps(written, x) for x in inputs)
+
+
 @_calls.with_numpy_names
 def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """torch.index_select."""
-    if out is not None:
-        return _index_select(input, dim, index, out=out)
     try:
         data, picks = _arrays(input, index)
         is_plain = type(dim) is int and picks.ndim == 1 and index.dtype in _INDICES
         if is_plain and not _has_negatives(picks):
-            result = input.new_empty(_gather_shape(data.shape, picks.shape, dim))
-            _calls.gather(data, picks, dim, out=_to_fill(result))
+            shape = _gather_shape(data.shape, picks.shape, dim)
+            result, memory = _output(input, shape, out, data, picks)
+            _calls.gather(data, picks, dim, out=memory)
             return result
     except _REFUSALS:
         pass
-    return _index_select(input, dim, index)
+    return _index_select(input, dim, index, out=out)
 
 
 @_calls.with_numpy_names
@@ -75,39 +93,35 @@ def gather(
     input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None
 ) -> Tensor:
     """torch.gather, which is pluck.gather_elements."""
-    if out is not None:
-        return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
     if _are_few(index):
-        return _gather(input, dim, index, sparse_grad=sparse_grad)
+        return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
     try:
         data, picks = _arrays(input, index)
         is_plain = type(dim) is int and type(sparse_grad) is bool and index.dtype is torch.int64
         if is_plain and not _has_negatives(picks):
-            result = input.new_empty(picks.shape)
-            _calls.gather_elements(data, picks, dim, out=_to_fill(result))
+            result, memory = _output(input, picks.shape, out, data, picks)
+            _calls.gather_elements(data, picks, dim, out=memory)
             return result
     except _REFUSALS:
         pass
-    return _gather(input, dim, index, sparse_grad=sparse_grad)
+    return _gather(input, dim, index, sparse_grad=sparse_grad, out=out)
 
 
 @_calls.with_numpy_names
 def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """torch.take. Here alone PyTorch counts a negative index from the end."""
-    if out is not None:
-        return _take(input, index, out=out)
     if _are_few(index):
-        return _take(input, index)
+        return _take(input, index, out=out)
     try:
         data, picks = _arrays(input, index)
         # Other strides would be flattened by a copy.
         if index.dtype is torch.int64 and (data.ndim == 1 or data.flags.c_contiguous):
-            result = input.new_empty(picks.shape)
-            _calls.gather(data, picks, None, out=_to_fill(result))
+            result, memory = _output(input, picks.shape, out, data, picks)
+            _calls.gather(data, picks, None, out=memory)
             return result
     except _REFUSALS:
         pass
-    return _take(input, index)
+    return _take(input, index, out=out)
 
 
 @_calls.with_numpy_names
@@ -133,20 +147,18 @@ def nonzero(input: Tensor, *, out: Tensor | None = None, as_tuple: bool = False)
 @_calls.with_numpy_names
 def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
     """torch.masked_select."""
-    if out is not None:
-        return _masked_select(input, mask, out=out)
     try:
         data, hits = _arrays(input, mask)
         if mask.dtype is torch.bool:
             if data.shape != hits.shape:
                 data, hits = _arrays(*torch.broadcast_tensors(input, mask))
             scan = _calls.scan_nonzero(hits)
-            result = input.new_empty(scan.count)
-            _calls.compress(data, scan, out=_to_fill(result))
+            result, memory = _output(input, (scan.count,), out, data, hits)
+            _calls.compress(data, scan, out=memory)
             return result
     except _REFUSALS:
         pass
-    return _masked_select(input, mask)
+    return _masked_select(input, mask, out=out)
 
 
 def _is_table(table: NDArray[Any], padding_idx: Any) -> bool:
@@ -255,7 +267,6 @@ def _can_add(input: Tensor, dim: object, source: Tensor) -> bool:
     return (
         type(dim) is int
         and source.dtype is input.dtype
-        and input.is_contiguous()
         and input.dtype not in (torch.float16, torch.bfloat16)
     )
 
@@ -271,7 +282,7 @@ def index_add_(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha:
         if is_plain and _can_add(input, dim, source) and not _has_negatives(picks):
             shape = list(data.shape)
             shape[dim] = picks.size
-            if updates.shape == tuple(shape):
+            if updates.shape == tuple(shape) and not _shares(data, picks, updates):
                 _calls.scatter(input, picks, updates, dim, reduce="add", out=input)
                 return input
     except _REFUSALS:
@@ -288,9 +299,7 @@ def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
         data, picks, whole = _arrays(input, index, src)
         # The source may be larger than the indices, but no part of it may overlap the input.
         updates = whole if whole.shape == picks.shape else whole[tuple(map(slice, picks.shape))]
-        fits = updates.shape == picks.shape and (
-            updates is whole or not np.may_share_memory(data, whole)
-        )
+        fits = updates.shape == picks.shape and not _shares(data, picks, whole)
         is_plain = fits and index.dtype is torch.int64 and _can_add(input, dim, src)
         if is_plain and not _has_negatives(picks):
             _calls.scatter_elements(input, picks, updates, dim, reduce="add", out=input)

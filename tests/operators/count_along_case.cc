@@ -52,6 +52,7 @@ class CountAlongCase : public CaseBase {
     }
     const CountOptions options = {draw_.OneIn(2)};
     const bool by_scan = draw_.OneIn(2);
+    takes_strided_outputs_ = false;
     Check(
         reference::CountAlong(x, summed, options.keep_dims),
         InferCountNonZeroAlongShape(x.dims, axes, options),

@@ -6,6 +6,7 @@
 #include "pluck/kernels/gather.h"
 #include "pluck/tests/operators/gather_reference.h"
 #include "pluck/tests/support/case_base.h"
+#include "pluck/tests/support/elements.h"
 
 namespace pluck::testing {
 namespace {
@@ -21,7 +22,9 @@ class GatherCase : public CaseBase {
     const bool narrow = draw_.OneIn(3);
     const bool plans = narrow && has_drawn_tuning_ && draw_.OneIn(2);
     if (plans) AllowTheLoopsForNarrowRows();
-    const MLDataType type = narrow ? draw_.LaneType() : draw_.Type(true);
+    const MLDataType type = draw_.OneIn(8) ? AFloat()
+                            : narrow       ? draw_.LaneType()
+                                           : draw_.Type(true);
     // A narrow case takes at least 20 picks from each slab, so it gets fewer
     // slabs.
     const int64_t budget = std::min(Budget(type), narrow ? 300'000 : INT64_MAX);
@@ -51,7 +54,8 @@ class GatherCase : public CaseBase {
                                   options.mode != IndexMode::kError);
     if (draw_.OneIn(6)) options.padding_index = Padding(indices);
     const Placed d = Place(data), i = Place(indices);
-    const Array fill = draw_.Data(type, {});
+    options.result_type = MaybeConverted(type);
+    const Array fill = draw_.Data(options.result_type, {});
     const Placed f(fill);
     if ((options.mode == IndexMode::kFill || options.padding_index) &&
         draw_.OneIn(2))
@@ -60,7 +64,8 @@ class GatherCase : public CaseBase {
     story_ << "batch_dims " << options.batch_dims << " mode "
            << static_cast<int>(options.mode);
     Check(
-        reference::Gather(data, indices, axis, options.batch_dims, options.mode,
+        reference::Gather(reference::Converted(data, options.result_type),
+                          indices, axis, options.batch_dims, options.mode,
                           options.fill ? &fill : nullptr,
                           options.padding_index),
         InferGatherShape(data.dims, dims, given, options),

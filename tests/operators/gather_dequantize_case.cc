@@ -24,12 +24,14 @@ class GatherDequantizeCase : public TableCaseBase {
     story_ << "mode " << static_cast<int>(options.mode);
     Array indices = draw_.Indices(draw_.Shape(draw_.Below(4), 3 + budget_),
                                   {rows_}, options.mode != IndexMode::kError);
-    if (draw_.OneIn(4)) options.padding_index = Padding(indices);
+    if (!drawn.prunes() && draw_.OneIn(4))
+      options.padding_index = Padding(indices);
     const Placed i = Place(indices);
     Check(
         reference::Gather(
-            reference::Narrowed(drawn.floats(), options.result_type), indices,
-            0, 0, options.mode, nullptr, options.padding_index),
+            reference::Converted(drawn.floats(), options.result_type), indices,
+            0, 0, options.mode, nullptr,
+            drawn.prunes() ? -1 : options.padding_index),
         InferGatherDequantizeShape(table.shape(), indices.dims),
         [&](const Context& c) {
           return GatherDequantize(c, table, i.view(), options);

@@ -24,6 +24,7 @@ class GatherReduceCase : public TableCaseBase {
     if (draw_.OneIn(3)) {
       const DrawnTable drawn(draw_, rows_, width_, story_);
       ExpectStatus(drawn.table().status(), absl::OkStatus());
+      prunes_ = drawn.prunes();
       if (!failed_) Reduce(*drawn.table(), drawn.floats());
       return;
     }
@@ -84,7 +85,8 @@ class GatherReduceCase : public TableCaseBase {
     if (form != 4) {
       picks = draw_.Shape(form < 2 ? 1 : draw_.Between(1, 3), 3 + budget_);
       bags.indices = draw_.Indices(picks, {rows_});
-      if (draw_.OneIn(3)) bags.padding_index = Padding(*bags.indices);
+      if (draw_.OneIn(3))
+        bags.padding_index = prunes_ ? -1 : Padding(*bags.indices);
     }
     if (form < 2 || form == 4) bags.offsets = Offsets(picks[0]);
     if (bags.reduction == BagReduction::kSum && draw_.OneIn(3))
@@ -105,6 +107,10 @@ class GatherReduceCase : public TableCaseBase {
     std::optional<TensorView> indices, offsets;
     GatherReduceOptions options = {bags.reduction, std::nullopt,
                                    bags.padding_index};
+    if (prunes_ && !bags.padding_index) {
+      bags.padding_index = -1;
+      bags.counts_padding = true;
+    }
     if (totals_float32 && draw_.OneIn(3)) options.result_type = AFloat();
     if (type == E::kInt32 && draw_.OneIn(2))
       options.result_type = TypeOf(E::kInt64);
@@ -139,6 +145,7 @@ class GatherReduceCase : public TableCaseBase {
     return kept_.emplace_back(array, placement).view();
   }
 
+  bool prunes_ = false;
   std::deque<Placed> kept_;
 };
 

@@ -47,6 +47,7 @@ Array Totals(const Array& data, const Bags& bags, const Dims& picks,
       }
       ++count;
     }
+    if (bags.counts_padding) count = starts[bag + 1] - starts[bag];
     if (bags.reduction != BagReduction::kMean || count == 0) continue;
     for (int64_t j = 0; j < columns; ++j) total[j] /= static_cast<T>(count);
   }
@@ -117,7 +118,7 @@ absl::StatusOr<Array> GatherReduce(const Array& data, const Bags& bags,
     case E::kInt64:
       return Totals<int64_t>(data, bags, *picks, starts, dims);
     default:
-      return Narrowed(Totals<float>(data, bags, *picks, starts, dims), result);
+      return Converted(Totals<float>(data, bags, *picks, starts, dims), result);
   }
 }
 

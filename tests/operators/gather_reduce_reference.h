@@ -18,6 +18,7 @@ struct Bags {
   std::optional<Array> weights = std::nullopt;
   BagReduction reduction = BagReduction::kSum;
   std::optional<int64_t> padding_index = std::nullopt;
+  bool counts_padding = false;  // Towards a mean.
 };
 
 absl::StatusOr<Array> GatherReduce(const Array& data, const Bags& bags,

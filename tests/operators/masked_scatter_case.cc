@@ -45,7 +45,7 @@ class MaskedScatterCase : public ScatterCaseBase {
   using ScatterCaseBase::ScatterCaseBase;
 
   void Run() {
-    const MLDataType type = draw_.Type(true);
+    const MLDataType type = draw_.OneIn(8) ? AFloat() : draw_.Type(true);
     Array data =
         draw_.Data(type, draw_.Shape(draw_.Between(1, 4), Budget(type)));
     Dims dims = data.dims;

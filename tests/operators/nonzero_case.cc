@@ -17,6 +17,7 @@ class NonZeroCase : public HitsCaseBase {
     const int64_t hits = reference::NonZero(x, {Layout::kFlat}).size();
     const NonZeroOptions options = Options(hits);
     const bool by_scan = draw_.OneIn(2);
+    takes_strided_outputs_ = false;
     Check(
         reference::NonZero(x, options), InferNonZeroShape(x.dims, options),
         [&](const Context& c) {

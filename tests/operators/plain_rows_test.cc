@@ -20,6 +20,7 @@
 #include "pluck/tests/operators/gather_reference.h"
 #include "pluck/tests/operators/nonzero_reference.h"
 #include "pluck/tests/operators/scatter_reference.h"
+#include "pluck/tests/support/elements.h"
 #include "pluck/tests/support/expect.h"
 #include "pluck/tests/support/hosts.h"
 #include "pluck/tests/support/placed.h"
@@ -107,24 +108,30 @@ void ExpectEveryWay(
     bool is_all_or_nothing,
     const std::function<absl::Status(const Context&, const MutableTensorView&)>&
         call) {
-  const Placed out(before);
-  for (size_t way = 0; way < Ways().size(); ++way) {
-    std::memcpy(out.mutable_view().data(), before.bytes.data(),
-                before.bytes.size());
+  // Each way gets a contiguous output, and every other one a slice of rows too.
+  const int64_t width = Product(before.dims, 1);
+  const bool is_matrix = before.dims.size() == 2;
+  for (size_t turn = 0; turn < Ways().size() * (is_matrix ? 3 : 2) / 2;
+       ++turn) {
+    Placement placement;
+    size_t way = turn;
+    if (turn >= Ways().size()) {
+      way = (turn - Ways().size()) * 2 + width % 2;
+      placement.strides = {width + (width % 3 == 0 ? 1 : 16), 1};
+    }
+    const Placed out(before, placement);
     const absl::Status status = call(Ways()[way], out.mutable_view());
-    ASSERT_EQ(status.code(), expected.status().code()) << status << way;
+    ASSERT_EQ(status.code(), expected.status().code()) << status << turn;
     ASSERT_TRUE(
         absl::StrContains(status.message(), expected.status().message()))
         << status << expected.status();
     if (expected.ok() || is_all_or_nothing) {
-      ASSERT_EQ(std::memcmp(out.view().data(),
-                            (expected.ok() ? *expected : before).bytes.data(),
-                            before.bytes.size()),
-                0)
-          << "way " << way << " for " << TensorShape(before.dims);
+      ASSERT_TRUE(Array::Read(out.view()).bytes ==
+                  (expected.ok() ? *expected : before).bytes)
+          << "turn " << turn << " for " << TensorShape(before.dims);
     }
+    ASSERT_TRUE(out.SurroundingsIntact());
   }
-  ASSERT_TRUE(out.SurroundingsIntact());
 }
 
 void ExpectGather(const Array& data, const Array& indices,
@@ -177,6 +184,36 @@ TEST(PlainRows, EverySizeOfRowIsGatheredAndAssigned) {
     for (const E index : {E::kInt32, E::kInt64}) {
       ExpectGather(Numbers(E::kUInt8, {kRows, bytes}), Picks(index, {23}));
       ExpectScatter(E::kUInt8, bytes, Picks(index, {23}), Reduction::kNone);
+    }
+  }
+}
+
+TEST(PlainRows, EveryWidthOfRowIsConverted) {
+  const std::pair<E, E> conversions[] = {{E::kFloat, E::kFloat16},
+                                         {E::kFloat, E::kBFloat16},
+                                         {E::kFloat16, E::kFloat},
+                                         {E::kBFloat16, E::kFloat}};
+  for (const auto& [from, to] : conversions) {
+    for (int64_t width = 1; width <= 50; ++width) {
+      // A negative index sends the later picks down another path.
+      const Array picks = Picks(IndexType(width / 2), {40}, 29, -1);
+      const Array table = Numbers(from, {kRows, width});
+      const Array updates = Numbers(from, {40, width});
+      const Placed t(table), i(picks), u(updates);
+      GatherOptions options;
+      options.result_type = TypeOf(to);
+      ExpectEveryWay(
+          reference::Gather(reference::Converted(table, TypeOf(to)), picks, 0),
+          Array(TypeOf(to), {40, width}), false,
+          [&](const Context& c, const MutableTensorView& out) {
+            return GatherInto(c, t.view(), i.view(), 0, out, options);
+          });
+      const Array data(TypeOf(to), {kRows, width});
+      ExpectEveryWay(reference::Scatter(data, picks, updates, 0, {})->array,
+                     data, true,
+                     [&](const Context& c, const MutableTensorView& out) {
+                       return ScatterInPlace(c, out, i.view(), u.view());
+                     });
     }
   }
 }

@@ -58,6 +58,7 @@ class ScansCase : public CaseBase {
         reference::Compress(data, mask, std::nullopt), TensorShape{kUnknownDim},
         [&](const Context& c) { return Compress(c, d.view(), scan(c)); },
         nullptr);
+    takes_strided_outputs_ = false;
     Check(
         reference::NonZero(mask), InferNonZeroShape(mask.dims),
         [&](const Context& c) { return NonZero(c, mask.view()); },

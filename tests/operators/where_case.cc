@@ -36,6 +36,7 @@ class WhereCase : public HitsCaseBase {
     const int64_t hits = values->size();
     const NonZeroOptions options = Options(hits);
     const bool by_scan = draw_.OneIn(2);
+    takes_strided_outputs_ = false;
     Check(
         reference::NonZero(mask, options), InferNonZeroShape(x.dims, options),
         [&](const Context& c) {
@@ -45,6 +46,7 @@ class WhereCase : public HitsCaseBase {
         [&](const Context& c, const auto& out) {
           return Counted(FindWhereInto(c, in.view(), test, out, options), hits);
         });
+    takes_strided_outputs_ = true;
     Check(
         values, TensorShape{kUnknownDim},
         [&](const Context& c) { return CompressWhere(c, in.view(), test); },

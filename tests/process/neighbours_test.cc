@@ -9,6 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include "pluck/kernels/gather.h"
+#include "pluck/kernels/gather_reduce.h"
 #include "pluck/kernels/masked_scatter.h"
 #include "pluck/kernels/scatter.h"
 #include "pluck/kernels/scatter_elements.h"
@@ -140,6 +142,36 @@ TEST(Neighbours, TwoThreadsFillTheEvenAndTheOddPlaces) {
     FillEvenAndOddPlaces<uint16_t>(Context().WithTarget(target));
     FillEvenAndOddPlaces<float>(Context().WithTarget(target));
     FillEvenAndOddPlaces<int64_t>(Context().WithTarget(target));
+  }
+}
+
+// ThreadSanitizer also sees a byte that is written back unchanged.
+TEST(Neighbours, TwoThreadsFillSlicesSideBySide) {
+  constexpr int64_t kRows = 3000;
+  const Array picks = RandomIndices(kRows, 50);
+  for (const int64_t width : {1, 3, 9, 37}) {
+    std::vector<float> buffer(kRows * 2 * width);
+    const auto fill = [&](int64_t side) {
+      const std::vector<float> table(50 * width,
+                                     1.0F + static_cast<float>(side));
+      const TensorView data(table.data(), {50, width});
+      const MutableTensorView out(&buffer[side * width], {kRows, width},
+                                  {8 * width, 4});
+      for (const Target target : Target::Supported()) {
+        const Context context = Context().WithTarget(target);
+        EXPECT_TRUE(GatherInto(context, data, picks.view(), 0, out).ok());
+        EXPECT_TRUE(GatherReduceInto(
+                        context, data,
+                        TensorView(picks.type, picks.bytes.data(), {kRows, 1}),
+                        std::nullopt, out)
+                        .ok());
+      }
+    };
+    std::thread other(fill, 1);
+    fill(0);
+    other.join();
+    for (int64_t i = 0; i < kRows * 2 * width; ++i)
+      ASSERT_EQ(buffer[i], 1 + i / width % 2) << i << " of width " << width;
   }
 }
 

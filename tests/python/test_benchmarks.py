@@ -322,6 +322,18 @@ def test_a_listed_suite_races(tmp_path, suite, name):
     assert (f"{result.group}/{result.name}", result.peers) == (name, {"numpy"})
 
 
+@pytest.mark.parametrize(
+    ("suite", "only", "peer"),
+    [("slices", "hot_16|elements", "contiguous"), ("strides", "^[^b].*reversed_narrow", "numpy")],
+)
+def test_calls_into_views_race(tmp_path, suite, only, peer):
+    once = ["--threads", "1", "--rounds", "1", "--out", str(tmp_path)]
+    main([f"--{suite}", f"--only={only}", "--peers", peer, *once])
+    results = Run.load(tmp_path / "race.json").results
+    assert len(results) >= 4
+    assert all(result.peers == {peer} for result in results)
+
+
 def test_the_listed_masks_race(tmp_path):
     arguments = ["--masks", "--only", "small_numpy|count_along/bool_0", "--peers", "numpy"]
     main([*arguments, "--threads", "1", "--rounds", "1", "--out", str(tmp_path)])

@@ -150,7 +150,6 @@ def test_inputs_as_people_have_them():
         (lambda: pluck.gather_reduce(D, [0], reduce="prod"), ValueError, "'prod'"),
         (lambda: pluck.gather_reduce(D.astype("u1"), [0]), TypeError, "not uint8"),
         (lambda: pluck.gather_reduce(D, [0], dtype="f8"), ValueError, "not float64|not double"),
-        (lambda: pluck.gather_reduce(D, [0], out=D[1]), ValueError, "overlap"),
         (lambda: pluck.gather_dequantize(D, [0]), TypeError, "QuantizedTable"),
         (lambda: pluck.gather_dequantize(small_table(), [1]), IndexError, "index 1"),
         (lambda: small_table(zero_point=None), TypeError, "zero_point"),

@@ -87,18 +87,57 @@ def test_onnxruntimes_codes_in_bytes(bits, has_zeros):
     check(table, run(model_of(node, tensors, "f4")))
 
 
-@pytest.mark.parametrize("name", ["Q8_0", "Q4_0"])
-def test_a_gguf_file(name, tmp_path):
-    kind = gguf.GGMLQuantizationType[name]
-    rows = gguf.quantize(RNG.standard_normal((51, 160), "f4"), kind)
-    writer = gguf.GGUFWriter(tmp_path / "table.gguf", "llama")
+GGML_TYPES = ["Q4_0", "Q4_1", "Q5_0", "Q5_1", "Q8_0", "Q4_K", "Q5_K", "Q6_K", "IQ4_NL"]
+
+
+def in_a_file(path, rows, kind, **options):
+    writer = gguf.GGUFWriter(path / "table.gguf", "llama", **options)
     writer.add_tensor("token_embd.weight", rows, raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
-    (tensor,) = gguf.GGUFReader(tmp_path / "table.gguf").tensors
-    check(
-        pluck.QuantizedTable.from_ggml(tensor.data, tensor.tensor_type),
-        gguf.dequantize(rows, kind)[IDS],
-    )
+    (tensor,) = gguf.GGUFReader(path / "table.gguf").tensors
+    return tensor
+
+
+def random_blocks(kind, *shape, width=1280):
+    elements, size = gguf.GGML_QUANT_SIZES[kind]
+    return RNG.integers(0, 256, (*shape, width // elements * size), "u1")
+
+
+@pytest.mark.parametrize("name", GGML_TYPES)
+def test_a_gguf_file_is_read_bit_for_bit(name, tmp_path):
+    kind = gguf.GGMLQuantizationType[name]
+    tensor = in_a_file(tmp_path, random_blocks(kind, 3, 17), kind)
+    with np.errstate(all="ignore"):
+        floats = gguf.dequantize(tensor.data, kind).reshape(51, -1)
+        sums = 0 + floats[IDS[:, 0]] + floats[IDS[:, 1]]
+    is_number = ~np.isnan(floats)
+    for table in (
+        pluck.QuantizedTable.from_ggml(tensor),
+        pluck.QuantizedTable.from_ggml(tensor.data.reshape(51, -1), kind),
+    ):
+        check(table, floats[IDS])
+        whole = pluck.gather_dequantize(table, np.arange(51))
+        assert whole[is_number].tobytes() == floats[is_number].tobytes()
+        np.testing.assert_array_equal(pluck.gather_reduce(table, IDS[:, :2]), sums)
+
+
+@pytest.mark.parametrize("kind", [k for k in gguf.GGMLQuantizationType if k.name not in GGML_TYPES])
+def test_any_other_ggml_type_is_refused_by_name(kind):
+    with pytest.raises(ValueError, match=f"ggml type {kind.name} is not"):
+        pluck.QuantizedTable.from_ggml(np.zeros((2, 144), "u1"), kind)
+
+
+def test_a_tensor_that_would_be_misread_is_refused(tmp_path):
+    kinds = gguf.GGMLQuantizationType
+    rows = random_blocks(kinds.Q4_K, 2)
+    with pytest.raises(ValueError, match="is Q4_K, not Q4_0"):
+        pluck.QuantizedTable.from_ggml(in_a_file(tmp_path, rows, kinds.Q4_K), kinds.Q4_0)
+    with pytest.raises(ValueError, match="byte order"):
+        pluck.QuantizedTable.from_ggml(
+            in_a_file(tmp_path, rows, kinds.Q4_K, endianess=gguf.GGUFEndian.BIG)
+        )
+    with pytest.raises(ValueError, match="F16 is not quantised"):
+        pluck.QuantizedTable.from_ggml(in_a_file(tmp_path, np.ones((2, 32), "f2"), None))

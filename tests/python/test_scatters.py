@@ -197,16 +197,8 @@ def test_an_error_changes_nothing(function, arguments, options, error, message):
         assert (x.tolist(), other.tolist()) == ([7, 8, 9], [4, 5, 6])
 
 
-def test_destinations_that_are_refused():
+def test_a_read_only_destination_is_refused():
     x = np.array([2, 1, 0])
-    for arguments in ((x[:2], 5), ([0, 1], x[1:])):
-        with pytest.raises(ValueError, match="overlap"):
-            pluck.scatter(x, *arguments, out=x)
-    with pytest.raises(ValueError, match="overlap"):
-        pluck.masked_scatter(x, [1, 1, 0], x[1:], out=x)
-    strided = x[::2]
-    with pytest.raises(ValueError, match="contiguous"):
-        pluck.scatter(strided, [0], 5, out=strided)
     x.flags.writeable = False
     with pytest.raises(ValueError, match="read-only"):
         pluck.scatter(x, [0], 5, out=x)

@@ -25,9 +25,15 @@ Array Array::Read(const TensorView& view) {
   Array array(view.type(), Dims(dims.begin(), dims.end()));
   const auto* data = static_cast<const uint8_t*>(view.data());
   const int64_t bits = view.type()->BitWidth();
+  const auto address_of = [&](int64_t i) {
+    const uint8_t* at = view.is_contiguous() ? data + i * bits / 8 : data;
+    for (size_t k = view.byte_strides().size(); k-- > 0; i /= dims[k])
+      at += i % dims[k] * view.byte_strides()[k];
+    return at;
+  };
   if (view.type()->element_type() == ElementType::kString) {
     for (int64_t i = 0; i < view.size(); ++i) {
-      const std::string& text = static_cast<const std::string*>(view.data())[i];
+      const auto& text = *reinterpret_cast<const std::string*>(address_of(i));
       const auto id = static_cast<uint8_t>(text.empty() ? 0 : text[0]);
       array.bytes[i] = text == StringFor(id) ? id : ~id;
     }
@@ -36,6 +42,9 @@ Array Array::Read(const TensorView& view) {
       array.bytes[i] =
           (data[i * bits / 8] >> (i * bits % 8)) & ((1 << bits) - 1);
     }
+  } else if (!view.is_contiguous()) {
+    for (int64_t i = 0; i < view.size(); ++i)
+      std::copy_n(address_of(i), array.width, array.at(i));
   } else {
     std::copy_n(data, array.bytes.size(), array.bytes.begin());
   }

@@ -11,6 +11,8 @@
 
 namespace pluck::testing {
 
+using E = ElementType;
+
 CaseBase::CaseBase(const Draw& draw, absl::Span<const Context> contexts)
     : draw_(draw), contexts_(contexts.begin(), contexts.end()) {
   const std::optional<internal::Tuning> tuning = draw_.Tuning();
@@ -42,6 +44,27 @@ Placed CaseBase::Place(Array& array) {
   story_ << "\n"
          << array << " strides " << TensorShape(placement.strides) << "\n";
   return Placed(array, placement);
+}
+
+Placement CaseBase::PlaceOutput(const Array& like) {
+  Placement placement =
+      takes_strided_outputs_ ? draw_.Writable(like) : draw_.Contiguous();
+  story_ << " output strides " << TensorShape(placement.strides);
+  return placement;
+}
+
+MLDataType CaseBase::AFloat() {
+  return TypeOf(draw_.OneOf({E::kFloat, E::kFloat16, E::kBFloat16}));
+}
+
+MLDataType CaseBase::MaybeConverted(MLDataType type) {
+  const E element = type->element_type();
+  const bool is_short = element == E::kFloat16 || element == E::kBFloat16;
+  if ((!is_short && element != E::kFloat) || draw_.OneIn(2)) return type;
+  any_nan_ = true;
+  story_ << " converted ";
+  return TypeOf(is_short ? E::kFloat
+                         : draw_.OneOf({E::kFloat16, E::kBFloat16}));
 }
 
 int64_t CaseBase::Padding(Array& indices) {
@@ -119,9 +142,9 @@ void CaseBase::Check(const absl::StatusOr<Array>& expected,
   Expect(
       inferred.ok() && (!expected.ok() || Matches(*inferred, expected->dims)),
       "the inferred shape");
-  const Placement placement = draw_.Contiguous();
   const Array junk =
       expected.ok() ? draw_.Data(expected->type, expected->dims) : Array();
+  const Placement placement = expected.ok() ? PlaceOutput(junk) : Placement();
   std::optional<FlushToZero> flush;
   if (draw_.OneIn(4)) flush.emplace();
   for (const Context& context : contexts_) {

@@ -50,6 +50,16 @@ class CaseBase {
   // does.
   Placed Place(Array& array);
 
+  // Draws where an output of this type and shape goes.
+  Placement PlaceOutput(const Array& like);
+
+  // float32, float16 or bfloat16.
+  MLDataType AFloat();
+
+  // For float32, float16 and bfloat16: sometimes a type that converts to and
+  // from `type`. Otherwise `type` itself.
+  MLDataType MaybeConverted(MLDataType type);
+
   // A padding index. It is often one of the indices, which this may change, and
   // may be outside the axis.
   int64_t Padding(Array& indices);
@@ -85,6 +95,7 @@ class CaseBase {
   std::ostringstream story_;
   bool has_drawn_tuning_ =
       false;  // If not, the case must not change the tuning.
+  bool takes_strided_outputs_ = true;
   bool failed_ = false;
   bool did_work_ = false;
   bool any_nan_ = false;  // Whether ExpectSame lets NaNs differ in their bits.

@@ -163,6 +163,25 @@ Placement Draw::Contiguous() {
   return {!OneIn(3), static_cast<size_t>(OneIn(3) ? Below(64) : 0)};
 }
 
+Placement Draw::Writable(const Array& array) {
+  Placement placement = Contiguous();
+  const Dims& dims = array.dims;
+  if (OneIn(2) || array.type->BitWidth() < 8 || array.size() == 0)
+    return placement;
+  std::vector<size_t> order(dims.size());
+  std::iota(order.rbegin(), order.rend(), 0);
+  const bool is_slice = OneIn(2);
+  if (!is_slice && OneIn(2)) std::shuffle(order.begin(), order.end(), bulk_);
+  placement.strides.resize(dims.size());
+  int64_t stride = 1;
+  for (const size_t k : order) {
+    const int64_t step = is_slice ? 1 : OneOf<int64_t>({1, 1, -1, 2});
+    placement.strides[k] = step * stride;
+    stride = stride * std::abs(step) * dims[k] + OneOf<int64_t>({0, 1, 16});
+  }
+  return placement;
+}
+
 Placement Draw::Any(Array& array) {
   Placement placement = Contiguous();
   const Dims& dims = array.dims;

@@ -77,6 +77,9 @@ class Draw {
   // A placement that may also be sliced, transposed, reversed or broadcast.
   // Broadcasting changes `array`.
   Placement Any(Array& array);
+  // A placement for an output. Its elements do not overlap, and its rows are
+  // often a slice of a wider buffer.
+  Placement Writable(const Array& array);
 
  private:
   uint64_t Bulk(uint64_t bound) { return bulk_() % bound; }

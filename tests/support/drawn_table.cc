@@ -14,6 +14,7 @@ DrawnTable::DrawnTable(Draw& draw, int64_t rows, int64_t width,
     : draw_(draw), story_(story) {
   (this->*draw_.OneOf({&DrawnTable::Blocks, &DrawnTable::Blocks,
                        &DrawnTable::FusedRows, &DrawnTable::FusedRows,
+                       &DrawnTable::TableBatchedRows, &DrawnTable::Ggml,
                        &DrawnTable::Ggml}))(rows, width);
 }
 
@@ -83,29 +84,43 @@ void DrawnTable::FusedRows(int64_t rows, int64_t width) {
   const int64_t code_bytes = width * bits / 8, step = bits == 8 ? 4 : 2;
   const Array bytes =
       ByteRows({rows, code_bytes + 2 * step},
-               bits == 8 ? E::kFloat : E::kFloat16, code_bytes, step);
+               bits == 8 ? E::kFloat : E::kFloat16, code_bytes, 2, 1);
   table_ = QuantizedTable::FromFusedRows(PlaceRows(bytes), bits);
   floats_ = reference::FromFusedRows(bytes, bits);
 }
 
-void DrawnTable::Ggml(int64_t rows, int64_t width) {
-  const GgmlType type = draw_.OneOf({GgmlType::kQ4_0, GgmlType::kQ8_0});
-  story_ << "ggml type " << static_cast<int>(type);
-  const int64_t step = type == GgmlType::kQ8_0 ? 34 : 18;
+void DrawnTable::TableBatchedRows(int64_t rows, int64_t width) {
+  const auto bits = draw_.OneOf<int64_t>({8, 4, 2});
+  story_ << "table-batched bits " << bits << " width " << width;
   const Array bytes =
-      ByteRows({rows, (width + 31) / 32 * step}, E::kFloat16, 0, step);
+      ByteRows({rows, 4 + (width * bits + 7) / 8 + draw_.OneOf({0, 3})},
+               E::kFloat16, 0, 2, 1);
+  table_ = QuantizedTable::FromTableBatchedRows(PlaceRows(bytes), bits, width);
+  floats_ = reference::FromTableBatchedRows(bytes, bits, width);
+  prunes_ = true;
+}
+
+void DrawnTable::Ggml(int64_t rows, int64_t width) {
+  const auto type =
+      static_cast<GgmlType>(draw_.OneOf({2, 3, 6, 7, 8, 12, 13, 14, 20}));
+  story_ << "ggml type " << static_cast<int>(type);
+  const reference::GgmlBlock block = reference::GgmlBlockOf(type);
+  // A narrow table keeps to its budget by rounding down to no block at all.
+  const int64_t blocks = (width + block.elements * 7 / 8) / block.elements;
+  const Array bytes = ByteRows({rows, blocks * block.bytes}, E::kFloat16,
+                               block.factors_at, block.factors, blocks);
   table_ = QuantizedTable::FromGgml(PlaceRows(bytes), type);
   floats_ = reference::FromGgml(bytes, type);
 }
 
 Array DrawnTable::ByteRows(const Dims& dims, E type, int64_t first,
-                           int64_t step) {
+                           int64_t count, int64_t blocks) {
   Array bytes = draw_.Data(TypeOf(E::kUInt8), dims);
-  const int64_t each = (dims[1] - first) / step;
-  const Array floats = draw_.Numbers(TypeOf(type), {dims[0], each});
-  for (int64_t i = 0; i < floats.size(); ++i)
-    std::copy_n(floats.at(i), floats.width,
-                bytes.at(i / each * dims[1] + first + i % each * step));
+  const Array floats = draw_.Numbers(TypeOf(type), {dims[0] * blocks, count});
+  for (int64_t i = 0; i < floats.dims[0]; ++i) {
+    std::copy_n(floats.at(i * count), count * floats.width,
+                bytes.at(i * (dims[1] / blocks) + first));
+  }
   return bytes;
 }
 

@@ -21,20 +21,22 @@ class DrawnTable {
 
   const absl::StatusOr<QuantizedTable>& table() const { return table_; }
   const Array& floats() const { return floats_; }
+  bool prunes() const { return prunes_; }  // Whether -1 is a pruned id.
 
  private:
   void Blocks(int64_t rows, int64_t width);
   void FusedRows(int64_t rows, int64_t width);
+  void TableBatchedRows(int64_t rows, int64_t width);
   void Ggml(int64_t rows, int64_t width);
 
   // Places a matrix of random codes in one of their three forms, and gives
   // their values as int32.
   TensorView Codes(const Dims& dims, const BlockFormat& format, Array& values);
 
-  // Random bytes, with floats of `type` every `step` bytes of a row from
-  // `first`.
+  // Random bytes, with `count` floats of `type` at byte `first` of each of a
+  // row's `blocks`.
   Array ByteRows(const Dims& dims, ElementType type, int64_t first,
-                 int64_t step);
+                 int64_t count, int64_t blocks);
   // The bytes of each row stay together.
   TensorView PlaceRows(const Array& rows);
   TensorView Place(Array& array);
@@ -45,6 +47,7 @@ class DrawnTable {
   std::deque<Placed> planes_;
   absl::StatusOr<QuantizedTable> table_;
   Array floats_;
+  bool prunes_ = false;
 };
 
 }  // namespace pluck::testing

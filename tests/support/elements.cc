@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "pluck/tests/support/arithmetic.h"
 
 namespace pluck::testing::reference {
 namespace {
@@ -139,6 +140,18 @@ Dims Part(const Dims& dims, size_t begin, size_t end) {
 Dims operator+(Dims a, const Dims& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;
+}
+
+Array Converted(const Array& floats, MLDataType type) {
+  if (type == floats.type) return floats;
+  Array out(type, floats.dims);
+  const FloatFormat format = *FloatFormatOf(type);
+  for (int64_t i = 0, size = out.size(); i < size; ++i) {
+    const auto value = Element<float>(floats, i);
+    format.bytes == 4 ? Store(value, out.at(i))
+                      : Store(Narrow(value, format), out.at(i));
+  }
+  return out;
 }
 
 }  // namespace pluck::testing::reference

@@ -80,6 +80,10 @@ Dims Part(const Dims& dims, size_t begin, size_t end = SIZE_MAX);
 // Concatenates two shapes.
 Dims operator+(Dims a, const Dims& b);
 
+// Converts among float32, float16 and bfloat16. An array that already has
+// `type` is returned as it is.
+Array Converted(const Array& floats, MLDataType type);
+
 }  // namespace pluck::testing::reference
 
 #endif  // PLUCK_TESTS_SUPPORT_ELEMENTS_H_

@@ -58,11 +58,13 @@ Placed::Placed(const Array& array, const Placement& placement) {
     return;
   }
 
+  if (strided) gaps_.assign(extent, true);
   for (int64_t i = 0; i < size; ++i) {
     int64_t at = strided ? origin : i;
     int64_t rest = i;
     for (size_t k = dims.size(); strided && k-- > 0; rest /= dims[k])
       at += rest % dims[k] * placement.strides[k];
+    if (strided) gaps_[at] = false;
     if (!pages_) {
       strings_[at] = StringFor(array.bytes[i]);
     } else if (bits < 8) {
@@ -79,6 +81,14 @@ bool Placed::SurroundingsIntact() const {
   const auto intact = [](const uint8_t* from, const uint8_t* to) {
     return from == to || (*from == kPattern && std::equal(from + 1, to, from));
   };
+  const size_t width = view_->type()->BitWidth() / 8;
+  for (size_t i = 0; i < gaps_.size(); ++i) {
+    if (gaps_[i] &&
+        !(pages_ ? intact(begin_ + i * width, begin_ + (i + 1) * width)
+                 : strings_[i] == "unused")) {
+      return false;
+    }
+  }
   return !pages_ ||
          (intact(pages_->begin(), begin_) && intact(end_, pages_->end()));
 }

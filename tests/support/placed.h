@@ -42,10 +42,12 @@ class Placed {
 
   const TensorView& view() const { return *view_; }
   MutableTensorView mutable_view() const {
-    return {view_->type(), const_cast<void*>(view_->data()), view_->shape()};
+    return {view_->type(), const_cast<void*>(view_->data()), view_->shape(),
+            view_->byte_strides()};
   }
 
-  // Whether the bytes on both sides are as they were.
+  // Whether the bytes on both sides, and between the elements, are as they
+  // were.
   bool SurroundingsIntact() const;
 
  private:
@@ -53,6 +55,8 @@ class Placed {
   std::vector<std::string> strings_;
   uint8_t* begin_ = nullptr;
   uint8_t* end_ = nullptr;
+  // If strided: for each element's worth of the extent, whether it is unused.
+  std::vector<bool> gaps_;
   std::optional<TensorView> view_;
 };
 

@@ -31,12 +31,11 @@ MLDataType ScatterCaseBase::TypeAndOptions() {
   if (draw_.OneIn(2)) options_.mode = static_cast<ScatterMode>(draw_.Below(4));
   story_ << "reduction " << static_cast<int>(options_.reduction) << " mode "
          << static_cast<int>(options_.mode);
+  if (options_.reduction == Reduction::kNone && draw_.OneIn(6)) return AFloat();
   if (options_.reduction == Reduction::kNone || draw_.OneIn(16))
     return draw_.Type(true);
   const MLDataType type = TypeOf(static_cast<E>(draw_.Between(1, 16)));
-  return reference::HasReduction(type, options_.reduction)
-             ? type
-             : TypeOf(draw_.OneOf({E::kFloat, E::kFloat16, E::kBFloat16}));
+  return reference::HasReduction(type, options_.reduction) ? type : AFloat();
 }
 
 Array ScatterCaseBase::Numbers(MLDataType type, const Dims& dims) {
@@ -68,12 +67,15 @@ Array ScatterCaseBase::Updates(MLDataType type, Dims dims) {
       dims.erase(dims.begin(), dims.begin() + draw_.Below(rank));
   }
   if (draw_.OneIn(16)) dims.insert(dims.begin(), 1);
-  return Numbers(type, dims);
+  return Numbers(
+      options_.reduction == Reduction::kNone ? MaybeConverted(type) : type,
+      dims);
 }
 
 void ScatterCaseBase::ExpectResult(const TensorView& got,
                                    const Scattered& expected, int padding) {
   Expect(PaddingOf(got) == padding, "the padding bits");
+  if (any_nan_) return ExpectSame(got, expected.array);
   ExpectEqual(expected.WithOurNaNs(Array::Read(got)), expected.array);
 }
 
@@ -101,7 +103,7 @@ void ScatterCaseBase::CheckForms(const Array& data,
                                  const Forms& forms) {
   Expect(inferred.ok() && *inferred == TensorShape(data.dims),
          "the inferred shape");
-  const Placement placement = draw_.Contiguous();
+  const Placement placement = PlaceOutput(data);
   const Array junk = draw_.Data(data.type, data.dims);
   std::optional<FlushToZero> flush;
   if (draw_.OneIn(4)) flush.emplace();

@@ -32,7 +32,8 @@ class ScatterCaseBase : public CaseBase {
   // Sometimes all the indices pick among the first few rows.
   Array Indices(const Dims& dims, Dims sizes);
 
-  // Updates of a shape that can be broadcast to `dims`.
+  // Updates of a shape that can be broadcast to `dims`. To assign, they may
+  // have a type that converts to `type`.
   Array Updates(MLDataType type, Dims dims);
 
   // Calls each form with each context, and compares the results with

@@ -32,6 +32,7 @@ std::vector<std::string> StrategiesOf(Target target) {
                                   "slabs in registers",
                                   "direct bags",
                                   "merge runs",
+                                  "converts",
                                   "fills",
                                   "prefetch tables",
                                   "padded",

@@ -6,8 +6,6 @@
 
 namespace pluck::testing {
 
-using E = ElementType;
-
 TableCaseBase::TableCaseBase(const Draw& draw,
                              absl::Span<const Context> contexts)
     : CaseBase(draw, contexts),
@@ -24,10 +22,6 @@ TableCaseBase::TableCaseBase(const Draw& draw,
   if (!has_drawn_tuning_ || !draw_.OneIn(2)) return;
   story_ << "eager ";
   for (Context& context : contexts_) context = Eager(context);
-}
-
-MLDataType TableCaseBase::AFloat() {
-  return TypeOf(draw_.OneOf({E::kFloat, E::kFloat16, E::kBFloat16}));
 }
 
 }  // namespace pluck::testing

@@ -14,9 +14,6 @@ class TableCaseBase : public CaseBase {
   TableCaseBase(const Draw& draw, absl::Span<const Context> contexts);
 
  protected:
-  // Float32, float16 or bfloat16.
-  MLDataType AFloat();
-
   const int64_t width_;
   const int64_t budget_;  // A limit on the number of picks.
   const int64_t rows_;

@@ -119,10 +119,11 @@ Scattered Apply(const Array& data, const Dims& targets, const Array& updates,
   if (size == 0) return out;
   const int64_t row = size / static_cast<int64_t>(targets.size());
   const bool is_whole = updates.size() == size;
+  const Array values = Converted(updates, data.type);
   for (int64_t j = 0; j < size; ++j) {
     if (targets[j / row] == kDropped) continue;
     const int64_t i = targets[j / row] * row + j % row;
-    Update(reduction, out.array, i, updates,
+    Update(reduction, out.array, i, values,
            is_whole ? j : Source(j, shape, updates.dims));
     out.reduced[i] = reduction != Reduction::kNone;
   }

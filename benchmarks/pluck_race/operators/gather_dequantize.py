@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import pluck
-from pluck_race import peers
+from pluck_race import ggml, peers
 from pluck_race.call import Call
 from pluck_race.dice import Dice
 from pluck_race.idiom import Array, Idiom, Idioms
@@ -25,7 +25,32 @@ def draw(dice: Dice) -> Call:
 
 def build(w: Workload) -> Call:
     description = f"{w.indices} {w.draw} rows of {w.dtype} {list(w.shape)}"
+    if "Q" in w.dtype:
+        floats = np.random.default_rng(0).standard_normal((64, w.shape[1]), np.float32)
+        return OfGgml(description, ggml.GetRows(w.dtype, floats, w.shape[0], w.make_indices()))
     return GatherDequantize(description, build_codes(w), w.make_indices())
+
+
+@dataclasses.dataclass
+class OfGgml(Call):
+    """pluck reads ggml's own tensors, and writes to ggml's own result."""
+
+    description: str
+    graph: ggml.GetRows
+
+    def for_pluck(self) -> Callable[[], Any]:
+        table = pluck.QuantizedTable.from_ggml(self.graph.rows, self.graph.type)
+        indices, out = self.graph.indices, self.graph.out
+        return lambda: pluck.gather_dequantize(table, indices, out=out)
+
+    def answer(self) -> Array:
+        return self.graph.planned(1)().copy()
+
+    def reset(self) -> None:
+        self.graph.out[...] = self.expected + 1
+
+    def ggml_idioms(self) -> Idioms:
+        yield Idiom("get_rows", self.graph.planned(pluck.get_num_threads()))
 
 
 @dataclasses.dataclass

@@ -31,7 +31,7 @@ void ChooseSource(const Table& table, BagPlan& plan) {
     return;
   }
   plan.source = BagSource::kFused;
-  plan.element = FusedElementOf(table.quantized->packing);
+  plan.element = FusedElementOf(*table.quantized);
 }
 
 void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
@@ -60,7 +60,7 @@ void ChooseTasks(const Table& table, const BagTraits& traits,
   plan.column_tasks = std::max<int64_t>(
       1, std::min({DivideUp(std::min(wanted, resources.threads()), traits.bags),
                    table.row_bytes() / resources.tuning.bag_column_bytes,
-                   DivideUp(table.columns, kColumnGrain)}));
+                   DivideUp(table.columns, table.column_grain())}));
 }
 
 std::string TextOf(const BagPrefetch& prefetch) {

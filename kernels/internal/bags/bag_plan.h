@@ -30,19 +30,18 @@ inline constexpr const char* kBagSourceNames[] = {
 // cut into panels of this size, and the picks are visited again for each.
 inline constexpr int64_t kPanelBytes = 4096;
 
-// Tasks that share a bag start at multiples of this many columns.
-inline constexpr int64_t kColumnGrain = 64;
-
 inline BagCombine CombineOf(BagReduction reduction, bool has_weights) {
   if (reduction == BagReduction::kMin) return BagCombine::kMin;
   if (reduction == BagReduction::kMax) return BagCombine::kMax;
   return has_weights ? BagCombine::kWeightedSum : BagCombine::kSum;
 }
 
-inline BagElement FusedElementOf(Packing packing) {
-  return packing == Packing::k8Bits   ? BagElement::kFused8Bits
-         : packing == Packing::k4Bits ? BagElement::kFused4Bits
-                                      : BagElement::kFused2Bits;
+inline BagElement FusedElementOf(const QuantizedRows& table) {
+  if (table.packing == Packing::k4Bits) return BagElement::kFused4Bits;
+  if (table.packing == Packing::k2Bits) return BagElement::kFused2Bits;
+  return table.scales.format == FloatFormat::kFloat32
+             ? BagElement::kFused8Bits
+             : BagElement::kFused8BitsHalfScale;
 }
 
 // A strip's first cache line is prefetched `rows` ahead, and the whole strip

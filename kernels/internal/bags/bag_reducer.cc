@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "pluck/kernels/internal/layout/stack_array.h"
+
 namespace pluck::internal {
 
 namespace {
@@ -33,7 +35,7 @@ BagReducer::BagReducer(const Reducing& call, const Panel& panel)
       staged_row_bytes_(panel.columns * call.table.element_bytes) {
   PLUCK_PRECONDITION(panel_bytes_ <= kPanelBytes);
   if (panel.columns == 0) return;
-  if (call.out.element_bytes != total_bytes_)
+  if (call.out.layout.width != total_bytes_ || call.writer != nullptr)
     totals_rows_ = std::min(panel.bags, kPanelBytes / panel_bytes_);
   if (call.plan.reads_a_buffer()) {
     stage_rows_ = std::min({panel.picks, kStageBytes / staged_row_bytes_,
@@ -77,13 +79,11 @@ void BagReducer::Take(const PickedRows& picks, int64_t count,
 void BagReducer::Stage(const int64_t* rows, int64_t count) const {
   const Table& table = call_.table;
   if (table.quantized != nullptr) {
-    GetDequantizeLoops(call_.target)
-        .dequantize[static_cast<int>(table.quantized->packing)]
-                   [static_cast<int>(FloatFormat::kFloat32)](
-                       *table.quantized,
-                       {rows, static_cast<size_t>(count),
-                        static_cast<size_t>(call_.plan.order.prefetch_rows),
-                        panel_.first_column, panel_.columns, stage_});
+    DequantizeLoopOf(call_.target, table.quantized->packing,
+                     FloatFormat::kFloat32)(
+        *table.quantized, {rows, static_cast<size_t>(count),
+                           static_cast<size_t>(call_.plan.order.prefetch_rows),
+                           panel_.first_column, panel_.columns, stage_});
     return;
   }
   for (int64_t i = 0; i < count; ++i) {
@@ -97,8 +97,16 @@ void BagReducer::Reduce(PickedRows picks, int64_t count,
                         absl::Span<const int64_t> ends) {
   const int64_t last = picks.first + count;
   while (!ends.empty()) {
-    const auto part =
-        ends.subspan(0, totals_rows_ != 0 ? totals_rows_ : ends.size());
+    // The bags of a part are evenly spaced in the output.
+    const StridedLayout& rows = call_.out.layout.rows;
+    const int64_t line = rows.line().size;
+    int64_t most = rows.rank() == 1 ? line : line - next_bag_ % line;
+    if (totals_rows_ != 0) most = std::min(most, totals_rows_);
+    if (call_.out.whole_bags != nullptr) {
+      most = 1;
+      CountPadding(ends.front() - picks.first);
+    }
+    const auto part = ends.subspan(0, most);
     Finish(picks, part);
     picks = After(picks, part.back() - picks.first);
     ends.remove_prefix(part.size());
@@ -109,21 +117,41 @@ void BagReducer::Reduce(PickedRows picks, int64_t count,
   carried_rows_ += last - picks.first;
 }
 
+// Makes the next bag, whose last `picks` are yet to be added, count its padding
+// as rows that were carried.
+void BagReducer::CountPadding(int64_t picks) {
+  const BagBounds& bounds = *call_.out.whole_bags;
+  if (carried_rows_ == 0) std::memset(carried_, 0, panel_bytes_);
+  carried_rows_ =
+      std::max(carried_rows_, bounds.StartOf(next_bag_ + 1) -
+                                  bounds.StartOf(next_bag_) - picks);
+}
+
 void BagReducer::Finish(const PickedRows& picks,
                         absl::Span<const int64_t> ends) {
   const BagOutput& output = call_.out;
   const auto bags = static_cast<int64_t>(ends.size());
-  const int64_t width = output.element_bytes;
-  const int64_t stride = call_.table.columns * width;
-  uint8_t* const out =
-      output.data + next_bag_ * stride + panel_.first_column * width;
+  const int64_t width = output.layout.width;
+  const int64_t stride = output.layout.rows.line().stride;
+  const auto out = [&] {
+    return output.layout.RowAt(next_bag_) + panel_.first_column * width;
+  };
   if (totals_rows_ == 0) {
-    RunLoop(picks, ends, out, stride, output.divides);
+    RunLoop(picks, ends, out(), stride, output.divides);
+  } else if (call_.writer == nullptr) {
+    RunLoop(picks, ends, totals_, panel_bytes_, output.divides);
+    uint8_t* const to = out();
+    const int64_t together = stride == panel_.columns * width ? bags : 1;
+    for (int64_t i = 0; i < bags; i += together)
+      Narrow(i, together * panel_.columns, to + i * stride);
   } else {
     RunLoop(picks, ends, totals_, panel_bytes_, output.divides);
-    const int64_t together = panel_.columns == call_.table.columns ? bags : 1;
-    for (int64_t i = 0; i < bags; i += together)
-      Narrow(i, together * panel_.columns, out + i * stride);
+    const bool narrows = width != total_bytes_;
+    const int64_t count = bags * panel_.columns;
+    PLUCK_STACK_ARRAY(uint8_t, narrowed, narrows ? count * width : 0);
+    if (narrows) Narrow(0, count, narrowed);
+    call_.writer->WriteStaged(narrows ? narrowed : totals_, next_bag_, bags,
+                              {panel_.first_column, panel_.columns});
   }
   next_bag_ += bags;
   carried_rows_ = 0;
@@ -132,9 +160,9 @@ void BagReducer::Finish(const PickedRows& picks,
 // Narrows `count` totals, from the start of row `bag` of `totals_`.
 void BagReducer::Narrow(int64_t bag, int64_t count, uint8_t* out) const {
   const uint8_t* const totals = totals_ + bag * panel_bytes_;
-  if (const std::optional<FloatFormat> format = call_.out.format) {
-    return GetDequantizeLoops(call_.target)
-        .narrow[static_cast<int>(*format)](totals, count, out);
+  if (const MLDataType type = call_.out.layout.type; FloatFormatOf(type)) {
+    return ConversionOf(call_.target, DataType::GetType<float>(), type)
+        ->convert(totals, count, out);
   }
   const auto done = static_cast<int64_t>(
       GetIntegerBagLoops(call_.target).narrow_integers(totals, count, out));

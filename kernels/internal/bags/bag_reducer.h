@@ -4,12 +4,13 @@
 #define PLUCK_KERNELS_INTERNAL_BAGS_BAG_REDUCER_H_
 
 #include <cstdint>
-#include <optional>
 
 #include "absl/types/span.h"
+#include "pluck/kernels/internal/bags/bag_bounds.h"
 #include "pluck/kernels/internal/bags/bag_plan.h"
 #include "pluck/kernels/internal/bags/first_overflow.h"
 #include "pluck/kernels/internal/bags/table.h"
+#include "pluck/kernels/internal/layout/row_writer.h"
 #include "pluck/kernels/internal/layout/strided_reader.h"
 #include "pluck/kernels/internal/simd/dequantize_loops.h"
 
@@ -17,12 +18,12 @@ namespace pluck::internal {
 
 // A row of the table's columns for each bag.
 struct BagOutput {
-  uint8_t* data;
-  int64_t element_bytes;  // Fewer than a total's, if totals are narrowed.
-  // The format that float32 totals are narrowed to. With no format, int64
-  // totals are narrowed to int32.
-  std::optional<FloatFormat> format;
+  // If its type is narrower than the totals', they are narrowed.
+  const RowLayout& layout;
   bool divides;
+  // If not null, a mean divides by the whole length of its bag, padding and
+  // all.
+  const BagBounds* whole_bags;
   FirstOverflow& overflow;
 };
 
@@ -32,7 +33,8 @@ struct Reducing {
   const BagPlan& plan;
   const Table& table;
   BagOutput out;
-  const StridedReader* reader;  // For BagSource::kStaged.
+  const StridedReader* reader = nullptr;  // For BagSource::kStaged.
+  const RowWriter* writer = nullptr;      // If the output's rows are strided.
 };
 
 // Consecutive picks, the first of which has the number `first`.
@@ -73,6 +75,7 @@ class BagReducer {
   void Stage(const int64_t* rows, int64_t count) const;
   void Reduce(PickedRows picks, int64_t count, absl::Span<const int64_t> ends);
   void Finish(const PickedRows& picks, absl::Span<const int64_t> ends);
+  void CountPadding(int64_t picks);
   void Narrow(int64_t bag, int64_t count, uint8_t* out) const;
   void RunLoop(const PickedRows& picks, absl::Span<const int64_t> ends,
                uint8_t* out, int64_t out_stride, bool divides) const;
@@ -90,7 +93,7 @@ class BagReducer {
   uint8_t* carried_ = nullptr;
   uint8_t* spare_ = nullptr;
 
-  // Finished totals, before they are narrowed.
+  // Finished totals, before they are narrowed or written to strided rows.
   int64_t totals_rows_ = 0;
   uint8_t* totals_ = nullptr;
 

@@ -9,6 +9,7 @@
 #include "pluck/dispatch/context.h"
 #include "pluck/dispatch/tasks.h"
 #include "pluck/kernels/internal/bags/table.h"
+#include "pluck/kernels/internal/layout/row_layout.h"
 #include "pluck/kernels/internal/picks/first_bad_index.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/picks/visit_order.h"
@@ -18,7 +19,9 @@ namespace pluck::internal {
 
 inline constexpr const char* kPackingNames[] = {
     "dequantise 8 bits", "dequantise 4 bits", "dequantise 2 bits",
-    "dequantise halves"};
+    "dequantise Q4_0",   "dequantise Q4_1",   "dequantise Q5_0",
+    "dequantise Q5_1",   "dequantise Q8_0",   "dequantise IQ4_NL",
+    "dequantise Q4_K",   "dequantise Q5_K",   "dequantise Q6_K"};
 static_assert(std::size(kPackingNames) == kPackings);
 
 struct DequantizePlan {
@@ -35,14 +38,16 @@ DequantizePlan PlanDequantize(const Table& table, int64_t picks,
 // "dequantise 4 bits, prefetch 4 rows, 16 tasks".
 std::string ToString(const DequantizePlan& plan);
 
-// `picks` gives the numbers of `count` rows.
+// `picks` gives the numbers of the rows of `out`.
 void RunDequantize(const Context& context, const DequantizePlan& plan,
                    const QuantizedRows& table, const Picks& picks,
-                   int64_t count, void* out, FirstBadIndex& first_bad);
+                   const RowLayout& out, FirstBadIndex& first_bad);
 
-// With no plan, for picks that are row numbers of 8 bytes.
+// With no plan, for picks that are row numbers of 8 bytes. `gap` bytes are
+// skipped after each row of the output.
 void DequantizeFewRows(int64_t target, const QuantizedRows& table,
-                       FloatFormat format, const PickRuns& picks, void* out);
+                       FloatFormat format, const PickRuns& picks, int64_t gap,
+                       void* out);
 
 }  // namespace pluck::internal
 

@@ -9,10 +9,10 @@
 #include "pluck/kernels/internal/bags/table.h"
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/layout/float_mode.h"
+#include "pluck/kernels/internal/layout/row_layout.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
 #include "pluck/kernels/internal/picks/plain_picks.h"
 #include "pluck/kernels/internal/picks/timed_prefetch.h"
-#include "pluck/kernels/internal/simd/dequantize_loops.h"
 #include "pluck/kernels/internal/simd/index_loops.h"
 
 namespace pluck::internal {
@@ -49,14 +49,15 @@ class DirectBags {
 
   bool TakeTable(const QuantizedRows& table) {
     if (!table.is_fused || table.width == 0) return false;
-    element_ = FusedElementOf(table.packing);
+    element_ = FusedElementOf(table);
     result_type_ = DataType::GetType<float>();
     shape_.after = {&table.width, 1};
     work_.columns = table.width;
     total_bytes_ = sizeof(float);
     work_.stride = table.codes.row_stride;
     work_.table = table.codes.data;
-    work_.scale_offset = row_bytes_ = table.scales.data - table.codes.data;
+    work_.scale_offset = table.scales.data - table.codes.data;
+    row_bytes_ = table.width / BlockOf(table.packing).elements;
     rows_ = table.rows;
     return true;
   }
@@ -95,7 +96,9 @@ class DirectBags {
   bool TakeOptions(const GatherReduceOptions& options,
                    const TensorView& indices) {
     const BagReduction reduction = options.reduction;
-    if (options.padding_index || reduction < BagReduction::kSum ||
+    // The loops stop at a padding index that is outside the table.
+    const int64_t padding = options.padding_index.value_or(-1);
+    if ((padding >= 0 && padding < rows_) || reduction < BagReduction::kSum ||
         reduction > BagReduction::kMax) {
       return false;
     }
@@ -156,7 +159,15 @@ class DirectBags {
     work_.first_column = 0;
     work_.out_stride = work_.columns * (result_type_->BitWidth() >> 3);
     void* out = nullptr;
-    if (!output.ProvideEarly(result_type_, shape_, inputs, out)) return false;
+    if (!output.ProvideEarly(result_type_, shape_, inputs, out,
+                             OutputForms::kStrided))
+      return false;
+    if (output.strided() != nullptr) {
+      const std::optional<RowStrides> strides =
+          EvenStridesOf(*output.strided(), 0, shape_.after.size());
+      if (!strides) return false;
+      work_.out_stride = strides->row;
+    }
     work_.out = static_cast<uint8_t*>(out);
     output.ExpectWork(work_.picks *
                       std::min<int64_t>(work_.columns, INT32_MAX));
@@ -296,8 +307,7 @@ class DirectBags {
                                             bool prefetches) const {
     constexpr int64_t kRoom = 2 * kPanelBytes / sizeof(float);
     const auto narrow =
-        GetDequantizeLoops(target)
-            .narrow[static_cast<int>(*FloatFormatOf(result_type_))];
+        ConversionOf(target, DataType::GetType<float>(), result_type_)->convert;
     const StripLoops& loops =
         GetBagLoops(target, element_)
             .reduce[static_cast<int>(element_)][static_cast<int>(combine_)];
@@ -314,7 +324,12 @@ class DirectBags {
         if (loops.For(part.columns).any_bags[index_bytes_ == 8](part) <
             part.bags)
           return bag;
-        narrow(totals, part.bags * part.columns, out + 2 * part.first_column);
+        const size_t together = work_.out_stride == 2 * panel ? part.bags : 1;
+        for (size_t i = 0; i < part.bags; i += together) {
+          narrow(totals + i * part.out_stride, together * part.columns,
+                 out + static_cast<int64_t>(i) * work_.out_stride +
+                     2 * part.first_column);
+        }
       }
     }
     return end;

@@ -83,11 +83,10 @@ class BagSink final : public Sink {
     const NumberReader& reader = *inputs_.weights;
     if (UnitsPerElement(reader.type()) == weight_bytes_)
       return reader.Read(batch.out_element, batch.count, room);
-    GetDequantizeLoops(call_.target)
-        .widen[static_cast<int>(*FloatFormatOf(reader.type()))](
-            reader.Read(batch.out_element, batch.count,
-                        room + batch.count * sizeof(float)),
-            batch.count, room);
+    ConversionOf(call_.target, reader.type(), DataType::GetType<float>())
+        ->convert(reader.Read(batch.out_element, batch.count,
+                              room + batch.count * sizeof(float)),
+                  batch.count, room);
     return room;
   }
 
@@ -167,9 +166,9 @@ void RunTasks(const Context& context, const Reducing& call,
   const BagPlan& plan = call.plan;
   const BagBounds& bounds = inputs.bounds;
   const int64_t columns = call.table.columns;
+  const int64_t grain = call.table.column_grain();
   const int64_t share =
-      DivideUp(DivideUp(columns, kColumnGrain), plan.column_tasks) *
-      kColumnGrain;
+      DivideUp(DivideUp(columns, grain), plan.column_tasks) * grain;
   const int64_t panel_columns = kPanelBytes / call.table.total_bytes();
   Addressing rows;
   rows.picks = bounds.picks();
@@ -212,6 +211,22 @@ void RunTasks(const Context& context, const Reducing& call,
   RunTasks(context, call, inputs, first_bad);
 }
 
+void RunFromAnySource(const Context& context, const Reducing& call,
+                      const BagInputs& inputs, FirstBadIndex& first_bad) {
+  call.plan.source == BagSource::kStaged
+      ? RunStaged(context, call, inputs, first_bad)
+      : RunTasks(context, call, inputs, first_bad);
+}
+
+// Not inlined, for the same reason.
+[[gnu::noinline]] void RunWithWriter(const Context& context, Reducing call,
+                                     const BagInputs& inputs,
+                                     FirstBadIndex& first_bad) {
+  const RowWriter writer(call.target, TuningOf(context), call.out.layout);
+  call.writer = &writer;
+  RunFromAnySource(context, call, inputs, first_bad);
+}
+
 }  // namespace
 
 std::optional<BadIndex> EveryRow::Resolve(int64_t first, int64_t count,
@@ -223,10 +238,10 @@ std::optional<BadIndex> EveryRow::Resolve(int64_t first, int64_t count,
 void RunBags(const Context& context, const BagPlan& plan, const Table& table,
              const BagInputs& inputs, const BagOutput& out,
              FirstBadIndex& first_bad) {
-  const Reducing call = {TargetOf(context), plan, table, out, nullptr};
-  plan.source == BagSource::kStaged
-      ? RunStaged(context, call, inputs, first_bad)
-      : RunTasks(context, call, inputs, first_bad);
+  const Reducing call = {TargetOf(context), plan, table, out};
+  out.layout.has_contiguous_rows()
+      ? RunFromAnySource(context, call, inputs, first_bad)
+      : RunWithWriter(context, call, inputs, first_bad);
 }
 
 }  // namespace pluck::internal

@@ -1,14 +1,8 @@
 #include "pluck/kernels/internal/bags/table.h"
 
-namespace pluck::internal {
+#include "pluck/base/status.h"
 
-std::optional<FloatFormat> FloatFormatOf(MLDataType type) {
-  static_assert(static_cast<int>(BagElement::kBFloat16) ==
-                static_cast<int>(FloatFormat::kBFloat16));
-  const std::optional<BagElement> element = BagElementOf(type);
-  if (!element || *element > BagElement::kBFloat16) return std::nullopt;
-  return static_cast<FloatFormat>(*element);
-}
+namespace pluck::internal {
 
 Table::Table(const TensorView& plain)
     : rows(plain.shape()[0]),
@@ -32,7 +26,19 @@ Table::Table(const QuantizedRows& given)
 int64_t Table::row_bytes() const {
   if (quantized == nullptr) return columns * element_bytes;
   // One more for the scales, so that no row has a size of 0.
-  return columns / (8 / BitsOf(quantized->packing)) + 1;
+  const PackedBlock block = BlockOf(quantized->packing);
+  return columns / block.elements * block.bytes + 1;
+}
+
+absl::StatusOr<std::optional<int64_t>> PaddingOf(const QuantizedRows& table,
+                                                 std::optional<int64_t> given) {
+  constexpr int64_t kPruned = -1;
+  if (!table.prunes) return given;
+  if (given.value_or(kPruned) == kPruned) return kPruned;
+  return Invalid(
+      "table-batched rows skip the pruned id -1, and take no other padding "
+      "index such as ",
+      *given);
 }
 
 TensorView RowNumbers(const TensorShape& shape) {

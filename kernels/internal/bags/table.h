@@ -3,9 +3,12 @@
 #ifndef PLUCK_KERNELS_INTERNAL_BAGS_TABLE_H_
 #define PLUCK_KERNELS_INTERNAL_BAGS_TABLE_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
+#include "absl/status/statusor.h"
+#include "pluck/kernels/internal/layout/conversion.h"
 #include "pluck/kernels/internal/layout/strided_layout.h"
 #include "pluck/kernels/internal/simd/bag_loops.h"
 #include "pluck/kernels/internal/simd/quantized_rows.h"
@@ -33,12 +36,6 @@ inline std::optional<BagElement> BagElementOf(MLDataType type) {
   }
 }
 
-std::optional<FloatFormat> FloatFormatOf(MLDataType type);
-
-inline int64_t BytesOf(FloatFormat format) {
-  return format == FloatFormat::kFloat32 ? 4 : 2;
-}
-
 // The type in which elements are reduced.
 inline MLDataType TotalTypeOf(BagElement element) {
   if (element == BagElement::kFloat64) return DataType::GetType<double>();
@@ -57,6 +54,12 @@ struct Table {
   // The bytes that reading a row costs.
   int64_t row_bytes() const;
 
+  // A part of a row that is read by itself starts at a multiple of this.
+  int64_t column_grain() const {
+    return std::max<int64_t>(
+        64, quantized != nullptr ? BlockOf(quantized->packing).elements : 0);
+  }
+
   int64_t weight_bytes() const { return element_bytes == 8 ? 8 : 4; }
   int64_t total_bytes() const {
     return element == BagElement::kWideInt32 ? 8 : weight_bytes();
@@ -73,6 +76,11 @@ struct Table {
   StridedLayout row;  // Of a plain table.
   const QuantizedRows* quantized = nullptr;
 };
+
+// The padding index of a call on a quantised table, whose pruned id is padding
+// too. It is an error to give another.
+absl::StatusOr<std::optional<int64_t>> PaddingOf(const QuantizedRows& table,
+                                                 std::optional<int64_t> given);
 
 // A view of this shape whose offsets are simply the numbers of its rows, for
 // IndexPicks. It is never read.

@@ -16,6 +16,7 @@
 #include "absl/base/optimization.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "pluck/base/status.h"
 #include "pluck/dispatch/access.h"
 #include "pluck/dispatch/context.h"
@@ -33,10 +34,11 @@ class Call {
  public:
   // The trace shows the first two inputs. All inputs must outlive the call.
   Call(const Context& given, const char* name, const Inputs& inputs,
-       std::optional<int64_t> axis = std::nullopt)
+       std::optional<int64_t> axis = std::nullopt,
+       OutputForms forms = OutputForms::kContiguous)
       : context(given),
         resources(given),
-        operands(inputs),
+        operands(inputs, forms),
         name_(name),
         axis_(axis) {}
 
@@ -44,6 +46,16 @@ class Call {
   absl::StatusOr<void*> Provide(Output& output, MLDataType type,
                                 const TensorShape& shape) {
     return output.ProvideOnce(type, shape, operands);
+  }
+
+  // The same, for an operator whose output may be strided.
+  absl::StatusOr<MutableTensorView> ProvideView(Output& output, MLDataType type,
+                                                const TensorShape& shape) {
+    PLUCK_ASSIGN_OR_RETURN(void* const data, Provide(output, type, shape));
+    const TensorView* const strided = output.strided();
+    return MutableTensorView(type, data, shape,
+                             strided != nullptr ? strided->byte_strides()
+                                                : absl::Span<const int64_t>());
   }
 
   // Adds ToString(plan) to the trace.

@@ -37,12 +37,11 @@ TEST(Call, AllowsOnlyTheFirstInputItselfAsAnOutputInPlace) {
   float memory[4] = {};
   const MutableTensorView data(memory, {2}), shifted(memory + 1, {2});
   const Context context;
-  Call call(context, "Op", {&data.view()});
-  call.operands.AllowInPlace();
+  Call call(context, "Op", {&data.view()}, 0, OutputForms::kStridedOrInPlace);
   EXPECT_FALSE(Provide(call, shifted).ok());
   EXPECT_TRUE(Provide(call, data).ok());
-  Call twice(context, "Op", {&data.view(), &data.view()});
-  twice.operands.AllowInPlace();
+  Call twice(context, "Op", {&data.view(), &data.view()}, 0,
+             OutputForms::kStridedOrInPlace);
   EXPECT_FALSE(Provide(twice, data).ok());
 }
 

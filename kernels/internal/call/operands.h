@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 #include "absl/status/status.h"
 #include "pluck/types/tensor_view.h"
@@ -15,21 +16,34 @@ namespace pluck::internal {
 // A call's inputs. Any entry may be null.
 using Inputs = std::array<const TensorView*, 6>;
 
+// The outputs that an operator can write to.
+enum class OutputForms : uint8_t {
+  kContiguous,
+  kStrided,
+  kStridedOrInPlace,  // Also the first input itself, as for a scatter.
+};
+
+// Whether two views of one type and shape are the same elements.
+inline bool HaveOneLayout(const TensorView& a, const TensorView& b) {
+  return a.data() == b.data() && a.is_contiguous() == b.is_contiguous() &&
+         (a.is_contiguous() || a.byte_strides() == b.byte_strides());
+}
+
 // The views must outlive the Operands.
 class Operands {
  public:
-  explicit Operands(const Inputs& inputs) : inputs_(inputs) {}
+  Operands(const Inputs& inputs, OutputForms forms)
+      : inputs_(inputs), forms_(forms) {}
 
   const Inputs& inputs() const { return inputs_; }
 
-  // Lets an output be the first input itself, as a scatter's may be.
-  void AllowInPlace() { allows_in_place_ = true; }
   bool IsInPlace(const TensorView& out) const {
-    return allows_in_place_ && inputs_[0]->data() == out.data() &&
-           inputs_[0]->is_contiguous();
+    return forms_ == OutputForms::kStridedOrInPlace &&
+           HaveOneLayout(*inputs_[0], out);
   }
 
-  // An error if `out` overlaps an input or an earlier output.
+  // An error unless `out` has one of the operator's forms, and overlaps
+  // nothing: no input, no earlier output and not itself.
   absl::Status CheckApart(const TensorView& out) const;
 
   // Checks `out` with CheckApart, and adds it to the outputs.
@@ -39,7 +53,7 @@ class Operands {
   const Inputs inputs_;
   std::array<const TensorView*, 4> outputs_ = {};
   size_t output_count_ = 0;
-  bool allows_in_place_ = false;
+  const OutputForms forms_;
 };
 
 }  // namespace pluck::internal

@@ -8,9 +8,8 @@
 namespace pluck::internal {
 
 bool Output::ProvideAndKeep(MLDataType type, const ShapeParts& shape,
-                            const Inputs& inputs, bool in_place) {
-  Operands operands(inputs);
-  if (in_place) operands.AllowInPlace();
+                            const Inputs& inputs, OutputForms forms) {
+  Operands operands(inputs, forms);
   early_.emplace(Provide(type, shape.Joined(), operands));
   return early_->ok();
 }

@@ -23,32 +23,35 @@ namespace pluck::internal {
 
 class Output {
  public:
-  // The memory of a valid, contiguous tensor of this type and shape, or an
-  // error. The shape's size may not fit in 63 bits. If the memory is not new,
-  // this adds it to `operands`, which checks that it overlaps no other tensor
-  // of the call.
+  // The memory of a valid tensor of this type and shape, or an error. The
+  // shape's size may not fit in 63 bits. If the memory is not new, this adds it
+  // to `operands`, which checks its strides and that it overlaps no other
+  // tensor of the call.
   virtual absl::StatusOr<void*> Provide(MLDataType type,
                                         const TensorShape& shape,
                                         Operands& operands) = 0;
 
   // Provide for a call that has no Call. It sets `memory`, or returns false in
   // place of an error. If the operator then starts again with a Call, it gets
-  // the same memory or the error. If `in_place`, the output may be the first
-  // input.
+  // the same memory or the error.
   [[gnu::always_inline]] bool ProvideEarly(MLDataType type,
                                            const ShapeParts& shape,
                                            const Inputs& inputs, void*& memory,
-                                           bool in_place = false) {
+                                           OutputForms forms) {
     if (given_ == nullptr) {
-      if (!ProvideAndKeep(type, shape, inputs, in_place)) return false;
+      if (!ProvideAndKeep(type, shape, inputs, forms)) return false;
       memory = **early_;
       return true;
     }
     const TensorView& out = *given_;
     if (out.size() < 0 || out.type() != type || !shape.Is(out.shape()))
       return false;
-    in_place = in_place && inputs[0]->data() == out.data() &&
-               inputs[0]->is_contiguous();
+    if (!out.is_contiguous() &&
+        (forms == OutputForms::kContiguous || out.OverlapsItself())) {
+      return false;
+    }
+    const bool in_place = forms == OutputForms::kStridedOrInPlace &&
+                          HaveOneLayout(*inputs[0], out);
     bool overlaps = !in_place && inputs[0]->Overlaps(out);
 #pragma GCC unroll 8
     for (size_t i = 1; i < inputs.size(); ++i)
@@ -56,6 +59,9 @@ class Output {
     memory = given_->data();
     return !overlaps;
   }
+
+  // Once the output is provided: its view if it is strided, and otherwise null.
+  const TensorView* strided() const { return strided_; }
 
   // Calls Provide, unless ProvideEarly has.
   absl::StatusOr<void*> ProvideOnce(MLDataType type, const TensorShape& shape,
@@ -80,15 +86,19 @@ class Output {
   virtual bool may_allocate() const { return true; }
 
  protected:
-  explicit Output(const MutableTensorView* given = nullptr) : given_(given) {}
+  explicit Output(const MutableTensorView* given = nullptr)
+      : given_(given),
+        strided_(given != nullptr && !given->is_contiguous() ? &given->view()
+                                                             : nullptr) {}
   ~Output() = default;
 
   // The caller's own tensor, if Provide does no more than check it.
   const MutableTensorView* const given_;
+  const TensorView* strided_;
 
  private:
   bool ProvideAndKeep(MLDataType type, const ShapeParts& shape,
-                      const Inputs& inputs, bool in_place);
+                      const Inputs& inputs, OutputForms forms);
 
   std::optional<absl::StatusOr<void*>> early_;
 };

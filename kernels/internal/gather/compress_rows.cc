@@ -33,7 +33,7 @@ void CompressRows(const Context& context, const CompressPlan& plan,
 
   const auto compress_chunks = [&](int64_t slab, int64_t begin, int64_t end) {
     const uint8_t* const data = buffers.data + slabs.Offset(slab);
-    uint8_t* const out = buffers.out + slab * bitmap.hits() * width;
+    uint8_t* const out = buffers.RowAt(slab * bitmap.hits(), width);
     PLUCK_STACK_ARRAY(uint8_t, copied, step * 64 * width);
     PLUCK_STACK_ARRAY(uint8_t, stage, step * 64 * width);
     uint8_t* to = out + bitmap.hits_before[begin] * width;

@@ -7,14 +7,17 @@
 
 namespace pluck::internal {
 
-absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
-                          size_t end, const Bitmap& bitmap, void* out) {
-  if (data.size() == 0 || bitmap.hits() == 0) return absl::OkStatus();
-  const MaskedRows selection =
-      DescribeCompress(data, begin, end, bitmap.hits());
+namespace {
+
+absl::Status PlanAndCopy(Call& call, const MaskedRows& selection,
+                         const Bitmap& bitmap, const CopyBuffers& buffers) {
   const Addressing& rows = selection.rows;
-  const CopyBuffers buffers(data, out);
-  if (const auto plan = PlanCompress(selection, bitmap.size, call.resources)) {
+  const OutputTraits traits = buffers.Traits();
+  // The compressing loop needs each slab's rows end to end.
+  const bool are_end_to_end = traits.has_contiguous_rows && traits.gap == 0 &&
+                              traits.line_rows >= bitmap.hits();
+  if (const auto plan = PlanCompress(selection, bitmap.size, call.resources);
+      plan && are_end_to_end) {
     call.Note(*plan);
     CompressRows(call.context, *plan, selection, bitmap, buffers);
     return absl::OkStatus();
@@ -22,14 +25,27 @@ absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
   const int64_t target = TargetOf(call.context);
   const DecodePlan decode =
       PlanDecoding(call.resources.tuning, CompressionOf(target));
-  const CopyPlan plan =
-      PlanCopy(rows, PickTraits(), buffers.out_is_aligned(), call.resources);
+  const CopyPlan plan = PlanCopy(rows, PickTraits(), traits, call.resources);
   call.Note(decode);
   call.Note(plan);
   FirstBadIndex none;
   return RunCopy(call.context, plan, rows,
                  BitmapPicks(target, decode, bitmap, selection.candidates),
                  buffers, {0, rows.out_rows()}, none);
+}
+
+}  // namespace
+
+absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
+                          size_t end, const Bitmap& bitmap,
+                          const MutableTensorView& out) {
+  if (data.size() == 0 || bitmap.hits() == 0) return absl::OkStatus();
+  const MaskedRows selection =
+      DescribeCompress(data, begin, end, bitmap.hits());
+  return WithCopyBuffers(data, out, selection.rows.row.size(), nullptr,
+                         [&](const CopyBuffers& buffers) {
+                           return PlanAndCopy(call, selection, bitmap, buffers);
+                         });
 }
 
 PLUCK_TINY_PATH bool TryTinyCompress(const Context& context, const char* name,
@@ -42,9 +58,16 @@ PLUCK_TINY_PATH bool TryTinyCompress(const Context& context, const char* name,
   }
   void* out = nullptr;
   if (!output.ProvideEarly(data.type(), tiny.selected_shape(),
-                           {&data, mask.view}, out))
+                           {&data, mask.view}, out, OutputForms::kStrided))
     return false;
-  tiny.CopyOut(data.data(), out);
+  int64_t step = tiny.row_bytes();
+  if (const TensorView* const strided = output.strided()) {
+    const std::optional<RowStrides> strides =
+        EvenStridesOf(*strided, 0, tiny.selected_shape().after.size());
+    if (!strides) return false;
+    step = strides->row;
+  }
+  tiny.CopyOut(data.data(), step, out);
   return FinishWithoutCall(context, name, data,
                            mask.view == &data ? nullptr : mask.view, 0,
                            TinyPlan{tiny.hits()});

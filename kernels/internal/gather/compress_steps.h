@@ -16,7 +16,8 @@ namespace pluck::internal {
 // Copies the rows that a bitmap picks. The bitmap covers the dimensions [begin,
 // end) of the data, flattened, and has no hit beyond them.
 absl::Status CopyByBitmap(Call& call, const TensorView& data, size_t begin,
-                          size_t end, const Bitmap& bitmap, void* out);
+                          size_t end, const Bitmap& bitmap,
+                          const MutableTensorView& out);
 
 // data[mask], for a mask that has the data's leading dimensions. Returns
 // whether it has made the whole call, whose arguments need not have been

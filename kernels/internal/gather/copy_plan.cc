@@ -59,11 +59,11 @@ int64_t ShuffledSlabsPerStep(int64_t picks, int64_t row_bytes,
 // earlier steps have set.
 class Planner {
  public:
-  Planner(const Addressing& rows, const PickTraits& picks, bool out_is_aligned,
-          const Resources& resources)
+  Planner(const Addressing& rows, const PickTraits& picks,
+          const OutputTraits& out, const Resources& resources)
       : rows_(rows),
         picks_(picks),
-        out_is_aligned_(out_is_aligned),
+        out_(out),
         resources_(resources),
         tuning_(resources.tuning),
         row_bytes_(rows.BytesOf(rows.row.size())),
@@ -75,8 +75,11 @@ class Planner {
       plan_.row = PlanRead(rows_.row, rows_.width, tuning_);
     plan_.sink = ChooseSink(rows_, PiecesInRow(), tuning_);
     if (plan_.row.evenly_spaced) plan_.sink = SinkKind::kManyPieces;
+    if (NeedsPairs()) plan_.sink = SinkKind::kPairs;
+    plan_.converts = out_.converts;
     plan_.block_rows = tuning_.block_rows;
-    if (whole_output && !plan_.fills && SuitsAcrossSlabs(rows_, tuning_)) {
+    if (whole_output && !plan_.fills && plan_.sink != SinkKind::kPairs &&
+        SuitsAcrossSlabs(rows_, tuning_)) {
       PlanAcrossSlabs();
       return plan_;
     }
@@ -87,7 +90,30 @@ class Planner {
   }
 
  private:
-  bool HasPlainRows() const { return plan_.sink == SinkKind::kRows; }
+  // Whether rows are contiguous in both the data and the output.
+  bool HasPlainRows() const {
+    return rows_.kind == ElementKind::kPlain && rows_.row.IsLine(rows_.width) &&
+           out_.has_contiguous_rows;
+  }
+
+  // Whether each line of the output is its rows, end to end and unconverted.
+  bool HasDenseLines() const { return out_.gap == 0 && !out_.converts; }
+
+  // The loops that copy rows in order need a call for each line of the output.
+  bool NeedsPairs() const {
+    constexpr int64_t kFewestRows = 16;
+    constexpr int64_t kFewestBytes = 256;
+    if (out_.converts) return true;
+    if (out_.is_contiguous || rows_.kind != ElementKind::kPlain) return false;
+    return !HasPlainRows() || (out_.gap != 0 && row_bytes_ < kMergedRowBytes) ||
+           (out_.line_rows < kFewestRows &&
+            out_.line_rows * row_bytes_ < kFewestBytes);
+  }
+
+  // The most picks that one run of a lookup can take.
+  int64_t DirectRun() const {
+    return std::min(picks_.direct_run, out_.line_rows);
+  }
 
   int64_t PiecesInRow() const {
     return rows_.row.IsLine(rows_.width)
@@ -202,7 +228,13 @@ class Planner {
 
   bool HasSmallSlabs() const {
     const auto [slabs, stride] = rows_.slabs.line();
-    return HasPlainRows() && rows_.table_is_contiguous && !plan_.fills &&
+    // With a shorter output for each slab, the loops write past its end.
+    const bool suits_output =
+        out_.is_contiguous || (out_.gap == 0 && out_.has_even_lines &&
+                               out_.line_rows == rows_.picks &&
+                               rows_.picks * row_bytes_ >= kCacheLine);
+    return plan_.sink == SinkKind::kRows && suits_output &&
+           rows_.table_is_contiguous && !plan_.fills &&
            rows_.slabs.rank() == 1 && slabs > 1 &&
            slabs >= tuning_.permute_min_slabs && stride >= rows_.table_bytes &&
            stride <= kMaxSlabStride;
@@ -221,7 +253,7 @@ class Planner {
     const int64_t out_bytes = rows_.picks * row_bytes_;
     const int64_t stride = rows_.slabs.line().stride;
     const int64_t shuffled =
-        rows_.picks <= tuning_.block_rows &&
+        out_.is_contiguous && rows_.picks <= tuning_.block_rows &&
                 stride <= tuning_.permute_max_slab_bytes
             ? ShuffledSlabsPerStep(rows_.picks, row_bytes_, rows_.table_bytes,
                                    stride)
@@ -241,14 +273,13 @@ class Planner {
 
   // Laying the table out in planes costs about as much as looking up its bytes.
   bool SuitsPlanes() const {
-    return HasPlainRows() && picks_.mode == IndexMode::kError &&
-           picks_.direct_index_bytes == 1 &&
+    return HasPlainRows() && HasDenseLines() &&
+           picks_.mode == IndexMode::kError && picks_.direct_index_bytes == 1 &&
            picks_.direct_stride == row_bytes_ && row_bytes_ <= 4 &&
            IsLaneWidth(row_bytes_) &&
            FitsRegisters(rows_.table_bytes / row_bytes_) &&
            plan_.tile_slabs == 1 &&
-           picks_.direct_run >=
-               tuning_.lookup_min_picks + 2 * rows_.table_bytes;
+           DirectRun() >= tuning_.lookup_min_picks + 2 * rows_.table_bytes;
   }
 
   // Whether a loop that cannot prefetch rows would wait too long for them. With
@@ -263,11 +294,12 @@ class Planner {
   std::optional<LookupForm> ChooseLookUp() const {
     if (SuitsPlanes()) return LookupForm::kRegisters;
     if (!HasPlainRows() || picks_.direct_index_bytes == 0 ||
-        rows_.picks < tuning_.lookup_min_picks ||
+        std::min(rows_.picks, out_.line_rows) < tuning_.lookup_min_picks ||
         plan_.tile_slabs >= tuning_.shared_block_slabs) {
       return std::nullopt;
     }
     const bool suits_narrow =
+        HasDenseLines() &&
         std::count(std::begin(kNarrowLookupBytes), std::end(kNarrowLookupBytes),
                    row_bytes_) != 0;
     const bool has_wide_indices = picks_.direct_index_bytes >= 4;
@@ -291,11 +323,26 @@ class Planner {
     return out_bytes_ + std::min(out_bytes_, rows_.data_bytes) + index_bytes;
   }
 
+  // Streaming a part of a cache line is slow, so such parts must be rare.
+  bool CanStream() const {
+    constexpr int64_t kLongRunBytes = 1024;
+    if (out_.is_contiguous) return true;
+    if (out_.gap != 0 && plan_.row.stores == StoreMode::kStaged) return false;
+    return out_.fills_cache_lines ||
+           (out_.gap == 0 ? out_.line_rows : 1) * row_bytes_ >= kLongRunBytes;
+  }
+
   void ChooseStoresAndLoop() {
     if (plan_.sink == SinkKind::kPackedBytes) {
       plan_.row.loop = ChooseRowLoop(tuning_, row_bytes_, StoreMode::kPlain);
     }
     if (rows_.kind != ElementKind::kPlain) return;
+    if (plan_.sink == SinkKind::kPairs) {
+      plan_.row.loop = ChooseRowLoop(tuning_, row_bytes_, StoreMode::kPlain);
+      if (plan_.row.loop == RowLoop::kMemcpy && !out_.converts)
+        plan_.prefetch_rows = 0;
+      return;
+    }
     const int64_t piece_bytes = plan_.row.piece_elements * rows_.width;
     const bool copies_pieces = !plan_.row.line_loop && !plan_.row.tiled_dim &&
                                !plan_.row.evenly_spaced &&
@@ -308,18 +355,19 @@ class Planner {
       }
     } else if (copies_pieces) {
       plan_.row.stores = ChooseStoreMode(
-          tuning_, Footprint(), StoreShapeOfRows(piece_bytes, out_is_aligned_));
+          tuning_, Footprint(), StoreShapeOfRows(piece_bytes, out_.is_aligned));
     }
+    if (!CanStream()) plan_.row.stores = StoreMode::kPlain;
     plan_.row.loop = ChooseRowLoop(tuning_, piece_bytes, plan_.row.stores);
     if (plan_.row.loop == RowLoop::kMemcpy) plan_.prefetch_rows = 0;
-    plan_.merges_rows = plan_.traversal == Traversal::kBlocks &&
-                        tuning_.merge_rows != 0 && HasPlainRows() &&
-                        row_bytes_ < kMergedRowBytes;
+    plan_.merges_rows =
+        plan_.traversal == Traversal::kBlocks && tuning_.merge_rows != 0 &&
+        plan_.sink == SinkKind::kRows && row_bytes_ < kMergedRowBytes;
   }
 
   const Addressing& rows_;
   const PickTraits& picks_;
-  const bool out_is_aligned_;
+  const OutputTraits& out_;
   const Resources& resources_;
   const Tuning& tuning_;
   const int64_t row_bytes_;
@@ -356,10 +404,10 @@ bool SuitsAcrossSlabs(const Addressing& rows, const Tuning& tuning) {
 }
 
 CopyPlan PlanCopy(const Addressing& rows, const PickTraits& picks,
-                  bool out_is_aligned, const Resources& resources,
+                  const OutputTraits& out, const Resources& resources,
                   bool whole_output) {
   PLUCK_PRECONDITION(rows.picks > 0);
-  return Planner(rows, picks, out_is_aligned, resources).Plan(whole_output);
+  return Planner(rows, picks, out, resources).Plan(whole_output);
 }
 
 std::string ToString(const CopyPlan& plan) {
@@ -369,14 +417,17 @@ std::string ToString(const CopyPlan& plan) {
   };
   const bool has_own_loop = plan.traversal == Traversal::kSmallSlabs ||
                             plan.lookup != LookupForm::kRows;
-  const bool has_row_loop = !has_own_loop &&
+  const bool pairs = plan.sink == SinkKind::kPairs;
+  const bool has_row_loop = !has_own_loop && !pairs &&
                             plan.sink != SinkKind::kPackedBits &&
                             plan.sink != SinkKind::kStrings;
   add(plan.traversal == Traversal::kBlocks && plan.group_slabs > 1,
       "slab groups");
   add(plan.traversal == Traversal::kSmallSlabs,
       plan.shuffles ? "shuffle" : "slabs in registers");
-  add(plan.sink != SinkKind::kRows && !plan.row.tiled_dim,
+  add(plan.converts, "converts");
+  add(pairs ? plan.traversal != Traversal::kLookUp
+            : plan.sink != SinkKind::kRows && !plan.row.tiled_dim,
       NameIn(kSinkNames, plan.sink));
   add(has_row_loop, ToString(plan.row));
   add(plan.lookup != LookupForm::kRows, NameIn(kLookupFormNames, plan.lookup));

@@ -1,6 +1,6 @@
 // The plan of a copy of rows: every choice that a gather makes.
 //
-//   const CopyPlan plan = PlanCopy(rows, traits, out_is_aligned, resources);
+//   const CopyPlan plan = PlanCopy(rows, picks, out, resources);
 //   ToString(plan);  // "blocks, wide rows, plain stores, 16 tasks"
 
 #ifndef PLUCK_KERNELS_INTERNAL_GATHER_COPY_PLAN_H_
@@ -53,11 +53,12 @@ enum class SinkKind : uint8_t {
   kPackedBytes,  // Packed rows that are whole bytes.
   kPackedBits,
   kStrings,
+  kPairs,  // Plain rows that are converted, or cut up by the output's strides.
 };
 
-inline constexpr const char* kSinkNames[] = {"contiguous",  "few pieces",
-                                             "many pieces", "packed bytes",
-                                             "packed bits", "strings"};
+inline constexpr const char* kSinkNames[] = {
+    "contiguous",  "few pieces", "many pieces",  "packed bytes",
+    "packed bits", "strings",    "paired pieces"};
 
 // For kPartsOfRows, the grain counts elements.
 struct CopyPlan : VisitOrder {
@@ -65,6 +66,7 @@ struct CopyPlan : VisitOrder {
   SinkKind sink = SinkKind::kRows;
   // The loop for the contiguous pieces of a row, and the store mode.
   ReadPlan row;
+  bool converts = false;
   bool merges_rows = false;  // Runs of consecutive rows become one copy.
 
   // For kLookUp.
@@ -84,6 +86,22 @@ struct CopyPlan : VisitOrder {
   bool tasks_take_lines = false;
 };
 
+// What the planner knows of the output.
+struct OutputTraits {
+  // Whether every line of rows starts at a multiple of kStreamBytes.
+  bool is_aligned = true;
+  bool converts = false;
+  bool is_contiguous = true;
+
+  // The rest are for a strided output. A line of `line_rows` rows is evenly
+  // spaced, with `gap` bytes after each if they are contiguous.
+  bool has_contiguous_rows = true;
+  int64_t line_rows = INT64_MAX;
+  int64_t gap = 0;
+  bool has_even_lines = true;      // Whether the lines are evenly spaced too.
+  bool fills_cache_lines = false;  // Whether each row is whole cache lines.
+};
+
 // `pieces` is the number of pieces in a row.
 SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
                     const Tuning& tuning);
@@ -92,11 +110,10 @@ SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
 // fastest.
 bool SuitsAcrossSlabs(const Addressing& rows, const Tuning& tuning);
 
-// The output must not be empty. `out_is_aligned` says whether it starts at a
-// multiple of kStreamBytes. If `whole_output` is false, the plan will copy only
-// some of the output's rows.
+// The output must not be empty. If `whole_output` is false, the plan will copy
+// only some of the output's rows.
 CopyPlan PlanCopy(const Addressing& rows, const PickTraits& picks,
-                  bool out_is_aligned, const Resources& resources,
+                  const OutputTraits& out, const Resources& resources,
                   bool whole_output = true);
 
 std::string ToString(const CopyPlan& plan);

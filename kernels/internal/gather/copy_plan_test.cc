@@ -31,8 +31,8 @@ class CopyPlans : public ::testing::Test {
                    const TensorView& indices,
                    IndexMode mode = IndexMode::kError) {
     const IndexPicks picks(Context(), data, indices, selection.indices, {mode});
-    return ToString(PlanCopy(selection.rows, picks.Traits(), out_is_aligned_,
-                             {tuning_, 2}));
+    return ToString(
+        PlanCopy(selection.rows, picks.Traits(), out_, {tuning_, 2}));
   }
 
   std::string Gather(const TensorView& data, const TensorView& indices,
@@ -54,12 +54,11 @@ class CopyPlans : public ::testing::Test {
     const auto plan =
         PlanCompress(selection, selection.candidates.size(), {tuning_, 2});
     return plan ? ToString(*plan)
-                : ToString(PlanCopy(selection.rows, {}, out_is_aligned_,
-                                    {tuning_, 2}));
+                : ToString(PlanCopy(selection.rows, {}, out_, {tuning_, 2}));
   }
 
   Tuning tuning_;
-  bool out_is_aligned_ = true;
+  OutputTraits out_;
 };
 
 TEST_F(CopyPlans, NarrowRows) {
@@ -100,7 +99,7 @@ TEST_F(CopyPlans, LargeOutputs) {
             "lookup, wide rows, plain stores, prefetch 4 rows, 16 tasks");
   EXPECT_EQ(Gather({kFloats, {10000, 256}}, Indices({10000})),
             "lookup, wide rows, streamed stores, prefetch 4 rows, 16 tasks");
-  out_is_aligned_ = false;
+  out_.is_aligned = false;
   EXPECT_EQ(Gather({kFloats, {100, 16}}, Indices({1 << 20})),
             "lookup, rows of 64 bytes, staged stores, 16 tasks");
 }

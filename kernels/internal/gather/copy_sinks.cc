@@ -7,6 +7,7 @@
 
 #include "pluck/kernels/internal/gather/row_pieces.h"
 #include "pluck/kernels/internal/layout/packed_bits.h"
+#include "pluck/kernels/internal/layout/row_writer.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
 #include "pluck/kernels/internal/layout/strided_reader.h"
 #include "pluck/kernels/internal/layout/try_to_allocate.h"
@@ -45,6 +46,25 @@ class CopySink : public PartSink {
     });
   }
 
+  // Calls visit(row, columns) for `count` elements of the output.
+  template <typename Visit>
+  void ForEachPartOfARow(int64_t element, int64_t count,
+                         const Visit& visit) const {
+    int64_t row = element / row_.size();
+    for (int64_t first = element % row_.size(); count != 0; first = 0) {
+      const int64_t length = std::min(count, row_.size() - first);
+      visit(row++, Columns{first, length});
+      count -= length;
+    }
+  }
+
+  // Not for packed elements.
+  uint8_t* Out(int64_t element) const {
+    if (buffers_.layout == nullptr) return buffers_.out + element * width_;
+    return buffers_.layout->RowAt(element / row_.size()) +
+           buffers_.layout->row.Offset(element % row_.size());
+  }
+
   const CopyLoops& loops_;
   const CopyPlan& plan_;
   const StridedLayout& row_;
@@ -59,13 +79,12 @@ class PlainSink : public CopySink {
   using CopySink::CopySink;
 
   void Fill(int64_t out_element, int64_t count) const final {
-    uint8_t* const to = Out(out_element);
-    const int64_t bytes = count * width_;
-    if (buffers_.fill == nullptr) return void(std::memset(to, 0, bytes));
-    std::memcpy(to, buffers_.fill, width_);
-    for (int64_t done = width_; done < bytes; done *= 2) {
-      std::memcpy(to + done, to, std::min(done, bytes - done));
-    }
+    if (buffers_.layout == nullptr)
+      return FillWith(buffers_.fill, width_, count * width_, Out(out_element));
+    ForEachPartOfARow(out_element, count, [&](int64_t row, Columns columns) {
+      FillWith(buffers_.fill, width_, columns.count * width_,
+               buffers_.layout->RowAt(row) + columns.first * width_);
+    });
   }
 
  protected:
@@ -81,7 +100,7 @@ class PlainSink : public CopySink {
     }
     // A streamed store of the row must not land after its fill.
     if (plan_.row.stores != StoreMode::kPlain) loops_.flush_streams();
-    switch (row_.size() == 1 ? width_ : 0) {
+    switch (row_.size() == 1 && buffers_.layout == nullptr ? width_ : 0) {
       case 1:
         return FillElements<uint8_t>(bits, count, Out(out_element));
       case 2:
@@ -93,10 +112,6 @@ class PlainSink : public CopySink {
       default:
         FillRows(batch);
     }
-  }
-
-  uint8_t* Out(int64_t element) const {
-    return buffers_.out + element * width_;
   }
 
  private:
@@ -115,12 +130,21 @@ class ContiguousSink final : public PlainSink {
   using PlainSink::PlainSink;
 
   void TakeRows(const RowBatch& batch) const override {
-    copier_.CopyRows({buffers_.data + batch.base, batch.offsets,
-                      static_cast<size_t>(batch.count),
-                      static_cast<size_t>(row_.size() * width_),
-                      Out(batch.out_element), plan_.merges_rows,
-                      static_cast<size_t>(plan_.prefetch_rows),
-                      batch.next_indices, batch.next_source});
+    RowCopy copy = {buffers_.data + batch.base,
+                    batch.offsets,
+                    static_cast<size_t>(batch.count),
+                    static_cast<size_t>(row_.size() * width_),
+                    buffers_.out,
+                    plan_.merges_rows,
+                    static_cast<size_t>(plan_.prefetch_rows),
+                    batch.next_indices,
+                    batch.next_source};
+    if (buffers_.layout != nullptr) {
+      CopyByLines(copy, batch.out_element / row_.size());
+    } else {
+      copy.out += batch.out_element * width_;
+      copier_.CopyRows(copy);
+    }
     FillPlainRows(batch);
   }
 
@@ -131,9 +155,61 @@ class ContiguousSink final : public PlainSink {
   }
 
  private:
+  void CopyByLines(RowCopy copy, int64_t first_row) const {
+    copy.gap = buffers_.layout->gap();
+    buffers_.layout->rows.ForEachLine(
+        first_row, static_cast<int64_t>(copy.count),
+        [&](int64_t start, int64_t /*done*/, int64_t length) {
+          copy.out = buffers_.out + start;
+          copy.count = length;
+          copier_.CopyRows(copy);
+          copy.offsets += length;
+          copy.next_indices = copy.next_source = {};
+          return true;
+        });
+  }
+
   const RowCopier copier_{loops_, plan_.row.loop, plan_.row.stores,
                           plan_.prefetch_rows != 0};
 };
+
+class PairedSink final : public CopySink {
+ public:
+  PairedSink(const Context& context, const CopyPlan& plan,
+             const Addressing& rows, const CopyBuffers& buffers)
+      : CopySink(TargetOf(context), plan, rows, buffers),
+        writer_(TargetOf(context), TuningOf(context), *buffers.layout, rows.row,
+                buffers.type) {}
+
+  void TakeRows(const RowBatch& batch) const override {
+    writer_.Write(buffers_.data + batch.base, batch.offsets,
+                  batch.out_element / row_.size(), batch.count,
+                  {0, row_.size()}, plan_.prefetch_rows);
+    FillRows(batch);
+  }
+
+  void TakePart(int64_t offset, int64_t first, int64_t count,
+                int64_t out_element) const override {
+    writer_.Write(buffers_.data, &offset, out_element / row_.size(), 1,
+                  {first, count});
+  }
+
+  void Fill(int64_t out_element, int64_t count) const override {
+    ForEachPartOfARow(out_element, count, [&](int64_t row, Columns columns) {
+      writer_.Fill(buffers_.fill, row, columns);
+    });
+  }
+
+ private:
+  const RowWriter writer_;
+};
+
+// Not inlined, so that other calls do not pay for this stack frame.
+[[gnu::noinline]] void WithPairedSink(
+    const Context& context, const CopyPlan& plan, const Addressing& rows,
+    const CopyBuffers& buffers, absl::FunctionRef<void(const PartSink&)> use) {
+  use(PairedSink(context, plan, rows, buffers));
+}
 
 // For strided rows, whose pieces are copied as if they were rows.
 class PiecesSink final : public PlainSink {
@@ -252,21 +328,21 @@ class StringSink final : public CopySink {
       return absl::OkStatus();
     // Frees the copied strings first, because the error message needs memory
     // too.
-    for (int64_t i = 0; i < out_elements_; ++i) std::string().swap(out()[i]);
+    for (int64_t i = 0; i < out_elements_; ++i) std::string().swap(StringAt(i));
     return absl::ResourceExhaustedError(
         "cannot allocate the characters of the output's strings");
   }
 
  private:
-  std::string* out() const {
-    return reinterpret_cast<std::string*>(buffers_.out);
+  std::string& StringAt(int64_t element) const {
+    return *reinterpret_cast<std::string*>(Out(element));
   }
 
   void Assign(const uint8_t* from, int64_t stride, int64_t count,
               int64_t out_element) const {
     const auto copy = [&] {
       for (int64_t i = 0; i < count; ++i) {
-        out()[out_element + i] =
+        StringAt(out_element + i) =
             *reinterpret_cast<const std::string*>(from + i * stride);
       }
     };
@@ -278,12 +354,56 @@ class StringSink final : public CopySink {
   mutable std::atomic<bool> out_of_memory_{false};
 };
 
+// Not inlined, so that other calls do not pay for this stack frame.
+[[gnu::noinline]] absl::Status WithLayout(
+    CopyBuffers buffers, const MutableTensorView& to, int64_t row_elements,
+    absl::FunctionRef<absl::Status(const CopyBuffers&)> use) {
+  const RowLayout layout(to, row_elements);
+  buffers.layout = &layout;
+  return use(buffers);
+}
+
 }  // namespace
 
-absl::Status WithCopySink(int64_t target, const CopyPlan& plan,
+absl::Status WithCopyBuffers(
+    const TensorView& from, const MutableTensorView& to, int64_t row_elements,
+    const void* fill, absl::FunctionRef<absl::Status(const CopyBuffers&)> use) {
+  const CopyBuffers buffers = {
+      from.type(), static_cast<const uint8_t*>(from.data()),
+      static_cast<uint8_t*>(to.data()), static_cast<const uint8_t*>(fill)};
+  return to.is_contiguous() && to.type() == from.type()
+             ? use(buffers)
+             : WithLayout(buffers, to, row_elements, use);
+}
+
+OutputTraits CopyBuffers::Traits() const {
+  OutputTraits traits;
+  auto bits = reinterpret_cast<uintptr_t>(out);
+  if (layout != nullptr) {
+    const StridedLayout& rows = layout->rows;
+    const int64_t row_bytes = layout->row.size() * layout->width;
+    traits.converts = layout->type != type;
+    traits.has_contiguous_rows = layout->has_contiguous_rows();
+    traits.is_contiguous = traits.has_contiguous_rows && rows.IsLine(row_bytes);
+    traits.line_rows = rows.line().size;
+    traits.gap = layout->gap();
+    traits.has_even_lines = rows.rank() <= 2;
+    bits |= traits.gap;
+    for (size_t i = 0; i + 1 < rows.rank(); ++i) bits |= rows.dim(i).stride;
+    traits.fills_cache_lines = (bits | row_bytes) % kCacheLine == 0;
+  }
+  traits.is_aligned = bits % kStreamBytes == 0;
+  return traits;
+}
+
+absl::Status WithCopySink(const Context& context, const CopyPlan& plan,
                           const Addressing& rows, const CopyBuffers& buffers,
                           absl::FunctionRef<void(const PartSink&)> use) {
+  const int64_t target = TargetOf(context);
   switch (plan.sink) {
+    case SinkKind::kPairs:
+      WithPairedSink(context, plan, rows, buffers, use);
+      break;
     case SinkKind::kRows:
       use(ContiguousSink(target, plan, rows, buffers));
       break;

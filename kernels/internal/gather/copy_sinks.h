@@ -1,4 +1,4 @@
-// The sinks that copy rows to a contiguous output.
+// The sinks that copy rows to an output.
 
 #ifndef PLUCK_KERNELS_INTERNAL_GATHER_COPY_SINKS_H_
 #define PLUCK_KERNELS_INTERNAL_GATHER_COPY_SINKS_H_
@@ -7,32 +7,40 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "pluck/dispatch/context.h"
 #include "pluck/kernels/internal/gather/copy_plan.h"
 #include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/layout/row_layout.h"
 #include "pluck/kernels/internal/picks/sink.h"
 
 namespace pluck::internal {
 
 // The memory of one copy.
 struct CopyBuffers {
-  CopyBuffers(const TensorView& from, void* to,
-              const void* fill_value = nullptr)
-      : data(static_cast<const uint8_t*>(from.data())),
-        out(static_cast<uint8_t*>(to)),
-        fill(static_cast<const uint8_t*>(fill_value)) {}
+  OutputTraits Traits() const;
 
-  bool out_is_aligned() const {
-    return reinterpret_cast<uintptr_t>(out) % kStreamBytes == 0;
+  // Where a contiguous row of the output starts.
+  uint8_t* RowAt(int64_t row, int64_t row_bytes) const {
+    return layout != nullptr ? layout->RowAt(row) : out + row * row_bytes;
   }
 
+  MLDataType type;  // The data's.
   const uint8_t* data;
   uint8_t* out;
-  const uint8_t* fill;  // One element, or null for zero.
+  const uint8_t* fill;  // One element of the output, or null for zero.
+  // Null unless the output is strided, or has another type than the data.
+  const RowLayout* layout = nullptr;
 };
+
+// Returns use(buffers). The output has a row of `row_elements` for each pick of
+// each slab.
+absl::Status WithCopyBuffers(
+    const TensorView& from, const MutableTensorView& to, int64_t row_elements,
+    const void* fill, absl::FunctionRef<absl::Status(const CopyBuffers&)> use);
 
 // Calls `use` with the sink that the plan names. Fails only if there is no
 // memory to copy strings.
-absl::Status WithCopySink(int64_t target, const CopyPlan& plan,
+absl::Status WithCopySink(const Context& context, const CopyPlan& plan,
                           const Addressing& rows, const CopyBuffers& buffers,
                           absl::FunctionRef<void(const PartSink&)> use);
 

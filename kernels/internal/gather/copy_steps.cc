@@ -11,23 +11,29 @@
 namespace pluck::internal {
 namespace {
 
-// Plans and copies some rows of the output, from `data`.
-absl::Status CopyRange(Call& call, const Gathering& gathering,
-                       const TensorView& data, const IndexedRows& selection,
-                       RowRange range, FirstBadIndex& first_bad) {
+// Plans and copies some rows of the output, from `data`. Not inlined, so that
+// its stack frame is never there twice.
+[[gnu::noinline]] absl::Status CopyRange(Call& call, const Gathering& gathering,
+                                         const TensorView& data,
+                                         const IndexedRows& selection,
+                                         RowRange range,
+                                         FirstBadIndex& first_bad) {
   const Addressing& rows = selection.rows;
   const IndexPicks picks(call.context, data, gathering.indices,
                          selection.indices, gathering.rule);
-  const CopyBuffers buffers(data, gathering.out, gathering.fill);
-  const CopyPlan plan =
-      PlanCopy(rows, picks.Traits(), buffers.out_is_aligned(), call.resources,
-               range.last - range.first == rows.out_rows());
-  call.Note(plan);
-  return plan.traversal == Traversal::kLookUp
-             ? RunLookUp(call.context, plan, rows, picks, buffers, range,
-                         first_bad)
-             : RunCopy(call.context, plan, rows, picks, buffers, range,
-                       first_bad);
+  const auto copy = [&](const CopyBuffers& buffers) {
+    const CopyPlan plan =
+        PlanCopy(rows, picks.Traits(), buffers.Traits(), call.resources,
+                 range.last - range.first == rows.out_rows());
+    call.Note(plan);
+    return plan.traversal == Traversal::kLookUp
+               ? RunLookUp(call.context, plan, rows, picks, buffers, range,
+                           first_bad)
+               : RunCopy(call.context, plan, rows, picks, buffers, range,
+                         first_bad);
+  };
+  return WithCopyBuffers(data, gathering.out, rows.row.size(), gathering.fill,
+                         copy);
 }
 
 // Makes a contiguous copy of strided data if that is faster, and returns the
@@ -51,11 +57,13 @@ absl::Status CopyRange(Call& call, const Gathering& gathering,
           PlanDenseCopy(rows, elements, /*may_allocate=*/false, call.resources);
     }
   }
-  if (!plan) return nullptr;
+  const MutableTensorView& out = gathering.out;
+  const bool out_has_room = out.is_contiguous() && out.type() == data.type();
+  if (!plan || (!plan->uses_scratch && !out_has_room)) return nullptr;
   call.Note(*plan);
   uint8_t* const copy =
       plan->uses_scratch ? static_cast<uint8_t*>(scratch.data())
-                         : static_cast<uint8_t*>(gathering.out) +
+                         : static_cast<uint8_t*>(out.data()) +
                                (rows.out_elements() - data.size()) * rows.width;
   RunDenseCopy(call.context, *plan, elements, rows.width, data.data(), copy);
   call.resources.awake = plan->tasks > 1;

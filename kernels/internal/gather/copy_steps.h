@@ -19,7 +19,8 @@ namespace pluck::internal {
 struct Gathering {
   const TensorView& data;
   const TensorView& indices;
-  void* out;
+  const MutableTensorView&
+      out;  // Its type may be one that the data converts to.
   bool may_allocate;
   IndexRule rule = {};
   const void* fill = nullptr;

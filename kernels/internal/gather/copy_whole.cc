@@ -6,31 +6,71 @@
 
 namespace pluck::internal {
 
-absl::Status CopyWhole(Call& call, const TensorView& data, void* out) {
-  const int64_t bytes = data.size() * data.type()->BitWidth() / 8;
-  if (data.is_contiguous() && KindOf(data.type()) == ElementKind::kPlain &&
-      2 * bytes < call.resources.tuning.parallel_min_bytes) {
-    std::memcpy(out, data.data(), bytes);
-    return absl::OkStatus();
-  }
-  // The whole tensor is one row, which is picked once.
-  const Addressing rows = DescribeCompress(data, 0, 0, /*hits=*/1).rows;
-  const CopyBuffers buffers(data, out);
+namespace {
+
+absl::Status CopyOneRow(Call& call, const Addressing& rows,
+                        const CopyBuffers& buffers) {
   const CopyPlan plan =
-      PlanCopy(rows, PickTraits(), buffers.out_is_aligned(), call.resources);
+      PlanCopy(rows, PickTraits(), buffers.Traits(), call.resources);
   call.Note(plan);
   call.resources.awake |= plan.tasks > 1;
   const int64_t target = TargetOf(call.context);
   const int64_t tasks =
       plan.traversal == Traversal::kPartsOfRows ? plan.tasks : 1;
-  return WithCopySink(target, plan, rows, buffers, [&](const PartSink& sink) {
-    ForEachRange(call.context, tasks, data.size(), plan.grain,
-                 [&](int64_t begin, int64_t end) {
-                   const StoreScope scope(GetCopyLoops(target),
-                                          plan.row.stores);
-                   sink.TakePart(0, begin, end - begin, begin);
-                 });
-  });
+  return WithCopySink(
+      call.context, plan, rows, buffers, [&](const PartSink& sink) {
+        ForEachRange(call.context, tasks, rows.row.size(), plan.grain,
+                     [&](int64_t begin, int64_t end) {
+                       const StoreScope scope(GetCopyLoops(target),
+                                              plan.row.stores);
+                       sink.TakePart(0, begin, end - begin, begin);
+                     });
+      });
+}
+
+absl::Status CopyInOrder(Call& call, const TensorView& data,
+                         const MutableTensorView& out) {
+  const int64_t bytes = data.size() * data.type()->BitWidth() / 8;
+  if (data.is_contiguous() && out.is_contiguous() &&
+      KindOf(data.type()) == ElementKind::kPlain &&
+      2 * bytes < call.resources.tuning.parallel_min_bytes) {
+    std::memcpy(out.data(), data.data(), bytes);
+    return absl::OkStatus();
+  }
+  // The whole tensor is one row, which is picked once.
+  const Addressing rows = DescribeCompress(data, 0, 0, /*hits=*/1).rows;
+  return WithCopyBuffers(data, out, data.size(), nullptr,
+                         [&](const CopyBuffers& buffers) {
+                           return CopyOneRow(call, rows, buffers);
+                         });
+}
+
+// Takes the dimensions in the order of the output's strides.
+[[gnu::noinline]] absl::Status CopyToStrided(Call& call, const TensorView& data,
+                                             const MutableTensorView& out) {
+  const size_t rank = out.shape().NumDimensions();
+  const Strides from(data);
+  const Strides to(out);
+  size_t order[kMaxRank];
+  SortByStride(to, rank, order);
+  int64_t dims[kMaxRank], from_strides[kMaxRank], to_strides[kMaxRank];
+  for (size_t i = 0; i < rank; ++i) {
+    dims[i] = out.shape()[order[i]];
+    from_strides[i] = from[order[i]];
+    to_strides[i] = to[order[i]];
+  }
+  const TensorShape shape(dims, rank);
+  return CopyInOrder(call,
+                     {data.type(), data.data(), shape, {from_strides, rank}},
+                     {out.type(), out.data(), shape, {to_strides, rank}});
+}
+
+}  // namespace
+
+absl::Status CopyWhole(Call& call, const TensorView& data,
+                       const MutableTensorView& out) {
+  return out.is_contiguous() ? CopyInOrder(call, data, out)
+                             : CopyToStrided(call, data, out);
 }
 
 }  // namespace pluck::internal

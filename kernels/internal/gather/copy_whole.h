@@ -1,4 +1,4 @@
-// Copies a whole tensor, of any type and layout, to contiguous memory.
+// Copies a whole tensor, of any type and layout, to a tensor of any layout.
 
 #ifndef PLUCK_KERNELS_INTERNAL_GATHER_COPY_WHOLE_H_
 #define PLUCK_KERNELS_INTERNAL_GATHER_COPY_WHOLE_H_
@@ -10,7 +10,8 @@
 namespace pluck::internal {
 
 // The data is valid and not empty, and `out` does not overlap it.
-absl::Status CopyWhole(Call& call, const TensorView& data, void* out);
+absl::Status CopyWhole(Call& call, const TensorView& data,
+                       const MutableTensorView& out);
 
 }  // namespace pluck::internal
 

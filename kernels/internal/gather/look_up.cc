@@ -5,6 +5,8 @@
 
 #include "pluck/base/precondition.h"
 #include "pluck/kernels/internal/gather/repairing_loop.h"
+#include "pluck/kernels/internal/layout/conversion.h"
+#include "pluck/kernels/internal/layout/float_mode.h"
 #include "pluck/kernels/internal/picks/table_prefetch.h"
 #include "pluck/kernels/internal/picks/timed_prefetch.h"
 #include "pluck/kernels/internal/picks/traversal.h"
@@ -14,8 +16,13 @@
 namespace pluck::internal {
 namespace {
 
-PickLoop LookupLoopFor(int64_t target, const CopyPlan& plan, LookupForm form,
+PickLoop LookupLoopFor(int64_t target, const CopyPlan& plan,
+                       const CopyBuffers& buffers, LookupForm form,
                        int64_t index_bytes, int64_t row_bytes) {
+  if (plan.converts) {
+    return ConversionOf(target, buffers.type, buffers.layout->type)
+        ->gather[index_bytes == 8];
+  }
   if (form == LookupForm::kRows) {
     PLUCK_PRECONDITION(index_bytes >= 4);
     return GetLookupLoops(target)
@@ -44,11 +51,12 @@ class RowLookup {
         picks_(picks),
         buffers_(buffers),
         row_bytes_(rows.row_units()),
-        loop_(LookupLoopFor(target_, plan, plan.lookup, picks.index_bytes(),
-                            row_bytes_)),
+        loop_(LookupLoopFor(target_, plan, buffers, plan.lookup,
+                            picks.index_bytes(), row_bytes_)),
         prefetching_loop_(plan.prefetch_rows == 0
                               ? nullptr
-                              : LookupLoopFor(target_, plan, LookupForm::kRows,
+                              : LookupLoopFor(target_, plan, buffers,
+                                              LookupForm::kRows,
                                               picks.index_bytes(), row_bytes_)),
         repairing_loop_(
             plan.repairs ? RepairingLoop(target_, *plan.repairs,
@@ -82,7 +90,8 @@ class RowLookup {
       const int64_t pick = row % rows_.picks;
       PickRuns runs =
           RunsFrom(row, pick, std::min(end - row, rows_.picks - pick));
-      const size_t done = take(runs, buffers_.out + row * row_bytes_);
+      if (buffers_.layout != nullptr) FitToLines(row, runs);
+      const size_t done = take(runs, buffers_.RowAt(row, row_bytes_));
       row += static_cast<int64_t>(done);
       if (done < runs.size()) break;
     }
@@ -106,8 +115,30 @@ class RowLookup {
     return runs;
   }
 
+  // Keeps the runs within one line of the output, or one line for each.
+  void FitToLines(int64_t row, PickRuns& runs) const {
+    const StridedLayout& rows = buffers_.layout->rows;
+    const auto [size, stride] = rows.line();
+    const auto rest = static_cast<size_t>(size - row % size);
+    runs.value_gap = stride - row_bytes_;
+    if (runs.count == static_cast<size_t>(size) && runs.count == rest &&
+        rows.rank() > 1) {
+      const StridedLayout::Dim across = rows.dim(rows.rank() - 2);
+      runs.runs =
+          std::min<size_t>(runs.runs, across.size - row / size % across.size);
+      runs.run_gap = across.stride - size * stride;
+    } else {
+      runs.count = std::min(runs.count, rest);
+      runs.runs = std::min(runs.runs, rest / runs.count);
+    }
+  }
+
   size_t Run(PickLoop loop, const PickRuns& runs, uint8_t* out) const {
     if (plan_.lookup == LookupForm::kRegisters) return ByPlanes(runs, out);
+    if (plan_.converts) {
+      const DefaultFloatMode mode;
+      return loop(runs, row_bytes_, out);
+    }
     return plan_.row.stores == StoreMode::kStaged ? ByStage(loop, runs, out)
                                                   : loop(runs, row_bytes_, out);
   }
@@ -178,7 +209,7 @@ absl::Status RunLookUp(const Context& context, const CopyPlan& plan,
                        FirstBadIndex& first_bad) {
   const int64_t target = TargetOf(context);
   const RowLookup lookup(context, plan, rows, picks, buffers);
-  return WithCopySink(target, plan, rows, buffers, [&](const PartSink& sink) {
+  return WithCopySink(context, plan, rows, buffers, [&](const PartSink& sink) {
     const Traverser traverser(target, plan, rows, picks, sink, buffers.data);
     RunCopyTasks(context, plan, range.first, range.last, first_bad,
                  [&](int64_t begin, int64_t end) {

@@ -36,7 +36,7 @@ absl::Status RunCopy(const Context& context, const CopyPlan& plan,
     return absl::OkStatus();
   }
   const int64_t target = TargetOf(context);
-  return WithCopySink(target, plan, rows, buffers, [&](const PartSink& sink) {
+  return WithCopySink(context, plan, rows, buffers, [&](const PartSink& sink) {
     const Traverser traverser(target, plan, rows, picks, sink, buffers.data);
     const int64_t length = rows.row.size();
     if (plan.traversal == Traversal::kPartsOfRows) {

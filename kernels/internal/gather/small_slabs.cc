@@ -120,6 +120,9 @@ std::optional<BadIndex> PickByPattern(int64_t target, const CopyPlan& plan,
   const int64_t stride = rows.slabs.line().stride;
   PLUCK_PRECONDITION(row_bytes <= kWidestRow &&
                      rows.table_bytes <= kMaxRegisterBytes);
+  const int64_t out_stride = buffers.layout != nullptr
+                                 ? buffers.layout->rows.dim(0).stride
+                                 : out_bytes;
   const int log_parts = LogPartsFor(rows.table_bytes);
   const int64_t spare =
       std::max(DivideUp((kPartBytes << log_parts) - rows.table_bytes, stride),
@@ -146,8 +149,7 @@ std::optional<BadIndex> PickByPattern(int64_t target, const CopyPlan& plan,
           {buffers.data + slab * stride, static_cast<size_t>(stride),
            static_cast<size_t>(std::min(tile, slabs - done)), pattern,
            static_cast<size_t>(count * row_bytes),
-           buffers.out + slab * out_bytes + first * row_bytes,
-           static_cast<size_t>(out_bytes)});
+           buffers.RowAt(slab * rows.picks + first, row_bytes), out_stride});
       first += count;
     }
   }

@@ -22,14 +22,18 @@ namespace pluck::internal {
 bool CopyPlainPicks(const Context& context, PlainPicks& picks, IndexMode mode,
                     void* out);
 
+// The same for an output that has another type than the data, or a `strided`
+// view, which may be null.
+bool CopyPlainPicksTo(const Context& context, PlainPicks& picks, IndexMode mode,
+                      MLDataType from, MLDataType to, const TensorView* strided,
+                      void* out);
+
 // Returns whether it has made the whole call, whose arguments need not have
-// been checked.
-[[gnu::always_inline]] inline bool TryTinyGather(const Context& context,
-                                                 const char* name, IndexedBy by,
-                                                 const TensorView& data,
-                                                 const TensorView& indices,
-                                                 int64_t axis, IndexMode mode,
-                                                 Output& output) {
+// been checked. `type` is the result's, which the data has or converts to.
+[[gnu::always_inline]] inline bool TryTinyGather(
+    const Context& context, const char* name, IndexedBy by,
+    const TensorView& data, const TensorView& indices, int64_t axis,
+    IndexMode mode, MLDataType type, Output& output) {
   PlainPicks picks;
   if (!picks.Describe(by, data, indices, axis) || !picks.IsTiny(context)) {
     return false;
@@ -42,9 +46,14 @@ bool CopyPlainPicks(const Context& context, PlainPicks& picks, IndexMode mode,
     return false;
   }
   void* out = nullptr;
-  if (!output.ProvideEarly(data.type(), picks.shape, {&data, &indices}, out))
+  if (!output.ProvideEarly(type, picks.shape, {&data, &indices}, out,
+                           OutputForms::kStrided))
     return false;
-  return CopyPlainPicks(context, picks, mode, out) &&
+  const TensorView* const strided = output.strided();
+  return (strided == nullptr && type == data.type()
+              ? CopyPlainPicks(context, picks, mode, out)
+              : CopyPlainPicksTo(context, picks, mode, data.type(), type,
+                                 strided, out)) &&
          FinishWithoutCall(
              context, name, data, &indices, axis,
              TinyPlan{std::nullopt, picks.runs.lookahead,

@@ -1,5 +1,7 @@
 #include "pluck/kernels/internal/layout/checks.h"
 
+#include "pluck/kernels/internal/layout/conversion.h"
+
 namespace pluck::internal {
 
 absl::Status CheckIntegers(const char* name, const TensorView& view) {
@@ -27,11 +29,14 @@ absl::Status CheckDataAndIndices(const TensorView& data,
 }
 
 absl::Status CheckLikeData(const char* name, const TensorView& view,
-                           const TensorView& data) {
+                           const TensorView& data, bool converts) {
   PLUCK_RETURN_IF_ERROR(CheckInput(name, view));
-  if (view.type() == data.type()) return absl::OkStatus();
+  const bool could_convert = Converts(view.type(), data.type());
+  if (view.type() == data.type() || (converts && could_convert))
+    return absl::OkStatus();
   return Invalid("the ", name, " must be ", DataType::ToString(data.type()),
-                 " as the data is, not ", DataType::ToString(view.type()));
+                 " as the data is, not ", DataType::ToString(view.type()),
+                 could_convert ? ": only an assignment converts" : "");
 }
 
 absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,

@@ -24,8 +24,9 @@ absl::Status CheckDataAndIndices(const TensorView& data,
                                  const TensorView& indices);
 
 // Checks that `view` is valid and has the type of `data`, which must be valid.
+// If `converts`, it may also have a type that converts to that one.
 absl::Status CheckLikeData(const char* name, const TensorView& view,
-                           const TensorView& data);
+                           const TensorView& data, bool converts = false);
 
 inline bool IsKnown(IndexMode mode) {
   return mode >= IndexMode::kError && mode <= IndexMode::kFill;

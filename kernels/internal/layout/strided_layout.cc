@@ -5,9 +5,6 @@
 #include <utility>
 
 namespace pluck::internal {
-namespace {
-
-// Lists the dimensions from the longest stride to the shortest.
 void SortByStride(const Strides& strides, size_t rank, size_t* dims) {
   std::iota(dims, dims + rank, 0);
   std::sort(dims, dims + rank, [&](size_t a, size_t b) {
@@ -15,8 +12,6 @@ void SortByStride(const Strides& strides, size_t rank, size_t* dims) {
            std::pair(std::abs(strides[b]), a);
   });
 }
-
-}  // namespace
 
 Strides::Strides(const TensorView& view) {
   int64_t dense = view.size() == 0 ? 0 : UnitsPerElement(view.type());

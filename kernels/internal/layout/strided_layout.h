@@ -28,6 +28,9 @@ class Strides {
   int64_t strides_[kMaxRank];
 };
 
+// Lists the dimensions from the longest stride to the shortest.
+void SortByStride(const Strides& strides, size_t rank, size_t* dims);
+
 // Maps a position, counted in row-major order, to an offset. Dimensions that
 // step as one are merged, so contiguous data has a single dimension. The last
 // dimension is called a line.
@@ -40,6 +43,11 @@ class StridedLayout {
 
   // One position, at offset 0.
   StridedLayout() { dims_[0] = {1, 0}; }
+
+  // One line.
+  StridedLayout(int64_t size, int64_t stride) : StridedLayout() {
+    Push(size, stride);
+  }
 
   // All the dimensions of a view that is not empty.
   explicit StridedLayout(const TensorView& view) : StridedLayout() {

@@ -111,7 +111,8 @@ PLUCK_TINY_PATH int64_t TryTinyFind(const Context& context, const char* name,
                             {&count, 1},
                             {&kOne, layout == Layout::kCountByRank ? 1U : 0U}};
   void* out = nullptr;
-  if (!output.ProvideEarly(CoordinateType(options), shape, {x.view}, out))
+  if (!output.ProvideEarly(CoordinateType(options), shape, {x.view}, out,
+                           OutputForms::kContiguous))
     return -1;
   const int64_t width = is_int32 ? 4 : 8;
   WriteFewPositions(tiny.words(), x.view->size(), width, out);

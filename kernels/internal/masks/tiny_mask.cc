@@ -68,13 +68,13 @@ bool TinyMask::SelectRows(const Context& context, const TensorView& data,
           2 * hits_ * row_bytes_ < TinyBytesOf(context));
 }
 
-void TinyMask::CopyOut(const void* data, void* out) const {
-  WithRowSize(row_bytes_, [&](auto bytes) {
+void TinyMask::CopyOut(const void* data, int64_t step, void* out) const {
+  WithRowSize(row_bytes_, [&, step](auto bytes) {
     const auto* const from = static_cast<const uint8_t*>(data);
     auto* to = static_cast<uint8_t*>(out);
     ForEachHit(words_, size_, [&](int64_t row) {
       std::memcpy(to, from + row * bytes, bytes);
-      to += bytes;
+      to += step;
     });
   });
 }

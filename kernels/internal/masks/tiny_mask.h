@@ -53,8 +53,8 @@ class TinyMask {
   const ShapeParts& selected_shape() const { return shape_; }
   int64_t row_bytes() const { return row_bytes_; }
 
-  // Copies the selected rows of `data` to `out`, end to end.
-  void CopyOut(const void* data, void* out) const;
+  // Copies the selected rows of `data` to `out`, `step` bytes apart.
+  void CopyOut(const void* data, int64_t step, void* out) const;
 
   // Copies rows that are `step` bytes apart to the selected rows of `data`.
   void CopyIn(const void* values, int64_t step, void* data) const;

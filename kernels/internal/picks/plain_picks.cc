@@ -1,5 +1,6 @@
 #include "pluck/kernels/internal/picks/plain_picks.h"
 
+#include "pluck/kernels/internal/layout/row_layout.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
 #include "pluck/kernels/internal/picks/repair_index.h"
 #include "pluck/kernels/internal/simd/index_loops.h"
@@ -61,20 +62,11 @@ size_t NumberByVectors(int64_t target, const PlainPicks& picks, IndexMode mode,
 }  // namespace
 
 bool PlainPicks::TakeStrides(const TensorView& data) {
-  const auto dims = data.shape().GetDims();
-  const auto strides = data.byte_strides();
-  const size_t axis = shape.before.size();
-  int64_t bytes = data.type()->BitWidth() / 8;
-  for (size_t i = dims.size() - 1; i > axis; bytes *= dims[i--]) {
-    if (dims[i] != 1 && strides[i] != bytes) return false;
-  }
-  runs.stride = strides[axis];
-  int64_t slabs = 1;
-  for (size_t i = axis; i-- > 0; slabs *= dims[i]) {
-    if (dims[i] == 1) continue;
-    if (slabs == 1) runs.table_step = strides[i];
-    if (strides[i] != slabs * runs.table_step) return false;
-  }
+  const std::optional<RowStrides> strides =
+      EvenStridesOf(data, shape.before.size(), shape.after.size());
+  if (!strides) return false;
+  runs.stride = strides->row;
+  runs.table_step = strides->slab;
   return true;
 }
 

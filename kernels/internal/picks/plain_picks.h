@@ -98,7 +98,7 @@ struct PlainPicks {
     index_bytes = PlainIndexBytes(indices);
     row_bytes = static_cast<int32_t>(width) * int64_t{sizeof(float)};
     axes = {&rows, 1};
-    shape = {indices.shape().GetDims(), {&width, 1}};
+    shape = {{}, indices.shape().GetDims(), {&width, 1}};
     runs.indices = indices.data();
     runs.count = indices.size();
     return index_bytes != 0 && indices.size() <= kMaxBlockRows && rows > 0 &&
@@ -125,6 +125,13 @@ struct PlainPicks {
 
   // Whether the loops can read the indices where they are.
   bool has_single_indices() const { return axes.size() == 1; }
+
+  // Where the value of a pick is, from the first value.
+  int64_t OffsetOfValue(size_t run, size_t pick) const {
+    return static_cast<int64_t>(run * runs.count + pick) *
+               (row_bytes + runs.value_gap) +
+           static_cast<int64_t>(run) * runs.run_gap;
+  }
 
   // For tuples, and for indices that stopped a loop. Turns the picks into row
   // numbers on the stack by the mode's rule, and returns use(). Returns false

@@ -52,7 +52,8 @@ size_t TakeTimedPicks(
             static_cast<const uint8_t*>(picks.indices) + first * index_bytes;
         part.count = count;
         part.lookahead = prefetches ? picks.lookahead : 0;
-        return static_cast<int64_t>(take(part, values + first * row_bytes));
+        return static_cast<int64_t>(
+            take(part, values + first * (row_bytes + picks.value_gap)));
       });
 }
 

@@ -49,8 +49,8 @@ inline UpdateLoop ChooseUpdateLoop(const Arithmetic& arithmetic,
                             : UpdateLoop::kWholeVectors;
 }
 
-inline UpdateLoops::Update LoopOf(int64_t target, const Arithmetic& arithmetic,
-                                  UpdateLoop loop) {
+inline PairLoop LoopOf(int64_t target, const Arithmetic& arithmetic,
+                       UpdateLoop loop) {
   const UpdateLoops& table =
       loop < UpdateLoop::kShortVectors
           ? GetElementUpdateLoops(target, arithmetic.lane)
@@ -61,10 +61,12 @@ inline UpdateLoops::Update LoopOf(int64_t target, const Arithmetic& arithmetic,
 
 // Whether a loop can update rows of this size straight from their indices. The
 // other reductions of whole rows are rarer, and cost more than their offsets.
-inline bool HasDirectLoop(const Arithmetic& arithmetic, int64_t row_bytes) {
+// Rows are dense if they are next to each other in the destination.
+inline bool HasDirectLoop(const Arithmetic& arithmetic, int64_t row_bytes,
+                          bool are_dense) {
   const Lane lane = arithmetic.lane;
   return arithmetic.combine == Combine::kAssign ||
-         row_bytes == arithmetic.lane_bytes ||
+         (are_dense && row_bytes == arithmetic.lane_bytes) ||
          (arithmetic.combine == Combine::kAdd &&
           (lane == Lane::kFloat32 || lane == Lane::kFloat64 ||
            lane == Lane::kUInt32 || lane == Lane::kUInt64));
@@ -73,10 +75,10 @@ inline bool HasDirectLoop(const Arithmetic& arithmetic, int64_t row_bytes) {
 // That loop, for indices of 4 or 8 bytes.
 inline PickLoop DirectLoopOf(int64_t target, const Tuning& tuning,
                              const Arithmetic& arithmetic, int64_t row_bytes,
-                             int64_t index_bytes) {
+                             bool are_dense, int64_t index_bytes) {
   const auto lane = static_cast<int>(arithmetic.lane);
   const bool is_wide = index_bytes == 8;
-  if (row_bytes == arithmetic.lane_bytes) {
+  if (are_dense && row_bytes == arithmetic.lane_bytes) {
     return GetElementUpdateLoops(target, arithmetic.lane)
         .direct[static_cast<int>(arithmetic.combine)][lane][is_wide];
   }

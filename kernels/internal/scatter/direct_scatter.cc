@@ -2,21 +2,29 @@
 
 #include <algorithm>
 
+#include "pluck/kernels/internal/layout/conversion.h"
 #include "pluck/kernels/internal/picks/timed_prefetch.h"
 
 namespace pluck::internal {
 
 DirectScatter::DirectScatter(const Context& context, const ScatterPlan& plan,
                              const Addressing& rows, const IndexPicks& picks,
-                             const UpdateLayout& updates, void* destination)
-    : loop_(DirectLoopOf(TargetOf(context), TuningOf(context), plan.arithmetic,
-                         rows.row_units(), picks.index_bytes())),
+                             const RowLayout& updates,
+                             const MutableTensorView& destination)
+    : loop_(plan.converts
+                ? ConversionOf(TargetOf(context), updates.type,
+                               destination.type())
+                      ->scatter[picks.index_bytes() == 8]
+                : DirectLoopOf(TargetOf(context), TuningOf(context),
+                               plan.arithmetic, rows.row_units(),
+                               picks.axis().stride == rows.row_units(),
+                               picks.index_bytes())),
       tuning_(TuningOf(context)),
       plan_(plan),
       rows_(rows),
       picks_(picks),
       updates_(updates),
-      destination_(static_cast<uint8_t*>(destination)) {}
+      destination_(static_cast<uint8_t*>(destination.data())) {}
 
 // Each call of the loop stays within a slab and a line of the updates.
 int64_t DirectScatter::Apply(int64_t row, int64_t end) const {
@@ -29,6 +37,7 @@ int64_t DirectScatter::Apply(int64_t row, int64_t end) const {
     runs.lookahead = plan_.prefetch_rows;
     if (runs.lookahead != 0) runs.runs = 1;
     const int64_t row_bytes = rows_.row_units();
+    runs.value_gap = rows_.row.size() * updates_.width - row_bytes;
     const size_t done = TakePicks(
         tuning_, runs, picks_.index_bytes(), row_bytes,
         const_cast<uint8_t*>(updates_.data + updates_.rows.Offset(row)),

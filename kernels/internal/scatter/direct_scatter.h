@@ -8,9 +8,9 @@
 
 #include "pluck/dispatch/context.h"
 #include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/layout/row_layout.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
 #include "pluck/kernels/internal/scatter/scatter_plan.h"
-#include "pluck/kernels/internal/scatter/update_layout.h"
 
 namespace pluck::internal {
 
@@ -19,7 +19,7 @@ class DirectScatter {
  public:
   DirectScatter(const Context& context, const ScatterPlan& plan,
                 const Addressing& rows, const IndexPicks& picks,
-                const UpdateLayout& updates, void* destination);
+                const RowLayout& updates, const MutableTensorView& destination);
 
   // Applies the updates [row, end) in order, until an index is outside its
   // axis. Returns the first update that it has not applied.
@@ -31,7 +31,7 @@ class DirectScatter {
   const ScatterPlan& plan_;
   const Addressing& rows_;
   const IndexPicks& picks_;
-  const UpdateLayout& updates_;
+  const RowLayout& updates_;
   uint8_t* const destination_;
 };
 

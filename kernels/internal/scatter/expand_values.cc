@@ -12,9 +12,8 @@
 namespace pluck::internal {
 
 void ExpandValues(const Context& context, const ScatterPlan& plan,
-                  const Bitmap& bitmap, int64_t width,
-                  const UpdateLayout& values, const uint8_t* data,
-                  uint8_t* out) {
+                  const Bitmap& bitmap, int64_t width, const RowLayout& values,
+                  const uint8_t* data, uint8_t* out) {
   const int64_t target = TargetOf(context);
   const bool repeats = values.rows.IsLine(0);
   const auto blend = GetExpandLoops(target).blend[Log2(width)][repeats];

@@ -16,9 +16,8 @@ namespace pluck::internal {
 // for each bit. If `out` is `data`, only the hits are written. Otherwise every
 // row is.
 void ExpandValues(const Context& context, const ScatterPlan& plan,
-                  const Bitmap& bitmap, int64_t width,
-                  const UpdateLayout& values, const uint8_t* data,
-                  uint8_t* out);
+                  const Bitmap& bitmap, int64_t width, const RowLayout& values,
+                  const uint8_t* data, uint8_t* out);
 
 }  // namespace pluck::internal
 

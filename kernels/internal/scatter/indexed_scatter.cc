@@ -37,7 +37,8 @@ absl::Status CheckAndScatter(Call& call, IndexedBy by, const TensorView& data,
                              const ScatterOptions& options, Output& output,
                              bool are_times) {
   PLUCK_RETURN_IF_ERROR(CheckDataAndIndices(data, indices));
-  PLUCK_RETURN_IF_ERROR(CheckLikeData("updates", updates, data));
+  PLUCK_RETURN_IF_ERROR(CheckLikeData("updates", updates, data,
+                                      options.reduction == Reduction::kNone));
   if (options.mode < ScatterMode::kError || options.mode > ScatterMode::kDrop) {
     return Invalid("mode ", static_cast<int>(options.mode), " is not known");
   }
@@ -49,8 +50,8 @@ absl::Status CheckAndScatter(Call& call, IndexedBy by, const TensorView& data,
       const TensorShape picked,
       PickedShape(by, data.shape(), indices.shape(), updates.shape(), axis));
   PLUCK_ASSIGN_OR_RETURN(const int64_t elements, picked.CheckedSize());
-  PLUCK_ASSIGN_OR_RETURN(void* const out,
-                         call.Provide(output, data.type(), data.shape()));
+  PLUCK_ASSIGN_OR_RETURN(const MutableTensorView out,
+                         call.ProvideView(output, data.type(), data.shape()));
   output.ExpectWork(elements);
   static_assert(static_cast<int>(ScatterMode::kDrop) ==
                 static_cast<int>(IndexMode::kFill));
@@ -65,8 +66,8 @@ absl::Status CheckAndScatter(Call& call, IndexedBy by, const TensorView& data,
     const Context& context, IndexedBy by, const TensorView& data,
     const TensorView& indices, const TensorView& updates, int64_t axis,
     const ScatterOptions& options, Output& output, bool are_times) {
-  Call call(context, NameOf(by), {&data, &indices, &updates}, axis);
-  call.operands.AllowInPlace();
+  Call call(context, NameOf(by), {&data, &indices, &updates}, axis,
+            OutputForms::kStridedOrInPlace);
   return call.Finish(CheckAndScatter(call, by, data, indices, updates, axis,
                                      options, output, are_times));
 }

@@ -11,12 +11,12 @@ absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
   const TensorView& data = scattering.data;
   if (data.size() == 0 || bitmap.hits() == 0) return CopyData(call, scattering);
   const MaskedRows selection =
-      DescribeCompress(TensorView(data.type(), scattering.out, data.shape()), 0,
-                       rank, bitmap.hits());
+      DescribeCompress(scattering.out, 0, rank, bitmap.hits());
   const Addressing& rows = selection.rows;
-  const UpdateLayout values(scattering.updates, scattering.picked,
-                            rows.row.size());
-  ScatterTraits traits;
+  const RowLayout values(scattering.updates, scattering.picked,
+                         rows.row.size());
+  ScatterTraits traits = TraitsOf(scattering.out, values);
+  traits.has_dense_rows = selection.candidates.IsLine(rows.row_units());
   traits.mask_size = bitmap.size;
   const ScatterPlan plan =
       PlanScatter(rows, values, scattering.arithmetic, traits, call.resources);
@@ -25,7 +25,7 @@ absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
   // Expanding into another tensor writes every row, so it copies the data too.
   const bool copies_too = expands && data.is_contiguous();
   if (!copies_too) PLUCK_RETURN_IF_ERROR(CopyData(call, scattering));
-  auto* const out = static_cast<uint8_t*>(scattering.out);
+  auto* const out = static_cast<uint8_t*>(scattering.out.data());
   if (expands) {
     ExpandValues(call.context, plan, bitmap, rows.row_units(), values,
                  copies_too ? static_cast<const uint8_t*>(data.data()) : out,
@@ -37,10 +37,11 @@ absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
       PlanDecoding(call.resources.tuning, CompressionOf(target));
   const BitmapPicks picks(target, decode, bitmap, selection.candidates);
   FirstBadIndex none;
-  return RowUpdater::With(
-      call.context, plan, rows, values, out, [&](const RowUpdater& updater) {
-        RunScatter(call.context, plan, rows, picks, updater, none);
-      });
+  return RowUpdater::With(call.context, plan, rows, values, scattering.out,
+                          [&](const RowUpdater& updater) {
+                            RunScatter(call.context, plan, rows, picks, updater,
+                                       none);
+                          });
 }
 
 }  // namespace pluck::internal

@@ -19,15 +19,15 @@ static_assert(kBatch % kMaxBlockRows == 0 && kBatch <= UINT16_MAX);
 }  // namespace
 
 Partition::Partition(const Context& context, const ScatterPlan& plan,
-                     const Addressing& rows, const UpdateLayout& updates)
+                     const Addressing& rows, const RowLayout& updates)
     : context_(context),
       plan_(plan),
       updates_(updates),
       picks_(rows.picks),
       batches_(DivideUp(picks_, kBatch)),
       owners_(plan.order.tasks),
-      key_shift_(Log2(rows.row_units())),
-      carries_(plan.read == UpdateRead::kRows && IsLaneWidth(rows.row_units())),
+      carries_(plan.read == UpdateRead::kRows && !plan.converts &&
+               IsLaneWidth(rows.row_units())),
       payload_bytes_(carries_ ? rows.row_units() : int64_t{sizeof(int64_t)}) {
   const int64_t payloads = DivideUp(picks_ * payload_bytes_, 4) * 4;
   scratch_bytes_ = payloads + picks_ * sizeof(uint32_t) +
@@ -100,14 +100,16 @@ void Partition::Place(const OffsetPattern& update_rows, int64_t first,
   uint8_t* const payloads = payloads_ + first * sizeof(Payload);
   const uint8_t* const data = updates_.data;
   const int64_t* const pattern = update_rows.offsets();
-  const int shift = key_shift_;
+  const int64_t origin = plan_.key_origin;
+  const int shift = plan_.key_shift;
   update_rows.ForEachRun(
       first, count,
       [=](int64_t base, int64_t start, int64_t done, int64_t length) {
         for (int64_t i = 0; i < length; ++i) {
           const size_t at = next[owners[done + i]]++;
           const int64_t from = base + pattern[start + i];
-          keys[at] = static_cast<uint32_t>(offsets[done + i] >> shift);
+          keys[at] =
+              static_cast<uint32_t>((offsets[done + i] - origin) >> shift);
           std::memcpy(payloads + at * sizeof(Payload),
                       kCarried ? static_cast<const void*>(data + from) : &from,
                       sizeof(Payload));
@@ -127,16 +129,17 @@ void Partition::ApplyShare(const RowUpdater& updater, int64_t owner) const {
   const uint16_t* const begins = starts_ + owner * batches_;
   const uint16_t* const ends = begins + batches_;
   const uint32_t* const keys = keys_;
-  const int shift = key_shift_;
+  const int shift = plan_.key_shift;
   const int64_t width = payload_bytes_;
   const int64_t room = std::min(kMaxBlockRows, picks_);
   PLUCK_STACK_ARRAY(int64_t, to, room);
   PLUCK_STACK_ARRAY(int64_t, from, room);
   int64_t listed = 0;
   const auto flush = [&] {
-    updater.UpdateFrom(carries_ ? payloads_ : updates_.data,
-                       {0, to, 0, from, static_cast<size_t>(listed)},
-                       updater.all_columns());
+    updater.UpdateFrom(
+        carries_ ? payloads_ : updates_.data,
+        {plan_.key_origin, to, 0, from, static_cast<size_t>(listed)},
+        updater.all_columns());
     listed = 0;
   };
   for (int64_t batch = 0; batch < batches_; ++batch) {

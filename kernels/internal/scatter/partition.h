@@ -27,7 +27,7 @@ class Partition {
   // Takes scratch from the context's allocator: up to 12 bytes for each pick,
   // and a little for the starts. All arguments must outlive this.
   Partition(const Context& context, const ScatterPlan& plan,
-            const Addressing& rows, const UpdateLayout& updates);
+            const Addressing& rows, const RowLayout& updates);
   Partition(const Partition&) = delete;
   Partition& operator=(const Partition&) = delete;
   ~Partition();
@@ -52,11 +52,10 @@ class Partition {
 
   const Context& context_;
   const ScatterPlan& plan_;
-  const UpdateLayout& updates_;
+  const RowLayout& updates_;
   const int64_t picks_;
   const int64_t batches_;
   const int64_t owners_;
-  const int key_shift_;
   // Whether an entry's payload is the update itself, rather than its offset. A
   // narrow update is carried because otherwise every owner would read its cache
   // line.

@@ -5,19 +5,15 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "pluck/kernels/internal/layout/piece_pairs.h"
 #include "pluck/kernels/internal/layout/strided_reader.h"
 #include "pluck/kernels/internal/scatter/scatter_plan.h"
 
 namespace pluck::internal {
-
-// Some elements of each row.
-struct Columns {
-  int64_t first;
-  int64_t count;
-};
 
 // All tasks share one updater. Each task must hold a DefaultFloatMode.
 class RowUpdater {
@@ -25,8 +21,8 @@ class RowUpdater {
   // Makes an updater and calls `use` with it. Fails only if there is no memory
   // to copy strings.
   static absl::Status With(const Context& context, const ScatterPlan& plan,
-                           const Addressing& rows, const UpdateLayout& updates,
-                           void* destination,
+                           const Addressing& rows, const RowLayout& updates,
+                           const MutableTensorView& destination,
                            absl::FunctionRef<void(const RowUpdater&)> use);
 
   // Applies the updates in order. Each pair is an offset in the destination and
@@ -41,26 +37,28 @@ class RowUpdater {
                   Columns columns) const;
 
   Columns all_columns() const { return {0, updates_.row.size()}; }
-  const UpdateLayout& updates() const { return updates_; }
+  const RowLayout& updates() const { return updates_; }
 
  private:
   RowUpdater(int64_t target, const ScatterPlan& plan, const Addressing& rows,
-             const UpdateLayout& updates, void* destination);
+             const RowLayout& updates, const MutableTensorView& destination);
 
-  UpdateLoops::Update LoopFor(int64_t bytes) const;
-  void ByColumns(const RowUpdate& whole, Columns columns) const;
-  void ByStage(const RowUpdate& whole, Columns columns) const;
+  PairLoop LoopFor(int64_t bytes) const;
+  void Apply(RowPairs pairs, Columns columns) const;
+  void ByStage(const RowPairs& whole, Columns columns) const;
   void OneByOne(const OffsetPairs& pairs, Columns columns) const;
   void AssignString(int64_t to, int64_t from) const;
 
   const int64_t target_;
   const ScatterPlan& plan_;
-  const UpdateLayout& updates_;
+  const RowLayout& updates_;
+  const StridedLayout& row_;  // Of the destination.
   const ElementKind kind_;
   const int64_t width_;
   uint8_t* const destination_;
-  const UpdateLoops::Update loop_;
+  const PairLoop loop_;
   const StridedReader* reader_ = nullptr;  // For UpdateRead::kStaged.
+  std::optional<PiecePairs> pieces_;       // If a row is several pieces.
   mutable std::atomic<bool> out_of_memory_ = false;
 };
 

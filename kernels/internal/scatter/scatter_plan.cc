@@ -5,6 +5,7 @@
 
 #include "absl/numeric/bits.h"
 #include "absl/strings/str_cat.h"
+#include "pluck/kernels/internal/layout/piece_pairs.h"
 #include "pluck/kernels/internal/layout/plan_text.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
 #include "pluck/kernels/internal/picks/row_prefetch.h"
@@ -14,9 +15,6 @@ namespace {
 
 // Handling a pick costs about as much as moving this many bytes.
 constexpr double kBytesPerPick = 16;
-
-// A strided row of up to this many elements does not repay being staged.
-constexpr int64_t kMostColumns = 12;
 
 // These are log2 of a stripe's bytes. A stripe is normally a page, so that each
 // of two tasks needs only half the pages in its TLB. A small destination gets
@@ -28,7 +26,7 @@ constexpr int kShortestStripe = 8;
 // earlier steps have set.
 class Planner {
  public:
-  Planner(const Addressing& rows, const UpdateLayout& updates,
+  Planner(const Addressing& rows, const RowLayout& updates,
           const ScatterTraits& traits, const Resources& resources)
       : rows_(rows),
         updates_(updates),
@@ -39,6 +37,7 @@ class Planner {
 
   ScatterPlan Plan(const Arithmetic& arithmetic) {
     plan_.arithmetic = arithmetic;
+    plan_.converts = traits_.converts;
     ChooseRead();
     if (SuitsExpand()) {
       PlanExpand();
@@ -52,27 +51,40 @@ class Planner {
   }
 
  private:
+  // In a transposed tensor it is the columns that are contiguous.
+  static bool IsTransposed(int64_t row_stride, const StridedLayout& row) {
+    return row_stride != 0 &&
+           std::abs(row_stride) < std::abs(row.line().stride);
+  }
+
+  int64_t PieceElements() const {
+    return PiecePairs::ElementsInPiece({rows_.row, rows_.width},
+                                       {updates_.row, updates_.width});
+  }
+
   void ChooseRead() {
-    const StridedLayout& row = updates_.row;
     if (rows_.kind != ElementKind::kPlain) {
       plan_.read = UpdateRead::kElements;
-    } else if (!row.IsLine(rows_.width)) {
-      // In transposed updates it is the columns that are contiguous.
-      const int64_t next_row = std::abs(updates_.rows.line().stride);
-      const bool is_transposed =
-          next_row != 0 && next_row < std::abs(row.line().stride);
-      const bool is_tiny = rows_.out_elements() <= kTinyElements;
-      plan_.read = row.size() <= kMostColumns || is_transposed || is_tiny ||
-                           rows_.width >= kCacheLine
-                       ? UpdateRead::kColumns
-                       : UpdateRead::kStaged;
+      return;
     }
+    if (updates_.has_contiguous_rows() && rows_.row.IsLine(rows_.width)) return;
+    plan_.by_columns =
+        IsTransposed(updates_.rows.line().stride, updates_.row) ||
+        rows_.row.line().stride >= kCacheLine + rows_.width;
+    // Staging joins the updates into pieces as long as the destination's.
+    const auto [size, stride] = rows_.row.line();
+    const bool stages =
+        stride == rows_.width && size > PiecePairs::kFewPieces &&
+        PieceElements() < size && PieceElements() * rows_.width < kCacheLine &&
+        !plan_.by_columns && rows_.out_elements() > kTinyElements;
+    plan_.read = stages ? UpdateRead::kStaged : UpdateRead::kPieces;
   }
 
   // The cost of expanding grows with the bytes of the destination, and the cost
   // of picking rows grows with the hits.
   bool SuitsExpand() const {
     return traits_.mask_size >= 64 && plan_.read == UpdateRead::kRows &&
+           traits_.has_dense_rows && !traits_.converts &&
            IsLaneWidth(row_bytes_) &&
            4 * rows_.picks >=
                traits_.mask_size / 64 * tuning_.expand_word_bits * row_bytes_;
@@ -113,6 +125,8 @@ class Planner {
     const bool suits_stripes = !ranges_suffice && SuitsStripes(threads);
     if (suits_stripes && threads > tuning_.scatter_filter_tasks &&
         CanPartition()) {
+      plan_.key_origin = traits_.lowest;
+      plan_.key_shift = KeyShift();
       OwnStripes(Ownership::kPartition,
                  std::min({wanted, 2 * threads, kMaxOwners}));
     } else if (ranges > 1 && ranges >= columns) {
@@ -147,11 +161,17 @@ class Planner {
     return rows_.table_bytes / times >= tuning_.scatter_split_bytes;
   }
 
-  // A partition's key is an offset without its low zero bits, and must fit in
-  // 32 bits.
+  // The low bits that are zero in every row's offset.
+  int KeyShift() const {
+    return absl::countr_zero(static_cast<uint64_t>(
+        traits_.stride_bits != 0 ? traits_.stride_bits : row_bytes_));
+  }
+
+  // A partition's key must fit in 32 bits.
   bool CanPartition() const {
     return traits_.may_partition && rows_.slabs.size() == 1 &&
-           rows_.data_bytes >> Log2(row_bytes_) <= UINT32_MAX;
+           std::max(rows_.data_bytes, traits_.highest - traits_.lowest) >>
+               KeyShift() <= UINT32_MAX;
   }
 
   void OwnColumns(int64_t tasks) {
@@ -171,16 +191,17 @@ class Planner {
 
   void ChooseLoop() {
     if (plan_.read == UpdateRead::kElements) return;
-    const int64_t piece =
-        plan_.read == UpdateRead::kColumns ? rows_.width : row_bytes_;
+    const int64_t piece = rows_.width * (plan_.read == UpdateRead::kPieces
+                                             ? PieceElements()
+                                             : rows_.row.line().size);
     const bool assigns = plan_.arithmetic.combine == Combine::kAssign;
     const bool whole_pieces = plan_.ownership != Ownership::kColumns &&
                               plan_.read != UpdateRead::kStaged;
     if (assigns && whole_pieces) plan_.arithmetic = Assigning(piece);
-    plan_.loop =
-        assigns && piece >= std::max(tuning_.memcpy_min_bytes, kCacheLine)
-            ? UpdateLoop::kMemcpy
-            : ChooseUpdateLoop(plan_.arithmetic, piece);
+    plan_.loop = assigns && !plan_.converts &&
+                         piece >= std::max(tuning_.memcpy_min_bytes, kCacheLine)
+                     ? UpdateLoop::kMemcpy
+                     : ChooseUpdateLoop(plan_.arithmetic, piece);
     // A small table that is densely updated stays in the cache once it has been
     // read.
     const bool is_dense = rows_.picks_per_table >=
@@ -212,9 +233,9 @@ class Planner {
             (plan_.ownership == Ownership::kHalves &&
              row_bytes_ < 2 * kCacheLine)) &&
            plan_.read == UpdateRead::kRows &&
-           HasDirectLoop(plan_.arithmetic, row_bytes_) &&
-           updates_.rows.line().stride == row_bytes_ &&
-           rows_.picks > tuning_.block_rows &&
+           HasDirectLoop(plan_.arithmetic, row_bytes_,
+                         traits_.has_dense_rows) &&
+           updates_.gap() == 0 && rows_.picks > tuning_.block_rows &&
            rows_.slabs.size() < tuning_.shared_block_slabs &&
            std::min(traits_.direct_run, updates_.rows.line().size) >=
                tuning_.lookup_min_picks;
@@ -228,7 +249,7 @@ class Planner {
   }
 
   const Addressing& rows_;
-  const UpdateLayout& updates_;
+  const RowLayout& updates_;
   const ScatterTraits& traits_;
   const Resources& resources_;
   const Tuning& tuning_;
@@ -238,7 +259,20 @@ class Planner {
 
 }  // namespace
 
-ScatterPlan PlanScatter(const Addressing& rows, const UpdateLayout& updates,
+ScatterTraits TraitsOf(const TensorView& destination,
+                       const RowLayout& updates) {
+  ScatterTraits traits;
+  traits.converts = destination.type() != updates.type;
+  const auto strides = destination.byte_strides();
+  for (size_t i = 0; i < strides.size(); ++i) {
+    (strides[i] < 0 ? traits.lowest : traits.highest) +=
+        (destination.shape()[i] - 1) * strides[i];
+    traits.stride_bits |= strides[i];
+  }
+  return traits;
+}
+
+ScatterPlan PlanScatter(const Addressing& rows, const RowLayout& updates,
                         const Arithmetic& arithmetic,
                         const ScatterTraits& traits,
                         const Resources& resources) {
@@ -256,7 +290,7 @@ std::string ToString(const ScatterPlan& plan) {
                                              : "blocks");
   add(has_rows, NameIn(kUpdateReadNames, plan.read));
   add(has_rows && plan.read != UpdateRead::kElements,
-      NameIn(kUpdateLoopNames, plan.loop));
+      plan.converts ? "converts" : NameIn(kUpdateLoopNames, plan.loop));
   add(plan.order.fills, "drops");
   add(plan.prefetch_rows != 0, "prefetch ", Counted(plan.prefetch_rows, "row"));
   add(true, Counted(plan.order.tasks, "task"));

@@ -11,11 +11,11 @@
 
 #include "pluck/dispatch/tasks.h"
 #include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/layout/row_layout.h"
 #include "pluck/kernels/internal/layout/strided_reader.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/picks/visit_order.h"
 #include "pluck/kernels/internal/scatter/arithmetic.h"
-#include "pluck/kernels/internal/scatter/update_layout.h"
 
 namespace pluck::internal {
 
@@ -35,14 +35,14 @@ inline constexpr const char* kOwnershipNames[] = {
 
 // How the updates are read.
 enum class UpdateRead : uint8_t {
-  kRows,      // Rows are contiguous.
-  kColumns,   // A block of rows is applied one column after another.
+  kRows,      // Rows are contiguous, in the updates and in the destination.
+  kPieces,    // A piece of a row at a time: see layout/piece_pairs.h.
   kStaged,    // Each row is first copied to a buffer.
   kElements,  // Strings and packed types, which have no vector loop.
 };
 
 inline constexpr const char* kUpdateReadNames[] = {
-    "contiguous updates", "updates by columns", "staged updates",
+    "contiguous updates", "updates by pieces", "staged updates",
     "updates one by one"};
 
 inline constexpr const char* kUpdateLoopNames[] = {
@@ -59,8 +59,13 @@ struct ScatterPlan {
   VisitOrder order;
   Ownership ownership = Ownership::kRanges;
   int stripe_shift = 0;
+  // For kPartition: a row's key is its offset, less the origin, shifted.
+  int64_t key_origin = 0;
+  int key_shift = 0;
 
   UpdateRead read = UpdateRead::kRows;
+  bool by_columns = false;  // For pieces.
+  bool converts = false;
   Arithmetic arithmetic;
   UpdateLoop loop = UpdateLoop::kOneElement;
   int64_t prefetch_rows = 0;
@@ -68,7 +73,7 @@ struct ScatterPlan {
   bool direct = false;
 };
 
-// What the planner knows of the picks.
+// What the planner knows of the picks and the destination.
 struct ScatterTraits {
   bool drops = false;
   // Whether scratch may be allocated for each pick. False for broadcast
@@ -78,13 +83,24 @@ struct ScatterTraits {
   // hits pick the same row.
   int64_t mask_size = 0;
   // The number of consecutive picks that share a base, if the picks are an
-  // aligned int32 or int64 array with no padding index, and the rows are
-  // next to each other. Otherwise 0.
+  // aligned int32 or int64 array with no padding index. Otherwise 0.
   int64_t direct_run = 0;
+  // Whether the rows that can be picked are next to each other.
+  bool has_dense_rows = true;
+  bool converts = false;
+
+  // For a strided destination: the lowest and the highest offset of an element,
+  // and the bitwise or of the strides.
+  int64_t lowest = 0;
+  int64_t highest = 0;
+  int64_t stride_bits = 0;
 };
 
-// `rows` are those of a contiguous destination.
-ScatterPlan PlanScatter(const Addressing& rows, const UpdateLayout& updates,
+// Sets the traits that depend only on the types and the destination's strides.
+ScatterTraits TraitsOf(const TensorView& destination, const RowLayout& updates);
+
+// `rows` are those of the destination.
+ScatterPlan PlanScatter(const Addressing& rows, const RowLayout& updates,
                         const Arithmetic& arithmetic,
                         const ScatterTraits& traits,
                         const Resources& resources);

@@ -28,10 +28,10 @@ constexpr int64_t kMany = 1 << 24;
 class ScatterPlans : public ::testing::Test {
  protected:
   std::string Plan(const Addressing& rows, const TensorView& updates) const {
-    return ToString(PlanScatter(
-        rows, UpdateLayout(updates, updates.shape(), rows.row.size()),
-        *ArithmeticOf(updates.type(), reduction_), traits_,
-        {tuning_, threads_}));
+    return ToString(
+        PlanScatter(rows, RowLayout(updates, updates.shape(), rows.row.size()),
+                    *ArithmeticOf(updates.type(), reduction_), traits_,
+                    {tuning_, threads_}));
   }
 
   std::string Scatter(const TensorShape& data, const TensorView& updates,
@@ -92,7 +92,7 @@ TEST_F(ScatterPlans, ManyRowsOnOneTaskAreUpdatedDirectly) {
 TEST_F(ScatterPlans, StridedUpdates) {
   EXPECT_TRUE(
       Has(Scatter({100, 256}, TensorView(kFloats, {1000, 256}, {4, 4000})),
-          {"updates by columns"}));
+          {"updates by pieces"}));
   EXPECT_TRUE(
       Has(Scatter({100, 256}, TensorView(kFloats, {1000, 256}, {2048, 8})),
           {"staged updates"}));

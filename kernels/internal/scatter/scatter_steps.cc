@@ -29,7 +29,7 @@ class IndexedScatter {
         scattering_(scattering),
         indices_(indices),
         rule_(rule),
-        out_(scattering.data.type(), scattering.out, scattering.data.shape()),
+        out_(scattering.out),
         selection_(by == IndexedBy::kAxis ? DescribeScatter(out_, indices, axis)
                    : by == IndexedBy::kElements
                        ? DescribeGatherElements(out_, indices, axis)
@@ -73,7 +73,6 @@ class IndexedScatter {
     const bool suits =
         (type == ElementType::kInt64 || type == ElementType::kInt32) &&
         !rule_.padding && layout.depth == 1 && layout.values.IsLine(width) &&
-        Strides(out_)[layout.first_axis] == selection_.rows.row_units() &&
         (reinterpret_cast<uintptr_t>(indices_.data()) & (width - 1)) == 0;
     if (!suits) return 0;
     if (layout.bases.IsLine(0)) return selection_.rows.picks;
@@ -81,10 +80,15 @@ class IndexedScatter {
   }
 
   void Plan(bool may_partition) {
-    plan_ = PlanScatter(
-        selection_.rows, updates_, scattering_.arithmetic,
-        {rule_.marks(), may_partition, /*mask_size=*/0, DirectRun()},
-        call_.resources);
+    ScatterTraits traits = TraitsOf(out_, updates_);
+    traits.drops = rule_.marks();
+    traits.may_partition = may_partition;
+    traits.direct_run = DirectRun();
+    traits.has_dense_rows = selection_.indices.depth == 1 &&
+                            Strides(out_)[selection_.indices.first_axis] ==
+                                selection_.rows.row_units();
+    plan_ = PlanScatter(selection_.rows, updates_, scattering_.arithmetic,
+                        traits, call_.resources);
     call_.Note(plan_);
   }
 
@@ -93,7 +97,8 @@ class IndexedScatter {
   bool CanUndo() const {
     constexpr int64_t kMostBytes = 16 << 10;
     const Addressing& rows = selection_.rows;
-    return scattering_.is_in_place() && rows.kind == ElementKind::kPlain &&
+    return scattering_.is_in_place() && out_.is_contiguous() &&
+           rows.kind == ElementKind::kPlain &&
            plan_.read == UpdateRead::kRows &&
            rows.data_bytes <= std::min(kMostBytes, 8 * rows.picks);
   }
@@ -101,7 +106,7 @@ class IndexedScatter {
   [[gnu::noinline]] absl::Status ByTraversalOrUndo() {
     const int64_t bytes = selection_.rows.data_bytes;
     PLUCK_STACK_ARRAY(uint8_t, before, bytes);
-    std::memcpy(before, scattering_.out, bytes);
+    std::memcpy(before, out_.data(), bytes);
     absl::Status status = ByTraversal();
     if (!status.ok()) RestorePickedRows(before);
     return status;
@@ -121,7 +126,7 @@ class IndexedScatter {
         if ((block.fills[i / 64] >> i % 64 & 1) != 0) continue;
         for (int64_t slab = 0; slab < rows.slabs.size(); ++slab) {
           const int64_t at = rows.slabs.Offset(slab) + block.offsets[i];
-          std::memcpy(static_cast<uint8_t*>(scattering_.out) + at, before + at,
+          std::memcpy(static_cast<uint8_t*>(out_.data()) + at, before + at,
                       rows.row_units());
         }
       }
@@ -134,10 +139,10 @@ class IndexedScatter {
     std::optional<DirectScatter> direct;
     if (plan_.direct) {
       direct.emplace(call_.context, plan_, selection_.rows, picks, updates_,
-                     scattering_.out);
+                     out_);
     }
     PLUCK_RETURN_IF_ERROR(RowUpdater::With(
-        call_.context, plan_, selection_.rows, updates_, scattering_.out,
+        call_.context, plan_, selection_.rows, updates_, out_,
         [&](const RowUpdater& updater) {
           RunScatter(call_.context, plan_, selection_.rows, picks, updater,
                      first_bad_, direct ? &*direct : nullptr);
@@ -153,7 +158,7 @@ class IndexedScatter {
     PLUCK_RETURN_IF_ERROR(Sort(partition));
     PLUCK_RETURN_IF_ERROR(CopyData(call_, scattering_));
     return RowUpdater::With(
-        call_.context, plan_, selection_.rows, updates_, scattering_.out,
+        call_.context, plan_, selection_.rows, updates_, out_,
         [&](const RowUpdater& updater) { partition.Apply(updater); });
   }
 
@@ -168,9 +173,9 @@ class IndexedScatter {
   const Scattering& scattering_;
   const TensorView& indices_;
   const IndexRule& rule_;
-  const TensorView out_;
+  const MutableTensorView& out_;
   const IndexedRows selection_;
-  const UpdateLayout updates_;
+  const RowLayout updates_;
   ScatterPlan plan_;
   FirstBadIndex first_bad_;
 };

@@ -17,14 +17,14 @@ namespace pluck::internal {
 
 // The arguments of a scatter.
 struct Scattering {
-  bool is_in_place() const { return out == data.data(); }
+  bool is_in_place() const { return out.data() == data.data(); }
 
   const TensorView& data;
-  const TensorView& updates;
+  const TensorView& updates;  // To assign, they may convert to the data's type.
   const TensorShape& picked;  // What the updates are broadcast to.
   Arithmetic arithmetic;
   // It has the data's shape, and is the data itself or overlaps no input.
-  void* out;
+  const MutableTensorView& out;
   // Whether nobody will see the output after an error.
   bool out_is_new;
 };

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "pluck/kernels/internal/call/call.h"
+#include "pluck/kernels/internal/layout/conversion.h"
 #include "pluck/kernels/internal/layout/float_mode.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
 #include "pluck/kernels/internal/picks/plain_picks.h"
@@ -18,10 +19,12 @@ namespace {
 class TinyScatter {
  public:
   TinyScatter(const Context& context, const Arithmetic& arithmetic,
-              const TensorView& updates, void* out)
+              const TensorView& updates, const Conversion* conversion,
+              void* out)
       : context_(context),
         arithmetic_(arithmetic),
         updates_(static_cast<const uint8_t*>(updates.data())),
+        conversion_(conversion),
         out_(static_cast<uint8_t*>(out)) {}
 
   // The indices have been checked. If another thread has changed one since, the
@@ -30,14 +33,19 @@ class TinyScatter {
     const Tuning& tuning = TuningOf(context_);
     if (out_ != picks.runs.table)
       std::memcpy(out_, picks.runs.table, picks.data_bytes);
-    if (!HasDirectLoop(arithmetic_, picks.row_bytes)) return ByOffsets(picks);
     const int64_t row_bytes = picks.row_bytes;
     PickRuns& runs = picks.runs;
+    const bool are_dense = runs.stride == row_bytes;
+    if (!HasDirectLoop(arithmetic_, row_bytes, are_dense))
+      return ByOffsets(picks);
     runs.table = out_;
     runs.lookahead = RowsToPrefetch(tuning, picks.data_bytes,
                                     tuning.scatter_prefetch_bytes, row_bytes);
-    const PickLoop loop = DirectLoopOf(TargetOf(context_), tuning, arithmetic_,
-                                       row_bytes, picks.index_bytes);
+    const PickLoop loop =
+        conversion_ != nullptr
+            ? conversion_->scatter[picks.index_bytes == 8]
+            : DirectLoopOf(TargetOf(context_), tuning, arithmetic_, row_bytes,
+                           are_dense, picks.index_bytes);
     const auto update = [&] {
       TakePicks(tuning, runs, picks.index_bytes, row_bytes,
                 const_cast<uint8_t*>(updates_),
@@ -45,7 +53,7 @@ class TinyScatter {
                   return loop(part, row_bytes, from);
                 });
     };
-    if (!arithmetic_.uses_floats()) return update();
+    if (!arithmetic_.uses_floats() && conversion_ == nullptr) return update();
     const DefaultFloatMode mode;
     update();
   }
@@ -67,15 +75,15 @@ class TinyScatter {
     PLUCK_STACK_ARRAY(int64_t, to, runs.count);
     PLUCK_STACK_ARRAY(int64_t, from, runs.count);
     for (size_t i = 0; i < runs.count; ++i) {
-      to[i] = rows[i] * picks.row_bytes;
+      to[i] = rows[i] * runs.stride;
       from[i] = static_cast<int64_t>(i * row_bytes);
     }
-    const UpdateLoops::Update loop =
+    const PairLoop loop =
         LoopOf(TargetOf(context_), arithmetic_,
                ChooseUpdateLoop(arithmetic_, picks.row_bytes));
     const DefaultFloatMode mode;
     for (size_t run = 0; run < runs.runs; ++run) {
-      loop({out_ + run * runs.table_step, to,
+      loop({out_ + static_cast<int64_t>(run) * runs.table_step, to,
             updates_ + run * runs.count * row_bytes, from, runs.count,
             row_bytes});
     }
@@ -84,6 +92,7 @@ class TinyScatter {
   const Context& context_;
   const Arithmetic& arithmetic_;
   const uint8_t* const updates_;
+  const Conversion* const conversion_;  // May be null.
   uint8_t* const out_;
 };
 
@@ -97,25 +106,39 @@ PLUCK_TINY_PATH bool TryTinyScatter(const Context& context, const char* name,
                                     Output& output) {
   PlainPicks picks;
   if (options.padding_index || options.mode < ScatterMode::kError ||
-      options.mode > ScatterMode::kDrop || !data.is_contiguous() ||
+      options.mode > ScatterMode::kDrop ||
       !picks.Describe(by, data, indices, axis) || !picks.IsTiny(context) ||
-      updates.size() <= 0 || updates.type() != data.type() ||
-      !updates.is_contiguous() || !picks.shape.Is(updates.shape())) {
+      updates.size() <= 0 || !updates.is_contiguous() ||
+      !picks.shape.Is(updates.shape())) {
     return false;
+  }
+  const Conversion* conversion = nullptr;
+  if (updates.type() != data.type()) {
+    if (options.reduction != Reduction::kNone ||
+        !Converts(updates.type(), data.type())) {
+      return false;
+    }
+    conversion = ConversionOf(TargetOf(context), updates.type(), data.type());
+    picks.runs.value_gap =
+        data.type()->BitWidth() == 32 ? -picks.row_bytes / 2 : picks.row_bytes;
   }
   const std::optional<Arithmetic> arithmetic =
       ArithmeticOf(data.type(), options.reduction);
   if (!arithmetic) return false;
-  const bool is_direct = HasDirectLoop(*arithmetic, picks.row_bytes);
+  const bool is_direct = HasDirectLoop(*arithmetic, picks.row_bytes,
+                                       picks.runs.stride == picks.row_bytes);
   if (!is_direct && by == IndexedBy::kElements) return false;
   void* out = nullptr;
   if (!output.ProvideEarly(data.type(), {data.shape().GetDims()},
-                           {&data, &indices, &updates}, out, /*in_place=*/true))
+                           {&data, &indices, &updates}, out,
+                           OutputForms::kStridedOrInPlace))
     return false;
-  if (out != data.data() && 2 * picks.data_bytes >= TinyBytesOf(context)) {
+  if (out != data.data() &&
+      (2 * picks.data_bytes >= TinyBytesOf(context) || !data.is_contiguous() ||
+       output.strided() != nullptr)) {
     return false;
   }
-  const TinyScatter scatter(context, *arithmetic, updates, out);
+  const TinyScatter scatter(context, *arithmetic, updates, conversion, out);
   if (is_direct && picks.has_single_indices() &&
       GetIndexLoops(TargetOf(context))
           .AreBelow(indices.data(), picks.index_bytes, indices.size(),

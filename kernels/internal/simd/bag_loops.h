@@ -25,10 +25,11 @@ enum class BagElement : uint8_t {
   kInt64,      // Totals are int64.
   // Fused rows: see QuantizedRows. They are only summed.
   kFused8Bits,
+  kFused8BitsHalfScale,
   kFused4Bits,
   kFused2Bits,
 };
-inline constexpr int kBagElements = 10;
+inline constexpr int kBagElements = 11;
 
 enum class BagCombine : uint8_t { kSum, kWeightedSum, kMin, kMax };
 inline constexpr int kBagCombines = 4;

@@ -41,7 +41,7 @@ inline constexpr int64_t kMergedRowBytes = 32;
 // Streaming stores write aligned pieces of this size.
 inline constexpr int64_t kStreamBytes = 16;
 
-// Copies `count` rows from source + offsets[i] to `out`, end to end.
+// Copies `count` rows from source + offsets[i] to `out`, one after another.
 struct RowCopy {
   const uint8_t* source;
   const int64_t* offsets;
@@ -55,7 +55,24 @@ struct RowCopy {
   size_t lookahead = 0;
   PrefetchRange next_indices = {};
   PrefetchRange next_source = {};
+  // The bytes to skip after each row of the output. Only the CopyLoops for rows
+  // of kMergedRowBytes or more take a gap.
+  int64_t gap = 0;
 };
+
+// For each i in turn, writes or updates the row at to + to_offsets[i] by the
+// row at from + from_offsets[i].
+struct RowPairs {
+  uint8_t* to;
+  const int64_t* to_offsets;
+  const uint8_t* from;
+  const int64_t* from_offsets;
+  size_t count;
+  size_t row_bytes = 0;  // Of a row that is written.
+  size_t lookahead = 0;  // How many rows ahead to prefetch, if any.
+};
+
+using PairLoop = void (*)(const RowPairs& pairs);
 
 struct CopyLoops {
   using Copy = void (*)(const RowCopy& copy);
@@ -64,6 +81,9 @@ struct CopyLoops {
   // Below kWideRowBytes, streaming needs `out` and `row_bytes` to be multiples
   // of kStreamBytes.
   Copy rows[kRowLoops][2][2];
+
+  // By RowLoop. They prefetch the rows that they read.
+  PairLoop pairs[kRowLoops];
 
   // Copies past the caches.
   void (*stream_bytes)(const uint8_t* in, size_t count, uint8_t* out);

@@ -1,4 +1,4 @@
-// Loops that turn codes into floats, and convert between floats. See loops.h.
+// Loops that turn codes into floats. See loops.h.
 // They need the default floating-point mode. Internal.
 
 #ifndef PLUCK_KERNELS_INTERNAL_SIMD_DEQUANTIZE_LOOPS_H_
@@ -19,24 +19,30 @@ struct Dequantization {
   size_t count;
   // The extra entries after `count` in `rows`, which are only prefetched.
   size_t lookahead;
-  int64_t first_column;  // A multiple of 32.
+  int64_t first_column;  // A multiple of 32, and of a ggml block's elements.
   int64_t columns;
   uint8_t* out;
+  int64_t gap = 0;  // The bytes to skip after each row of the output.
 };
+
+using DequantizeLoop = void (*)(const QuantizedRows& table,
+                                const Dequantization& work);
 
 struct DequantizeLoops {
   // By [Packing][the output's FloatFormat].
-  using Dequantize = void (*)(const QuantizedRows& table,
-                              const Dequantization& work);
-  Dequantize dequantize[kPackings][kFloatFormats];
-
-  // From and to float32, by the other FloatFormat.
-  using Convert = void (*)(const uint8_t* from, size_t count, uint8_t* to);
-  Convert narrow[kFloatFormats];
-  Convert widen[kFloatFormats];
+  DequantizeLoop dequantize[kPackings][kFloatFormats];
 };
 
-const DequantizeLoops& GetDequantizeLoops(int64_t target);
+// Two files share the loops, so that they compile side by side.
+const DequantizeLoops& GetCodeDequantizeLoops(int64_t target);
+const DequantizeLoops& GetGgmlDequantizeLoops(int64_t target);
+
+inline DequantizeLoop DequantizeLoopOf(int64_t target, Packing packing,
+                                       FloatFormat format) {
+  return (IsGgml(packing) ? GetGgmlDequantizeLoops(target)
+                          : GetCodeDequantizeLoops(target))
+      .dequantize[static_cast<int>(packing)][static_cast<int>(format)];
+}
 
 }  // namespace pluck::internal
 

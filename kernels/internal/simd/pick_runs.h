@@ -33,6 +33,12 @@ struct PickRuns {
   int64_t table_step = 0;
   int64_t index_step = 0;
 
+  // A value starts the size of a row plus `value_gap` bytes after the one
+  // before, and `run_gap` more if it starts a run. Only loops that gather or
+  // convert take gaps, and the NarrowLookupLoops only `run_gap`.
+  int64_t value_gap = 0;
+  int64_t run_gap = 0;
+
   // The indices after a single run that may be read, only to prefetch.
   size_t later = 0;
 
@@ -42,7 +48,7 @@ struct PickRuns {
   const int64_t* bases = nullptr;  // One for each pick, added to its address.
 };
 
-// Pairs each picked row in turn with the next of the contiguous rows at
+// Pairs each picked row in turn with the next of the rows at
 // `values`. A gather's loop writes to the values, and a scatter's to the table.
 using PickLoop = size_t (*)(const PickRuns& picks, size_t row_bytes,
                             uint8_t* values);

@@ -170,12 +170,13 @@ class Strip {
 
   static constexpr size_t kBytes = (kColumns * Row::kBits + 7) / 8;
 
-  // A fused row's scale follows the codes of its last strip.
+  // A fused row's scale follows the codes of its last strip, or starts the row.
   template <bool kHasStrips>
   HWY_INLINE void Prefetch(uintptr_t strip, int64_t scale_offset) const {
     HWY_UNROLL(16)
     for (size_t i = 0; i < kBytes; i += kLine) PrefetchNear(strip + i);
-    if (Row::kHasScale ? kHasStrips || kBytes % kLine == 0 : kBytes > 16)
+    if (Row::kHasScale ? kHasStrips || kBytes % kLine == 0 || scale_offset < 0
+                       : kBytes > 16)
       PrefetchNear(strip + columns() * Row::kBits / 8 - 1);
     if (Row::kHasScale) PrefetchNear(strip + scale_offset + 3);
   }
@@ -427,7 +428,7 @@ constexpr void AddStrip(StripLoops& table) {
       kCombine == BagCombine::kSum || kCombine == BagCombine::kWeightedSum;
   constexpr bool kIsFloat32 = kSums && std::is_same_v<Row, PlainRow<float>>;
   constexpr bool kIsCommon =
-      kIsFloat32 || (kSums && std::is_same_v<Row, FusedRow<8>>);
+      kIsFloat32 || (kSums && std::is_same_v<Row, FusedRow<8, float>>);
   constexpr size_t kMostVectors =
       kIsFloat32 && kCombine == BagCombine::kSum && kVectorBytes == 32 ? 16
       : kSums                                                          ? 8

@@ -63,6 +63,8 @@ void CopyNarrowRows(const RowCopy& copy) {
   const bool merge = kCanMerge && copy.merge;
   const uint8_t* const source = copy.source;
   const size_t row = kExact ? kWidth : copy.row_bytes;
+  PLUCK_PRECONDITION(!kCanMerge || copy.gap == 0);
+  const ptrdiff_t step = row + (kCanMerge ? 0 : copy.gap);
   const size_t lookahead = copy.lookahead;
   const int64_t* offsets = copy.offsets;
   const int64_t* const end = offsets + copy.count;
@@ -81,7 +83,8 @@ void CopyNarrowRows(const RowCopy& copy) {
   const auto copy_row = [&](size_t i) HWY_ATTR {
     const uint8_t* from = nullptr;
     find_row(i, from);
-    CopyNarrowRow<kWidth, kTail, kStream>(from, row, out + i * row);
+    CopyNarrowRow<kWidth, kTail, kStream>(
+        from, row, out + static_cast<ptrdiff_t>(i) * step);
   };
 
   while (static_cast<size_t>(end - offsets) >= kGroup) {
@@ -107,9 +110,13 @@ void CopyNarrowRows(const RowCopy& copy) {
     indices.Step(done / kGroup);
     slab.Step(done / kGroup);
     offsets += done;
-    out += done * row;
+    out += static_cast<ptrdiff_t>(done) * step;
   }
   for (size_t i = 0; offsets + i < end; ++i) copy_row(i);
+}
+
+HWY_INLINE uint8_t* OutputRow(const RowCopy& copy, size_t i) {
+  return copy.out + static_cast<ptrdiff_t>(i * (copy.row_bytes + copy.gap));
 }
 
 template <bool kStream, bool kPrefetch>
@@ -119,7 +126,7 @@ void CopyWideRows(const RowCopy& copy) {
   Prefetcher slab(c.next_source, c.count);
   for (size_t i = 0; i < c.count; ++i) {
     const uint8_t* const from = c.source + c.offsets[i];
-    uint8_t* const to = c.out + i * c.row_bytes;
+    uint8_t* const to = OutputRow(c, i);
     const uintptr_t ahead =
         kPrefetch ? Address(c.source) + c.offsets[i + c.lookahead] : 0;
     kStream ? StreamLines<kPrefetch>(from, c.row_bytes, to, ahead)
@@ -131,9 +138,18 @@ void CopyWideRows(const RowCopy& copy) {
 void CopyByMemcpy(const RowCopy& copy) {
   const RowCopy c = copy;  // No store below can alias this.
   for (size_t i = 0; i < c.count; ++i) {
-    std::memcpy(c.out + i * c.row_bytes, c.source + c.offsets[i], c.row_bytes);
+    std::memcpy(OutputRow(c, i), c.source + c.offsets[i], c.row_bytes);
   }
 }
+
+struct AddPairs {
+  template <class Move>
+  constexpr void operator()(RowLoop loop, Move /*move*/) const {
+    table.pairs[static_cast<int>(loop)] = ForEachPair<Move>;
+  }
+
+  CopyLoops& table;
+};
 
 void ShiftBytes(const uint8_t* in, int shift, size_t count, uint8_t* out) {
   const LineTag<uint8_t> d;
@@ -157,7 +173,7 @@ void FlushStreams() { hwy::FlushStream(); }
         CopyNarrowRows<width, tail, stream, true> \
   }
 
-constexpr CopyLoops kLoops = {
+constexpr CopyLoops kLoopsWithoutPairs = {
     {
         {PLUCK_NARROW(1, 0, false)},
         {PLUCK_NARROW(2, 0, false)},
@@ -177,12 +193,21 @@ constexpr CopyLoops kLoops = {
          {CopyWideRows<true, false>, CopyWideRows<true, true>}},
         {{CopyByMemcpy}},
     },
+    {},
     StreamBytes,
     FlushStreams,
     ShiftBytes,
 };
 
 #undef PLUCK_NARROW
+
+constexpr CopyLoops MakeLoops() {
+  CopyLoops table = kLoopsWithoutPairs;
+  ForEachMove</*kToTable=*/false>(AddPairs{table});
+  return table;
+}
+
+constexpr CopyLoops kLoops = MakeLoops();
 
 }  // namespace
 }  // namespace pluck::internal::HWY_NAMESPACE

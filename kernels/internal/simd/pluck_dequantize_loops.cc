@@ -1,4 +1,4 @@
-// Turns codes into floats, and converts between floats.
+// Turns codes of 8, 4 or 2 bits into floats.
 
 #define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
 #include "pluck/dispatch/compiled_targets.h"
@@ -17,8 +17,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace pluck::internal::HWY_NAMESPACE {
 namespace {
-
-constexpr size_t kFloatLanes = kVectorBytes / sizeof(float);
 
 HWY_INLINE const uint8_t* ByteAt(const CodePlane& plane, int64_t row,
                                  int64_t bit) {
@@ -46,10 +44,8 @@ HWY_INLINE int32_t ZeroPointAt(const CodePlane& plane, int64_t row,
 }
 
 // One block of one row, and how far it has been written.
-template <Packing kPacking, typename Out>
+template <int kBits, typename Out>
 struct BlockWriter {
-  static constexpr int kBits = BitsOf(kPacking);
-
   // Writes kLanes columns at a time, for as long as that stays before `end`.
   template <size_t kLanes>
   HWY_INLINE void WriteUpTo(int64_t end) {
@@ -67,16 +63,8 @@ struct BlockWriter {
 
   template <size_t kLanes, class D>
   HWY_INLINE hn::Vec<D> Codes(D d) const {
-    if constexpr (kPacking == Packing::kHalves) {
-      const int64_t column = bit >> 2;
-      const auto pairs =
-          LoadCodes<8, kLanes>(d, codes + (column >> 5) * 16 + (column & 15));
-      return (column & 16) != 0 ? hn::ShiftRight<4>(pairs)
-                                : hn::And(pairs, hn::Set(d, 15));
-    } else {
-      return LoadCodes<kBits, kLanes>(
-          d, codes + (bit >> 3) * (kLanes == 1 ? step : 1), bit & 7);
-    }
+    return LoadCodes<kBits, kLanes>(
+        d, codes + (bit >> 3) * (kLanes == 1 ? step : 1), bit & 7);
   }
 
   const uint8_t* codes;
@@ -91,19 +79,9 @@ struct BlockWriter {
   float bias = -0.0F;  // Adding this changes nothing, not even a zero's sign.
 };
 
-// Prefetches only the start of a long row. The hardware prefetcher fetches the
-// rest.
-HWY_INLINE void PrefetchCodes(uintptr_t codes, int64_t bytes) {
-  constexpr int64_t kMostBytes = 2048;
-  bytes = std::min(bytes, kMostBytes);
-  for (int64_t i = 0; i < bytes; i += kCacheLine) PrefetchAt(codes + i);
-  PrefetchAt(codes + bytes - 1);
-}
-
 HWY_INLINE void PrefetchRow(const QuantizedRows& t, int64_t row, int64_t bit,
                             int64_t bytes, int64_t block) {
-  PrefetchCodes(Address(ByteAt(t.codes, row, bit)) + block * t.block_gap,
-                bytes);
+  PrefetchCodes(Address(ByteAt(t.codes, row, bit)), bytes);
   PrefetchAt(Address(AddressOf(t.scales, row, block)));
   if (t.zero_points.data != nullptr)
     PrefetchAt(Address(ByteAt(t.zero_points, row, 0)));
@@ -112,8 +90,13 @@ HWY_INLINE void PrefetchRow(const QuantizedRows& t, int64_t row, int64_t bit,
 // A fused row is one block that fills whole bytes. So its last vector can end
 // at its last column, overlapping the one before, and a narrow row costs
 // little.
-template <int kBits, typename Out, size_t kLanes>
+template <class Row, typename Out, size_t kLanes = kFloatLanes>
 void DequantizeFused(const QuantizedRows& table, const Dequantization& work) {
+  constexpr int kBits = Row::kBits;
+  if constexpr (kLanes * kBits > 8) {
+    if (static_cast<size_t>(work.columns) < kLanes)
+      return DequantizeFused<Row, Out, kLanes / 2>(table, work);
+  }
   const Dequantization w = work;  // No store below can alias this.
   const uint8_t* const rows = table.codes.data;
   const int64_t stride = table.codes.row_stride;
@@ -123,14 +106,14 @@ void DequantizeFused(const QuantizedRows& table, const Dequantization& work) {
   const hn::CappedTag<float, kLanes> d;
   constexpr size_t kOutBytes = sizeof(LaneOf<Out>);
   uint8_t* out = w.out;
-  for (size_t i = 0; i < w.count; ++i, out += w.columns * kOutBytes) {
+  for (size_t i = 0; i < w.count;
+       ++i, out += w.columns * int64_t{kOutBytes} + w.gap) {
     if (w.lookahead != 0) {
       const uintptr_t next = Address(rows) + w.rows[i + w.lookahead] * stride;
       PrefetchCodes(next + skipped, w.columns * kBits / 8);
       PrefetchAt(next + scale_offset + 3);
     }
-    const FusedRow<kBits> row(rows + w.rows[i] * stride + skipped,
-                              scale_offset - skipped);
+    const Row row(rows + w.rows[i] * stride + skipped, scale_offset - skipped);
     for (size_t column = 0; column < last; column += kLanes)
       StoreNarrowed<Out>(row.template Load<kLanes>(d, column), d,
                          out + column * kOutBytes);
@@ -139,21 +122,14 @@ void DequantizeFused(const QuantizedRows& table, const Dequantization& work) {
   }
 }
 
-template <Packing kPacking, typename Out>
+template <int kBits, typename Out>
 void Dequantize(const QuantizedRows& table, const Dequantization& work) {
-  constexpr int kBits = BitsOf(kPacking);
-  if (kPacking != Packing::kHalves && table.is_fused && work.columns >= 4) {
-    constexpr size_t kMiddle = HWY_MIN(kFloatLanes, 8);
-    const auto columns = static_cast<size_t>(work.columns);
-    if (columns >= kFloatLanes)
-      return DequantizeFused<kBits, Out, kFloatLanes>(table, work);
-    return columns >= kMiddle
-               ? DequantizeFused<kBits, Out, kMiddle>(table, work)
-               : DequantizeFused<kBits, Out, 4>(table, work);
-  }
-  if constexpr (kPacking == Packing::k8Bits) {
-    if (table.is_fused && work.columns > 0)
-      return DequantizeFused<kBits, Out, 1>(table, work);
+  if (table.is_fused && work.columns > 0) {
+    if constexpr (kBits == 8) {
+      if (table.scales.format == FloatFormat::kFloat32)
+        return DequantizeFused<FusedRow<8, float>, Out>(table, work);
+    }
+    return DequantizeFused<FusedRow<kBits, Half>, Out>(table, work);
   }
   // No store below can alias these.
   const QuantizedRows t = table;
@@ -163,7 +139,7 @@ void Dequantize(const QuantizedRows& table, const Dequantization& work) {
   const int64_t first_block =
       w.first_column == 0 ? 0 : w.first_column / t.block_size;
   const int32_t flip = t.is_signed ? 1 << (kBits - 1) : 0;
-  BlockWriter<kPacking, Out> to = {nullptr, t.codes.step, 0, w.out, flip};
+  BlockWriter<kBits, Out> to = {nullptr, t.codes.step, 0, w.out, flip};
   to.zero = t.zero_point + flip;
   const int64_t block_bits = t.block_size * kBits;
   const bool are_whole_vectors =
@@ -171,7 +147,7 @@ void Dequantize(const QuantizedRows& table, const Dequantization& work) {
       t.biases.data == nullptr && t.block_size % kFloatLanes == 0 &&
       w.first_column == first_block * t.block_size;
   const int64_t whole_blocks = are_whole_vectors ? w.columns / t.block_size : 0;
-  for (size_t i = 0; i < w.count; ++i) {
+  for (size_t i = 0; i < w.count; ++i, to.out += w.gap) {
     if (w.lookahead != 0) {
       PrefetchRow(t, w.rows[i + w.lookahead], w.first_column * kBits,
                   w.columns * kBits / 8, first_block);
@@ -182,10 +158,9 @@ void Dequantize(const QuantizedRows& table, const Dequantization& work) {
     int64_t block = first_block;
     // First come the blocks made of whole vectors, which need no tail handling.
     // Most tables have no other blocks.
-    to.codes =
-        ByteAt(t.codes, row, w.first_column * kBits) + block * t.block_gap;
+    to.codes = ByteAt(t.codes, row, w.first_column * kBits);
     for (; block < first_block + whole_blocks;
-         ++block, to.codes += block_bits / 8 + t.block_gap) {
+         ++block, to.codes += block_bits / 8) {
       to.scale = FloatAt(t.scales, row, block);
       if (t.zero_points.data != nullptr)
         to.zero = ZeroPointAt<kBits>(t.zero_points, row, block) ^ flip;
@@ -194,8 +169,7 @@ void Dequantize(const QuantizedRows& table, const Dequantization& work) {
     }
     to.bit = start + w.first_column * kBits + whole_blocks * block_bits;
     for (; to.bit < row_end; ++block) {
-      to.codes =
-          t.codes.data + (row * t.codes.row_stride + block * t.block_gap);
+      to.codes = t.codes.data + row * t.codes.row_stride;
       to.scale = FloatAt(t.scales, row, block);
       if (t.biases.data != nullptr) to.bias = FloatAt(t.biases, row, block);
       if (t.zero_points.data != nullptr)
@@ -213,32 +187,12 @@ void Dequantize(const QuantizedRows& table, const Dequantization& work) {
   }
 }
 
-template <typename From, typename To>
-void Convert(const uint8_t* from, size_t count, uint8_t* to) {
-  size_t i = 0;
-  const auto convert = [&](auto d) HWY_ATTR {
-    for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
-      StoreNarrowed<To>(LoadWidened<From>(d, from + i * sizeof(LaneOf<From>)),
-                        d, to + i * sizeof(LaneOf<To>));
-    }
-  };
-  convert(LineTag<float>());
-  convert(hn::CappedTag<float, 1>());
-}
+#define PLUCK_FOR_EACH_OUTPUT(bits) \
+  { Dequantize<bits, float>, Dequantize<bits, Half>, Dequantize<bits, Brain> }
 
-#define PLUCK_FOR_EACH_OUTPUT(packing)                     \
-  {                                                        \
-    Dequantize<packing, float>, Dequantize<packing, Half>, \
-        Dequantize<packing, Brain>                         \
-  }
-
-constexpr DequantizeLoops kLoops = {
-    {PLUCK_FOR_EACH_OUTPUT(Packing::k8Bits),
-     PLUCK_FOR_EACH_OUTPUT(Packing::k4Bits),
-     PLUCK_FOR_EACH_OUTPUT(Packing::k2Bits),
-     PLUCK_FOR_EACH_OUTPUT(Packing::kHalves)},
-    {Convert<float, float>, Convert<float, Half>, Convert<float, Brain>},
-    {Convert<float, float>, Convert<Half, float>, Convert<Brain, float>}};
+constexpr DequantizeLoops kLoops = {{PLUCK_FOR_EACH_OUTPUT(8),
+                                     PLUCK_FOR_EACH_OUTPUT(4),
+                                     PLUCK_FOR_EACH_OUTPUT(2)}};
 
 #undef PLUCK_FOR_EACH_OUTPUT
 
@@ -248,6 +202,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace pluck::internal {
-PLUCK_DEFINE_GETTER(DequantizeLoops)
+PLUCK_DEFINE_NAMED_GETTER(DequantizeLoops, GetCodeDequantizeLoops)
 }  // namespace pluck::internal
 #endif

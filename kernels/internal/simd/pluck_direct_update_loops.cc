@@ -47,6 +47,7 @@ template <class Op, size_t kRowBytes>
 struct ShortUpdate {
   static constexpr size_t kBytes = kRowBytes;
   static constexpr size_t kUnroll = kBytes <= 16 ? 4 : 1;
+  static constexpr bool kTakesGaps = false;
 
   template <bool kPrefetch>
   static HWY_INLINE void Take(uint8_t* row, uint8_t* value, size_t /*bytes*/,
@@ -63,6 +64,7 @@ template <class Op, size_t kTail>
 struct LongUpdate {
   static constexpr size_t kBytes = 0;
   static constexpr size_t kUnroll = 1;
+  static constexpr bool kTakesGaps = false;
 
   template <bool kPrefetch>
   static HWY_INLINE void Take(uint8_t* row, uint8_t* value, size_t bytes,

@@ -40,9 +40,10 @@ constexpr BagLoops MakeLoops() {
   AddLoops<PlainRow<int32_t>>(table, BagElement::kInt32);
   AddLoops<WideRow>(table, BagElement::kWideInt32);
   AddLoops<PlainRow<int64_t>>(table, BagElement::kInt64);
-  AddLoops<FusedRow<8>>(table, BagElement::kFused8Bits);
-  AddLoops<FusedRow<4>>(table, BagElement::kFused4Bits);
-  AddLoops<FusedRow<2>>(table, BagElement::kFused2Bits);
+  AddLoops<FusedRow<8, float>>(table, BagElement::kFused8Bits);
+  AddLoops<FusedRow<8, Half>>(table, BagElement::kFused8BitsHalfScale);
+  AddLoops<FusedRow<4, Half>>(table, BagElement::kFused4Bits);
+  AddLoops<FusedRow<2, Half>>(table, BagElement::kFused2Bits);
   return table;
 }
 

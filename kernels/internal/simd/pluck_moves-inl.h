@@ -123,6 +123,7 @@ template <size_t kWidth, size_t kTail, bool kToTable, bool kStream = false>
 struct NarrowMove {
   static constexpr size_t kBytes = kTail == 0 ? kWidth : 0;
   static constexpr size_t kUnroll = kStream || kWidth > 32 ? 1 : 4;
+  static constexpr bool kTakesGaps = !kToTable;
 
   template <bool kPrefetch>
   static HWY_INLINE void Take(uint8_t* row, uint8_t* value, size_t bytes,
@@ -137,6 +138,7 @@ template <bool kToTable, bool kStream = false>
 struct WideMove {
   static constexpr size_t kBytes = 0;
   static constexpr size_t kUnroll = 1;
+  static constexpr bool kTakesGaps = !kToTable;
 
   template <bool kPrefetch>
   static HWY_INLINE void Take(uint8_t* row, uint8_t* value, size_t bytes,
@@ -152,6 +154,7 @@ template <bool kToTable>
 struct MemcpyMove {
   static constexpr size_t kBytes = 0;
   static constexpr size_t kUnroll = 1;
+  static constexpr bool kTakesGaps = !kToTable;
 
   template <bool kPrefetch>
   static HWY_INLINE void Take(uint8_t* row, uint8_t* value, size_t bytes,
@@ -159,6 +162,29 @@ struct MemcpyMove {
     std::memcpy(kToTable ? row : value, kToTable ? value : row, bytes);
   }
 };
+
+// A PairLoop. The rows that it reads stand for the Move's table.
+template <class Move>
+HWY_FLATTEN void ForEachPair(const RowPairs& given) {
+  const RowPairs p = given;  // No store below can alias this.
+  const size_t bytes = Move::kBytes != 0 ? Move::kBytes : p.row_bytes;
+  auto* const from = const_cast<uint8_t*>(p.from);
+  size_t i = 0;
+  for (; p.lookahead != 0 && i + p.lookahead < p.count; ++i) {
+    Move::template Take<true>(from + p.from_offsets[i], p.to + p.to_offsets[i],
+                              bytes,
+                              Address(from) + p.from_offsets[i + p.lookahead]);
+  }
+  const auto take = [&](size_t at) HWY_ATTR {
+    Move::template Take<false>(from + p.from_offsets[at],
+                               p.to + p.to_offsets[at], bytes, 0);
+  };
+  for (; Move::kUnroll == 4 && i + 4 <= p.count; i += 4) {
+    HWY_UNROLL(4)
+    for (size_t j = 0; j < 4; ++j) take(i + j);
+  }
+  for (; i < p.count; ++i) take(i);
+}
 
 // Calls add(loop, Move()) for each RowLoop, with its move by plain stores.
 template <bool kToTable, class Add>

@@ -71,7 +71,7 @@ HWY_FLATTEN size_t LookUp(const PickRuns& picks, size_t /*row_bytes*/,
         return done < count ? run * count + done : runs * count;
       table += picks.table_step;
       indices += picks.index_step;
-      out += count * kRow;
+      out += static_cast<ptrdiff_t>(count * kRow) + picks.run_gap;
     }
   };
   if (count < kGroup)

@@ -24,6 +24,8 @@ namespace pluck::internal::HWY_NAMESPACE {
 inline constexpr size_t kVectorBytes =
     HWY_HAVE_SCALABLE ? 16 : HWY_MIN(HWY_MAX_BYTES, kLine);
 
+inline constexpr size_t kFloatLanes = kVectorBytes / sizeof(float);
+
 template <typename T>
 HWY_INLINE T LoadScalar(const uint8_t* from) {
   T value;
@@ -84,13 +86,21 @@ HWY_INLINE hn::Vec<D> LoadCodes(D d, const uint8_t* from, int shift = 0) {
   }
 }
 
+// Prefetches only the start of a long row. The hardware prefetcher fetches the
+// rest.
+HWY_INLINE void PrefetchCodes(uintptr_t codes, int64_t bytes) {
+  constexpr int64_t kMostBytes = 2048;
+  bytes = HWY_MIN(bytes, kMostBytes);
+  for (int64_t i = 0; i < bytes; i += kCacheLine) PrefetchAt(codes + i);
+  PrefetchAt(codes + bytes - 1);
+}
+
 // A fused row (see QuantizedRows), from the byte at `start` on. Load gives the
 // values of kLanes columns, the `first` of which starts a byte.
-template <size_t kCodeBits>
+template <size_t kCodeBits, typename Scale>
 struct FusedRow {
   using Total = float;
   using Weight = float;
-  using Scale = std::conditional_t<kCodeBits == 8, float, Half>;
   static constexpr size_t kBits = kCodeBits;
   static constexpr bool kHasScale = true;
 

@@ -22,7 +22,8 @@ namespace pluck::internal::HWY_NAMESPACE {
 // Rows::Take<kPrefetch>(row, value, bytes, ahead) handles a pair, and if
 // kPrefetch also prefetches the row at `ahead`. Rows::kBytes is the size of a
 // row, or 0 if it varies. Rows::kUnroll pairs are handled in each iteration.
-// kStride is the table's stride, or 0 if it varies.
+// If Rows::kTakesGaps, the values may have gaps. kStride is the table's stride,
+// or 0 if it varies.
 template <typename Index, class Rows, size_t kStride = 0>
 HWY_FLATTEN size_t ForEachPick(const PickRuns& picks, size_t row_bytes,
                                uint8_t* values) {
@@ -30,6 +31,7 @@ HWY_FLATTEN size_t ForEachPick(const PickRuns& picks, size_t row_bytes,
   static_assert(std::is_unsigned_v<Index>);
   constexpr size_t kUnroll = Rows::kUnroll;
   const size_t bytes = Rows::kBytes != 0 ? Rows::kBytes : row_bytes;
+  const ptrdiff_t step = bytes + (Rows::kTakesGaps ? picks.value_gap : 0);
   const int64_t stride = kStride != 0 ? kStride : picks.stride;
   const uint64_t limit = picks.limit;
   const size_t count = picks.count;
@@ -52,15 +54,16 @@ HWY_FLATTEN size_t ForEachPick(const PickRuns& picks, size_t row_bytes,
           prefetch ? Address(table) + uint64_t{next[i + lookahead]} * stride
                    : 0;
       Rows::template Take<prefetch>(
-          table + static_cast<int64_t>(index) * stride, values + i * bytes,
-          bytes, ahead);
+          table + static_cast<int64_t>(index) * stride,
+          values + static_cast<ptrdiff_t>(i) * step, bytes, ahead);
       return true;
     };
     // Takes whole groups of the next `most` picks.
     const auto take_groups = [&](auto prefetch, auto group,
                                  size_t most) HWY_ATTR {
       for (const volatile Index* const end = next + (most - most % group);
-           next != end; next += group, values += group * bytes) {
+           next != end;
+           next += group, values += static_cast<ptrdiff_t>(group) * step) {
         constexpr size_t kPicks = decltype(group)::value;
         HWY_UNROLL(8)
         for (size_t i = 0; i < kPicks; ++i) {
@@ -83,6 +86,7 @@ HWY_FLATTEN size_t ForEachPick(const PickRuns& picks, size_t row_bytes,
           (kUnroll == 1 || take_groups(std::false_type(), Group(), rest())))) &&
         take_groups(std::false_type(), One(), rest());
     if (!is_done) return run * count + (next - first);
+    if (Rows::kTakesGaps) values += picks.run_gap;
   }
   return picks.size();
 }

@@ -76,7 +76,7 @@ void ByPattern(const PatternLookup& given) {
     // A copy, which the compiler keeps in registers as far as it can.
     alignas(kPartBytes) uint8_t table[kParts * kPartBytes];
     hwy::CopyBytes<sizeof(table)>(l.tables + t * l.table_stride, table);
-    uint8_t* const out = l.out + t * l.out_stride;
+    uint8_t* const out = l.out + static_cast<int64_t>(t) * l.out_stride;
     for (size_t i = 0; i < last; i += hn::Lanes(d)) {
       hn::StoreU(LookUp<kParts>(table, hn::LoadU(d, l.pattern + i)), d,
                  out + i);

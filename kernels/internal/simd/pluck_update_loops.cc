@@ -16,8 +16,8 @@ HWY_BEFORE_NAMESPACE();
 namespace pluck::internal::HWY_NAMESPACE {
 namespace {
 
-void AssignByMemcpy(const RowUpdate& update) {
-  const RowUpdate u = update;  // No store below can alias this.
+void AssignByMemcpy(const RowPairs& update) {
+  const RowPairs u = update;  // No store below can alias this.
   for (size_t i = 0; i < u.count; ++i) {
     std::memcpy(u.to + u.to_offsets[i], u.from + u.from_offsets[i],
                 u.row_bytes);

@@ -155,7 +155,7 @@ HWY_INLINE void UpdateByVectors(uint8_t* to, const uint8_t* from, size_t bytes,
 
 // Also prefetches the row `ahead`, if kPrefetch.
 template <class Op, UpdateLoop kLoop, bool kPrefetch>
-HWY_INLINE void UpdateRow(const RowUpdate& u, size_t i, size_t ahead = 0) {
+HWY_INLINE void UpdateRow(const RowPairs& u, size_t i, size_t ahead = 0) {
   uint8_t* const to = u.to + u.to_offsets[i];
   const uint8_t* const from = u.from + u.from_offsets[i];
   const uintptr_t next_to = kPrefetch ? Address(u.to) + u.to_offsets[ahead] : 0;
@@ -183,8 +183,8 @@ HWY_INLINE void UpdateRow(const RowUpdate& u, size_t i, size_t ahead = 0) {
 }
 
 template <class Op, UpdateLoop kLoop>
-void UpdateRows(const RowUpdate& update) {
-  const RowUpdate u = update;  // No store below can alias this.
+void UpdateRows(const RowPairs& update) {
+  const RowPairs u = update;  // No store below can alias this.
   PLUCK_PRECONDITION(kLoop == UpdateLoop::kOneElement ||
                      u.row_bytes % Op::kBytes == 0);
   size_t i = 0;
@@ -212,6 +212,7 @@ template <class Op>
 struct ElementUpdate {
   static constexpr size_t kBytes = Op::kBytes;
   static constexpr size_t kUnroll = 4;
+  static constexpr bool kTakesGaps = false;
 
   template <bool kPrefetch>
   static HWY_INLINE void Take(uint8_t* row, uint8_t* value, size_t /*bytes*/,

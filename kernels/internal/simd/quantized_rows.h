@@ -5,22 +5,41 @@
 
 #include <cstdint>
 
-namespace pluck::internal {
+#include "pluck/kernels/internal/simd/convert_loops.h"
 
-enum class FloatFormat : uint8_t { kFloat32, kFloat16, kBFloat16 };
-inline constexpr int kFloatFormats = 3;
+namespace pluck::internal {
 
 // How codes share bytes.
 enum class Packing : uint8_t {
   k8Bits,
   k4Bits,  // For k4Bits and k2Bits, the first code is in the low bits.
   k2Bits,
-  kHalves,  // Of each 32 codes of 4 bits, byte j holds numbers j and j + 16.
+  // The rest are ggml's blocks, which hold their own scales.
+  kQ4_0,
+  kQ4_1,
+  kQ5_0,
+  kQ5_1,
+  kQ8_0,
+  kIQ4_NL,
+  kQ4_K,
+  kQ5_K,
+  kQ6_K,
 };
-inline constexpr int kPackings = 4;
+inline constexpr int kPackings = 12;
 
-constexpr int BitsOf(Packing packing) {
-  return packing == Packing::k8Bits ? 8 : packing == Packing::k2Bits ? 2 : 4;
+constexpr bool IsGgml(Packing packing) { return packing >= Packing::kQ4_0; }
+
+// The smallest run of a row that starts a byte and can be read by itself.
+struct PackedBlock {
+  int64_t elements;
+  int64_t bytes;
+};
+
+constexpr PackedBlock BlockOf(Packing packing) {
+  constexpr PackedBlock kBlocks[kPackings] = {
+      {1, 1},   {2, 1},   {4, 1},   {32, 18},   {32, 20},   {32, 22},
+      {32, 24}, {32, 34}, {32, 18}, {256, 144}, {256, 176}, {256, 210}};
+  return kBlocks[static_cast<int>(packing)];
 }
 
 // Codes or zero points. Bit b of row r is in the byte at
@@ -42,7 +61,7 @@ struct FloatPlane {
 };
 
 // An element is (code - zero point) * scale + bias, in float32, with the
-// product rounded before the sum.
+// product rounded before the sum. ggml's blocks have only `codes`.
 struct QuantizedRows {
   int64_t rows = 0;
   int64_t width = 0;
@@ -51,15 +70,17 @@ struct QuantizedRows {
   bool is_signed = false;
 
   CodePlane codes = {};
-  int64_t block_gap = 0;  // Bytes to skip between the codes of two blocks.
   FloatPlane scales = {};
   CodePlane zero_points = {};  // With no data, `zero_point` serves every block.
   int32_t zero_point = 0;
   FloatPlane biases = {};  // With no data, nothing is added.
 
-  // Whether each row is its codes, then one scale and one bias: float32 after
-  // codes of 8 bits, and otherwise float16.
+  // Whether each row is whole bytes of codes, with one scale and then one bias
+  // before or after them. Those are float16, or for 8 bits may be float32.
   bool is_fused = false;
+
+  // Whether the index -1 is a pruned id, which picks no row.
+  bool prunes = false;
 };
 
 }  // namespace pluck::internal

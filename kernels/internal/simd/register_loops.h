@@ -44,7 +44,7 @@ struct PatternLookup {
   const uint8_t* pattern;  // kCacheLine bytes at least can be read.
   size_t pattern_bytes;
   uint8_t* out;
-  size_t out_stride;
+  int64_t out_stride;
 };
 
 // Makes the output of a few small slabs by byte shuffles. Each vector of the

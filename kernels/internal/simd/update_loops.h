@@ -55,18 +55,6 @@ enum class UpdateLoop : uint8_t {
 inline constexpr int kUpdateLoops = 5;
 inline constexpr int64_t kShortVectorBytes = 16;
 
-// For each i in turn, updates the row at to + to_offsets[i] by the row at
-// from + from_offsets[i].
-struct RowUpdate {
-  uint8_t* to;
-  const int64_t* to_offsets;
-  const uint8_t* from;
-  const int64_t* from_offsets;
-  size_t count;
-  size_t row_bytes = 0;
-  size_t lookahead = 0;  // How many rows ahead to prefetch, if any.
-};
-
 // Two lists of offsets, each with a base.
 struct OffsetPairs {
   int64_t to_base;
@@ -85,10 +73,8 @@ inline uint32_t HashOfStripe(int64_t offset, int shift) {
 }
 
 struct UpdateLoops {
-  using Update = void (*)(const RowUpdate& update);
-
   // By [Combine][Lane][UpdateLoop]; null where there is no such loop.
-  Update update[kCombines][kLaneKinds][kUpdateLoops];
+  PairLoop update[kCombines][kLaneKinds][kUpdateLoops];
 
   // For rows of one element, with a stride of one row. By [Combine][Lane][has
   // indices of 8 bytes, not 4].

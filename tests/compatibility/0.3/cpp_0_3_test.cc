@@ -37,4 +37,19 @@ TEST(PaddingIndex, IsSkippedByScatter) {
   EXPECT_EQ(std::vector<int32_t>(cache, cache + 3), (std::vector{10, 1, 30}));
 }
 
+TEST(Outputs, MayBeStridedAndConverted) {
+  const pluck::Float16 halves[] = {{0x3C00}, {0x4000}};  // 1 and 2.
+  float buffer[] = {7, 7, 7, 7};
+  pluck::GatherOptions options;
+  options.result_type = pluck::DataType::GetType<float>();
+  const pluck::MutableTensorView column(buffer + 1, {2}, {8});
+  ASSERT_TRUE(pluck::GatherInto(kContext, {halves, {2}}, {kIds, {2}}, 0, column,
+                                options)
+                  .ok());
+  EXPECT_EQ(std::vector<float>(buffer, buffer + 4),
+            (std::vector<float>{7, 2, 7, 2}));
+  EXPECT_FALSE(column.is_contiguous() || column.view().OverlapsItself());
+  EXPECT_EQ(column.byte_strides()[0], 8);
+}
+
 }  // namespace

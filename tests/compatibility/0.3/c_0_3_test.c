@@ -1,0 +1,71 @@
+// A C program that follows the docs of release 0.3.
+
+#include <stdio.h>
+#include <string.h>
+
+#include "pluck/interop/pluck.h"
+
+static int failures = 0;
+
+#define CHECK(condition)                                              \
+  do {                                                                \
+    if (!(condition)) {                                               \
+      fprintf(stderr, "line %d: %s\n", __LINE__, pluck_last_error()); \
+      ++failures;                                                     \
+    }                                                                 \
+  } while (0)
+
+static DLTensor tensor(void* data, int code, int bits, int32_t ndim,
+                       int64_t* shape, int64_t* strides) {
+  const DLTensor made = {
+      data,  {kDLCPU, 0}, ndim, {(uint8_t)code, (uint8_t)bits, 1},
+      shape, strides,     0};
+  return made;
+}
+
+static int equal(const float* a, const float* b, int count) {
+  int same = 1;
+  for (int i = 0; i < count; ++i) same = same && a[i] == b[i];
+  return same;
+}
+
+static void gather_halves_into_a_column(const pluck_context* context) {
+  uint16_t halves[] = {0x3C00, 0x4000};  // 1 and 2.
+  int64_t ids[] = {1, 0}, two[] = {2};
+  float buffer[] = {7, 7, 7, 7};
+  const float expected[] = {7, 2, 7, 1};
+  const DLTensor data = tensor(halves, kDLFloat, 16, 1, two, NULL);
+  const DLTensor indices = tensor(ids, kDLInt, 64, 1, two, NULL);
+  const DLTensor out = tensor(buffer + 1, kDLFloat, 32, 1, two, two);
+  CHECK(pluck_gather(context, &data, &indices, 0, &out, NULL) == PLUCK_OK);
+  CHECK(equal(buffer, expected, 4));
+}
+
+static void read_table_batched_rows(const pluck_context* context) {
+  // A scale of 2, a bias of 1, two codes and two bytes of padding.
+  uint8_t bytes[] = {0x00, 0x40, 0x00, 0x3C, 3, 5, 99, 99};
+  int64_t ids[] = {0, -1}, two[] = {2}, row[] = {1, 8}, square[] = {2, 2};
+  float floats[4];
+  const float expected[] = {7, 11, 0, 0};
+  const DLTensor rows = tensor(bytes, kDLUInt, 8, 2, row, NULL);
+  const DLTensor indices = tensor(ids, kDLInt, 64, 1, two, NULL);
+  const DLTensor out = tensor(floats, kDLFloat, 32, 2, square, NULL);
+  pluck_table* table = NULL;
+  CHECK(pluck_table_from_table_batched_rows(&rows, 8, 2, &table) == PLUCK_OK);
+  CHECK(pluck_gather_dequantize(context, table, &indices, &out, NULL) ==
+            PLUCK_OK &&
+        equal(floats, expected, 4));
+  pluck_table_destroy(table);
+  CHECK(pluck_table_from_ggml(&rows, PLUCK_GGML_Q6_K, &table) ==
+        PLUCK_INVALID_ARGUMENT);
+  CHECK(strstr(pluck_last_error(), "Q6_K") != NULL);
+}
+
+int main(void) {
+  pluck_context* context = NULL;
+  CHECK(pluck_context_create(NULL, &context) == PLUCK_OK);
+  gather_halves_into_a_column(context);
+  read_table_batched_rows(context);
+  pluck_context_destroy(context);
+  return failures;
+}
