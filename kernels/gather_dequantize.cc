@@ -78,8 +78,7 @@ absl::Status Run(Call& call, const QuantizedRows& rows,
   PLUCK_RETURN_IF_ERROR(CheckIntegers("indices", indices));
   PLUCK_RETURN_IF_ERROR(CheckIndexMode(options.mode));
   const MLDataType type = ResultTypeOf(options);
-  const std::optional<FloatFormat> format = FloatFormatOf(type);
-  if (!format) {
+  if (!FloatFormatOf(type)) {
     return Invalid("the result must be float32, float16 or bfloat16, not ",
                    DataType::ToString(type));
   }
@@ -93,14 +92,15 @@ absl::Status Run(Call& call, const QuantizedRows& rows,
   if (shape.Size() == 0)
     return CheckEveryIndex(call.context, numbers, 0, 1, indices, rule);
 
-  const DequantizePlan plan = PlanDequantize(
-      Table(rows), indices.size(), *format, rule.marks(), call.resources);
+  const RowLayout out_rows(out, rows.width);
+  const DequantizePlan plan =
+      PlanDequantize(Table(rows), out_rows, rule.marks(), call.resources);
   call.Note(plan);
   const IndexLayout layout = {0, 1, StridedLayout(indices)};
   FirstBadIndex first_bad;
   RunDequantize(call.context, plan, rows,
                 IndexPicks(call.context, numbers, indices, layout, rule),
-                RowLayout(out, rows.width), first_bad);
+                out_rows, first_bad);
   return IndexStatus(numbers, indices, layout, first_bad.get());
 }
 

@@ -17,6 +17,10 @@ namespace pluck::internal {
 
 namespace {
 
+// The columns of ggml's largest block. A short part of many rows suits a
+// transposed output.
+constexpr int64_t kStagedColumns = 256;
+
 class DequantizeSink final : public Sink {
  public:
   // The writer is null if the output's rows are contiguous.
@@ -27,11 +31,16 @@ class DequantizeSink final : public Sink {
         table_(table),
         lookahead_(plan.order.prefetch_rows),
         out_(out),
-        writer_(writer) {}
+        writer_(writer),
+        stream_(plan.stores == StoreMode::kPlain
+                    ? nullptr
+                    : GetCopyLoops(target).stream_bytes) {}
 
   void TakeRows(const RowBatch& batch) const override {
     // A pick that is filled names row 0, if there is one.
-    if (table_.rows != 0) writer_ != nullptr ? ByStage(batch) : ByLines(batch);
+    if (table_.rows != 0)
+      writer_ != nullptr || stream_ != nullptr ? ByStage(batch)
+                                               : ByLines(batch);
     if (batch.fills == nullptr) return;
     ForEachSetBit(batch.fills, batch.count, [&](int64_t i) {
       const int64_t row = batch.out_element + i;
@@ -54,10 +63,10 @@ class DequantizeSink final : public Sink {
   }
 
   [[gnu::noinline]] void ByStage(const RowBatch& batch) const {
-    // The columns of ggml's largest block. A short part of many rows suits a
-    // transposed output.
-    const int64_t step = std::min<int64_t>(table_.width, 256);
-    const int64_t rows = std::min(batch.count, kStageBytes / step / out_.width);
+    const int64_t step = std::min<int64_t>(table_.width, kStagedColumns);
+    // Streaming a little at a time lets it overlap the arithmetic.
+    const int64_t room = stream_ != nullptr ? 1024 : kStageBytes;
+    const int64_t rows = std::min(batch.count, room / step / out_.width);
     PLUCK_STACK_ARRAY(uint8_t, stage, rows * step * out_.width);
     for (int64_t done = 0; done < batch.count; done += rows) {
       const int64_t count = std::min(rows, batch.count - done);
@@ -65,9 +74,19 @@ class DequantizeSink final : public Sink {
         const int64_t columns = std::min(step, table_.width - first);
         loop_(table_, {batch.offsets + done, static_cast<size_t>(count),
                        lookahead_, first, columns, stage});
-        writer_->WriteStaged(stage, batch.out_element + done, count,
-                             {first, columns});
+        Write(stage, batch.out_element + done, count, {first, columns});
       }
+    }
+  }
+
+  void Write(const uint8_t* stage, int64_t first, int64_t count,
+             Columns columns) const {
+    if (stream_ == nullptr)
+      return writer_->WriteStaged(stage, first, count, columns);
+    const int64_t bytes = columns.count * out_.width;
+    for (int64_t i = 0; i < count; ++i) {
+      stream_(stage + i * bytes, bytes,
+              out_.RowAt(first + i) + columns.first * out_.width);
     }
   }
 
@@ -76,6 +95,7 @@ class DequantizeSink final : public Sink {
   const size_t lookahead_;
   const RowLayout& out_;
   const RowWriter* const writer_;
+  const decltype(CopyLoops::stream_bytes) stream_;  // Null for plain stores.
 };
 
 // Not inlined, so that other calls do not pay for this stack frame.
@@ -88,11 +108,25 @@ class DequantizeSink final : public Sink {
 
 }  // namespace
 
-DequantizePlan PlanDequantize(const Table& table, int64_t picks,
-                              FloatFormat format, bool fills,
-                              const Resources& resources) {
+DequantizePlan PlanDequantize(const Table& table, const RowLayout& out,
+                              bool fills, const Resources& resources) {
   const Tuning& tuning = resources.tuning;
-  DequantizePlan plan = {table.quantized->packing, format, {}};
+  const int64_t picks = out.rows.size();
+  DequantizePlan plan = {table.quantized->packing,
+                         *FloatFormatOf(out.type),
+                         StoreMode::kPlain,
+                         {}};
+  // Staging repays itself only on short rows with gaps. A fill could land
+  // before the streamed row that it replaces.
+  const int64_t row_bytes = table.columns * out.width;
+  if (!fills && out.has_contiguous_rows() && out.gap() >= kCacheLine &&
+      row_bytes >= 2 * kCacheLine && table.columns <= kStagedColumns) {
+    plan.stores =
+        ChooseStoreMode(tuning,
+                        picks * (row_bytes + table.row_bytes()) +
+                            GapBytesFetched(picks, row_bytes, out.gap()),
+                        StoreShape::kUnalignedVectors);
+  }
   plan.order.fills = fills;
   plan.order.block_rows = tuning.block_rows;
   if (table.rows >= tuning.bag_prefetch_bytes / table.row_bytes()) {
@@ -113,6 +147,8 @@ std::string ToString(const DequantizePlan& plan) {
   const VisitOrder& order = plan.order;
   std::string text = NameIn(kPackingNames, plan.packing);
   if (order.fills) text += ", fills";
+  if (plan.stores != StoreMode::kPlain)
+    absl::StrAppend(&text, ", ", NameIn(kStoreModeNames, plan.stores));
   if (order.prefetch_rows != 0)
     absl::StrAppend(&text, ", prefetch ", Counted(order.prefetch_rows, "row"));
   return absl::StrCat(text, ", ", Counted(order.tasks, "task"));
@@ -130,6 +166,7 @@ void RunDequantize(const Context& context, const DequantizePlan& plan,
     ForEachRange(context, plan.order.tasks, rows.picks, 1,
                  [&](int64_t begin, int64_t end) {
                    const DefaultFloatMode mode;
+                   const StoreScope scope(GetCopyLoops(target), plan.stores);
                    first_bad.Offer(traverser.Visit({0, 1, begin, end}));
                  });
   };

@@ -10,6 +10,7 @@
 #include "pluck/dispatch/tasks.h"
 #include "pluck/kernels/internal/bags/table.h"
 #include "pluck/kernels/internal/layout/row_layout.h"
+#include "pluck/kernels/internal/layout/store_mode.h"
 #include "pluck/kernels/internal/picks/first_bad_index.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/picks/visit_order.h"
@@ -27,13 +28,13 @@ static_assert(std::size(kPackingNames) == kPackings);
 struct DequantizePlan {
   Packing packing;
   FloatFormat format;  // Of the output.
+  StoreMode stores;    // kPlain or kStaged.
   VisitOrder order;    // How picks are visited, and `tasks`.
 };
 
 // The table must be quantised, and the output must not be empty.
-DequantizePlan PlanDequantize(const Table& table, int64_t picks,
-                              FloatFormat format, bool fills,
-                              const Resources& resources);
+DequantizePlan PlanDequantize(const Table& table, const RowLayout& out,
+                              bool fills, const Resources& resources);
 
 // "dequantise 4 bits, prefetch 4 rows, 16 tasks".
 std::string ToString(const DequantizePlan& plan);

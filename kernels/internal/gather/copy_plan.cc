@@ -141,7 +141,8 @@ class Planner {
   }
 
   void ChoosePrefetches() {
-    if (!HasPlainRows()) return;
+    if (rows_.kind != ElementKind::kPlain || !rows_.row.IsLine(rows_.width))
+      return;
     plan_.prefetch_rows = RowsToPrefetch(
         tuning_, rows_.data_bytes, tuning_.prefetch_min_bytes, row_bytes_);
     if (rows_.data_bytes < tuning_.prefetch_min_bytes) return;
@@ -320,16 +321,23 @@ class Planner {
   int64_t Footprint() const {
     const int64_t index_bytes =
         std::min(rows_.picks, out_bytes_ / 2) * picks_.direct_index_bytes;
-    return out_bytes_ + std::min(out_bytes_, rows_.data_bytes) + index_bytes;
+    return out_bytes_ +
+           GapBytesFetched(rows_.out_rows(), row_bytes_, out_.gap) +
+           std::min(out_bytes_, rows_.data_bytes) + index_bytes;
   }
 
-  // Streaming a part of a cache line is slow, so such parts must be rare.
-  bool CanStream() const {
-    constexpr int64_t kLongRunBytes = 1024;
-    if (out_.is_contiguous) return true;
-    if (out_.gap != 0 && plan_.row.stores == StoreMode::kStaged) return false;
-    return out_.fills_cache_lines ||
-           (out_.gap == 0 ? out_.line_rows : 1) * row_bytes_ >= kLongRunBytes;
+  // A strided output is streamed only if most of its cache lines are whole.
+  // Rows with gaps cannot be staged, but wide rows stream at any alignment.
+  StoreMode SuitedToOutput(StoreMode stores) const {
+    constexpr int64_t kFewestBytes = 1024;
+    if (out_.is_contiguous || stores == StoreMode::kPlain) return stores;
+    if (out_.gap == 0) {
+      return out_.line_rows * row_bytes_ >= kFewestBytes ? stores
+                                                         : StoreMode::kPlain;
+    }
+    return out_.fills_cache_lines || row_bytes_ >= kWideRowBytes
+               ? StoreMode::kStreamed
+               : StoreMode::kPlain;
   }
 
   void ChooseStoresAndLoop() {
@@ -357,7 +365,7 @@ class Planner {
       plan_.row.stores = ChooseStoreMode(
           tuning_, Footprint(), StoreShapeOfRows(piece_bytes, out_.is_aligned));
     }
-    if (!CanStream()) plan_.row.stores = StoreMode::kPlain;
+    plan_.row.stores = SuitedToOutput(plan_.row.stores);
     plan_.row.loop = ChooseRowLoop(tuning_, piece_bytes, plan_.row.stores);
     if (plan_.row.loop == RowLoop::kMemcpy) plan_.prefetch_rows = 0;
     plan_.merges_rows =

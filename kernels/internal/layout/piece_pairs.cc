@@ -26,8 +26,35 @@ int64_t PiecePairs::ElementsInPiece(const RowSide& to, const RowSide& from) {
              : 1;
 }
 
+// Calls visit(to, from, length) for each run of the columns that stays within a
+// line of both rows.
+template <typename Visit>
+void PiecePairs::ForEachLinePair(Columns columns, const Visit& visit) const {
+  const int64_t to_step = to_.elements.line().stride;
+  to_.elements.ForEachLine(
+      columns.first, columns.count, [&](int64_t to, int64_t before, int64_t n) {
+        from_.elements.ForEachLine(
+            columns.first + before, n,
+            [&](int64_t from, int64_t done, int64_t length) {
+              visit(to + done * to_step, from, length);
+              return true;
+            });
+        return true;
+      });
+}
+
 void PiecePairs::ForEachList(const RowPairs& rows, Columns columns,
                              Take take) const {
+  constexpr int64_t kShortestLine = 4;
+  const auto row_count = static_cast<int64_t>(rows.count);
+  const bool by_columns = by_columns_ && row_count > kFewPieces;
+  // A call for each short line needs several rows to repay it.
+  const int64_t line =
+      std::min(to_.elements.line().size, from_.elements.line().size);
+  if (lines_ != nullptr && elements_ == 1 && !by_columns &&
+      line >= kShortestLine && line * row_count >= 8 * kShortestLine) {
+    return ByLines(rows, columns);
+  }
   auto [column, count] = columns;
   if (const int64_t skipped = column % elements_; skipped != 0) {
     const int64_t head = std::min(count, elements_ - skipped);
@@ -37,10 +64,9 @@ void PiecePairs::ForEachList(const RowPairs& rows, Columns columns,
   }
   const int64_t pieces = count / elements_;
   const Columns whole = {column, pieces * elements_};
-  const auto row_count = static_cast<int64_t>(rows.count);
   if (pieces == 1) {
     TakePart(rows, whole, take);
-  } else if (pieces <= kFewPieces || (by_columns_ && row_count > kFewPieces) ||
+  } else if (pieces <= kFewPieces || by_columns ||
              pieces * row_count <= kTinyElements) {
     if (pieces != 0) ByColumns(rows, whole, take);
   } else {
@@ -59,6 +85,17 @@ void PiecePairs::TakePart(const RowPairs& rows, Columns part, Take take) const {
   take(list);
 }
 
+void PiecePairs::ByLines(const RowPairs& rows, Columns columns) const {
+  LinePairs lines = {rows, 0, to_.elements.line().stride,
+                     from_.elements.line().stride};
+  ForEachLinePair(columns, [&](int64_t to, int64_t from, int64_t length) {
+    lines.rows.to = rows.to + to;
+    lines.rows.from = rows.from + from;
+    lines.elements = length;
+    lines_(lines);
+  });
+}
+
 void PiecePairs::ByColumns(const RowPairs& rows, Columns whole,
                            Take take) const {
   // The L1 cache can hold one cache line from each of this many rows.
@@ -73,7 +110,7 @@ void PiecePairs::ByColumns(const RowPairs& rows, Columns whole,
                      std::min(kRows, rows.count - first),
                      piece_bytes(),
                      rows.lookahead};
-    const auto take_line = [&](int64_t to, int64_t from, int64_t length) {
+    ForEachLinePair(whole, [&](int64_t to, int64_t from, int64_t length) {
       for (int64_t i = 0; i < length; i += elements_) {
         list.to = rows.to + (to + i * to_step);
         list.from = rows.from + (from + i * from_step);
@@ -81,17 +118,7 @@ void PiecePairs::ByColumns(const RowPairs& rows, Columns whole,
         // Short pieces share their cache lines with the next columns.
         if (list.row_bytes < kCacheLine) list.lookahead = 0;
       }
-    };
-    to_.elements.ForEachLine(
-        whole.first, whole.count, [&](int64_t to, int64_t before, int64_t n) {
-          from_.elements.ForEachLine(
-              whole.first + before, n,
-              [&](int64_t from, int64_t done, int64_t length) {
-                take_line(to + done * to_step, from, length);
-                return true;
-              });
-          return true;
-        });
+    });
   }
 }
 

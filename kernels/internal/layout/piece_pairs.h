@@ -11,6 +11,7 @@
 #include "absl/functional/function_ref.h"
 #include "pluck/kernels/internal/layout/strided_layout.h"
 #include "pluck/kernels/internal/simd/copy_loops.h"
+#include "pluck/kernels/internal/simd/strided_loops.h"
 
 namespace pluck::internal {
 
@@ -19,6 +20,12 @@ struct Columns {
   int64_t first;
   int64_t count;
 };
+
+// The loop for elements of this size, or null if there is none.
+inline LinePairLoop LinePairLoopOf(int64_t target, int64_t width) {
+  return IsLaneWidth(width) ? GetStridedLoops(target).line_pairs[Log2(width)]
+                            : nullptr;
+}
 
 // One of the two rows.
 struct RowSide {
@@ -34,13 +41,17 @@ class PiecePairs {
   static int64_t ElementsInPiece(const RowSide& to, const RowSide& from);
 
   // If `by_columns`, the same piece of many rows makes a list, even if a row
-  // has many pieces. That suits a transposed tensor. The layouts must outlive
+  // has many pieces. That suits a transposed tensor. If the elements are
+  // only copied, `lines` may be the loop for their size. Then lines of single
+  // elements go to that loop, and not into lists. The layouts must outlive
   // this.
-  PiecePairs(const RowSide& to, const RowSide& from, bool by_columns)
+  PiecePairs(const RowSide& to, const RowSide& from, bool by_columns,
+             LinePairLoop lines)
       : to_(to),
         from_(from),
         elements_(ElementsInPiece(to, from)),
-        by_columns_(by_columns) {}
+        by_columns_(by_columns),
+        lines_(lines) {}
 
   size_t piece_bytes() const { return elements_ * to_.width; }
 
@@ -54,6 +65,9 @@ class PiecePairs {
   using Take = absl::FunctionRef<void(const RowPairs&)>;
 
   void TakePart(const RowPairs& rows, Columns part, Take take) const;
+  template <typename Visit>
+  void ForEachLinePair(Columns columns, const Visit& visit) const;
+  void ByLines(const RowPairs& rows, Columns columns) const;
   void ByColumns(const RowPairs& rows, Columns whole, Take take) const;
   void ByRows(const RowPairs& rows, Columns whole, Take take) const;
 
@@ -61,6 +75,7 @@ class PiecePairs {
   const RowSide from_;
   const int64_t elements_;  // In a piece.
   const bool by_columns_;
+  const LinePairLoop lines_;
 };
 
 }  // namespace pluck::internal

@@ -42,8 +42,9 @@ RowWriter::RowWriter(int64_t target, const Tuning& tuning, const RowLayout& out,
                   out.row.line().stride > 0),
       from_row_(row),
       rows_(out.rows),
-      pieces_({out.row, out.width}, {from_row_, from_width_},
-              IsTransposed(out)),
+      pieces_(
+          {out.row, out.width}, {from_row_, from_width_}, IsTransposed(out),
+          conversion_ == nullptr ? LinePairLoopOf(target, out.width) : nullptr),
       loop_(LoopFor(pieces_.piece_bytes())) {}
 
 PairLoop RowWriter::LoopFor(size_t bytes) const {

@@ -3,6 +3,7 @@
 #ifndef PLUCK_KERNELS_INTERNAL_LAYOUT_STORE_MODE_H_
 #define PLUCK_KERNELS_INTERNAL_LAYOUT_STORE_MODE_H_
 
+#include <algorithm>
 #include <cstdint>
 
 #include "pluck/dispatch/tuning.h"
@@ -34,6 +35,13 @@ inline StoreMode ChooseStoreMode(const Tuning& tuning, int64_t out_bytes,
   if (out_bytes < least) return StoreMode::kPlain;
   return shape == StoreShape::kAlignedVectors ? StoreMode::kStreamed
                                               : StoreMode::kStaged;
+}
+
+// Plain stores to rows with gaps make the hardware prefetch into the gaps too.
+// This estimates how much of the cache that takes.
+inline int64_t GapBytesFetched(int64_t rows, int64_t row_bytes, int64_t gap) {
+  constexpr int64_t kMostBytes = 2048;
+  return gap <= 0 ? 0 : rows * std::min({gap, row_bytes, kMostBytes});
 }
 
 // The size of the buffer that staged stores go through. It is on a task's

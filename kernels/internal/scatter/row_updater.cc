@@ -42,11 +42,15 @@ absl::Status RowUpdater::With(const Context& context, const ScatterPlan& plan,
                               const MutableTensorView& destination,
                               absl::FunctionRef<void(const RowUpdater&)> use) {
   RowUpdater updater(TargetOf(context), plan, rows, updates, destination);
+  const bool copies =
+      plan.arithmetic.combine == Combine::kAssign && !plan.converts;
   const auto use_with = [&](const StridedLayout& from) {
     if (rows.kind == ElementKind::kPlain &&
         !(rows.row.IsLine(rows.width) && from.IsLine(updates.width))) {
-      updater.pieces_.emplace(RowSide{rows.row, rows.width},
-                              RowSide{from, updates.width}, plan.by_columns);
+      updater.pieces_.emplace(
+          RowSide{rows.row, rows.width}, RowSide{from, updates.width},
+          plan.by_columns,
+          copies ? LinePairLoopOf(TargetOf(context), rows.width) : nullptr);
     }
     use(updater);
   };

@@ -70,7 +70,7 @@ class Planner {
     if (updates_.has_contiguous_rows() && rows_.row.IsLine(rows_.width)) return;
     plan_.by_columns =
         IsTransposed(updates_.rows.line().stride, updates_.row) ||
-        rows_.row.line().stride >= kCacheLine + rows_.width;
+        std::abs(rows_.row.line().stride) >= kCacheLine + rows_.width;
     // Staging joins the updates into pieces as long as the destination's.
     const auto [size, stride] = rows_.row.line();
     const bool stages =

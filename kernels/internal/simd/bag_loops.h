@@ -134,12 +134,14 @@ struct BagLoops {
   size_t (*narrow_integers)(const uint8_t* totals, size_t count, uint8_t* out);
 };
 
-// Two files share the loops, so that they compile side by side.
+// Three files share the loops, so that they compile side by side.
 const BagLoops& GetFloatBagLoops(int64_t target);
 const BagLoops& GetIntegerBagLoops(int64_t target);
+const BagLoops& GetFusedBagLoops(int64_t target);
 
 // The table that has the loops for `element`.
 inline const BagLoops& GetBagLoops(int64_t target, BagElement element) {
+  if (element >= BagElement::kFused8Bits) return GetFusedBagLoops(target);
   return element <= BagElement::kFloat64 ? GetFloatBagLoops(target)
                                          : GetIntegerBagLoops(target);
 }

@@ -49,16 +49,21 @@ struct Brain {
         df, hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<DF>(), bits)));
   }
 
-  // Rounds to nearest, with ties to even. The hardware's conversion is avoided
-  // because it flushes denormals.
-  template <class D, class V>
-  static HWY_INLINE hn::Vec<D> Narrow(D d, V wide) {
-    const hn::Rebind<uint32_t, D> du;
+  // Each lane's upper half is the result, rounded to nearest with ties to even.
+  // The hardware's conversion is avoided because it flushes denormals.
+  template <class DF>
+  static HWY_INLINE auto Rounded(DF /*df*/, hn::Vec<DF> wide) {
+    const hn::RebindToUnsigned<DF> du;
     const auto bits = hn::BitCast(du, wide);
     const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(du, 1));
-    const auto rounded = hn::IfThenElse(
-        hn::RebindMask(du, hn::IsNaN(wide)), hn::Set(du, 0x7FC0'0000),
-        hn::Add(hn::Add(bits, odd), hn::Set(du, 0x7FFF)));
+    return hn::IfThenElse(hn::RebindMask(du, hn::IsNaN(wide)),
+                          hn::Set(du, 0x7FC0'0000),
+                          hn::Add(hn::Add(bits, odd), hn::Set(du, 0x7FFF)));
+  }
+
+  template <class D, class V>
+  static HWY_INLINE hn::Vec<D> Narrow(D d, V wide) {
+    const auto rounded = Rounded(hn::Rebind<float, D>(), wide);
     return hn::DemoteTo(
         d, hn::BitCast(hn::Rebind<int32_t, D>(), hn::ShiftRight<16>(rounded)));
   }

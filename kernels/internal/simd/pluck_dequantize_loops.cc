@@ -81,7 +81,7 @@ struct BlockWriter {
 
 HWY_INLINE void PrefetchRow(const QuantizedRows& t, int64_t row, int64_t bit,
                             int64_t bytes, int64_t block) {
-  PrefetchCodes(Address(ByteAt(t.codes, row, bit)), bytes);
+  PrefetchStart(Address(ByteAt(t.codes, row, bit)), bytes);
   PrefetchAt(Address(AddressOf(t.scales, row, block)));
   if (t.zero_points.data != nullptr)
     PrefetchAt(Address(ByteAt(t.zero_points, row, 0)));
@@ -110,7 +110,7 @@ void DequantizeFused(const QuantizedRows& table, const Dequantization& work) {
        ++i, out += w.columns * int64_t{kOutBytes} + w.gap) {
     if (w.lookahead != 0) {
       const uintptr_t next = Address(rows) + w.rows[i + w.lookahead] * stride;
-      PrefetchCodes(next + skipped, w.columns * kBits / 8);
+      PrefetchStart(next + skipped, w.columns * kBits / 8);
       PrefetchAt(next + scale_offset + 3);
     }
     const Row row(rows + w.rows[i] * stride + skipped, scale_offset - skipped);

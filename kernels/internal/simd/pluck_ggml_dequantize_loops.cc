@@ -188,7 +188,7 @@ HWY_FLATTEN void Dequantize(const QuantizedRows& table,
   uint8_t* out = w.out;
   for (size_t i = 0; i < w.count; ++i, out += w.gap) {
     if (w.lookahead != 0)
-      PrefetchCodes(Address(rows) + w.rows[i + w.lookahead] * stride, bytes);
+      PrefetchStart(Address(rows) + w.rows[i + w.lookahead] * stride, bytes);
     const uint8_t* const row = rows + w.rows[i] * stride;
     for (int64_t at = 0; at < bytes; at += kSize.bytes) {
       Block block;

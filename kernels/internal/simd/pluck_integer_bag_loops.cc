@@ -1,4 +1,4 @@
-// Reduces bags of rows of integers, or of quantised codes.
+// Reduces bags of rows of integers.
 
 #define PLUCK_SKIPPED_TARGETS (PLUCK_BYTE_SHUFFLE_TARGETS | HWY_SSE4)
 #include "pluck/dispatch/compiled_targets.h"
@@ -40,10 +40,6 @@ constexpr BagLoops MakeLoops() {
   AddLoops<PlainRow<int32_t>>(table, BagElement::kInt32);
   AddLoops<WideRow>(table, BagElement::kWideInt32);
   AddLoops<PlainRow<int64_t>>(table, BagElement::kInt64);
-  AddLoops<FusedRow<8, float>>(table, BagElement::kFused8Bits);
-  AddLoops<FusedRow<8, Half>>(table, BagElement::kFused8BitsHalfScale);
-  AddLoops<FusedRow<4, Half>>(table, BagElement::kFused4Bits);
-  AddLoops<FusedRow<2, Half>>(table, BagElement::kFused2Bits);
   return table;
 }
 

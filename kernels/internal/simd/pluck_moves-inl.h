@@ -17,10 +17,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace pluck::internal::HWY_NAMESPACE {
 
+// Loads all its vectors before it stores any. A load that waits for memory
+// between two streaming stores makes the core write half a cache line.
+template <size_t kVectors, class D>
+HWY_INLINE void StreamTogether(D d, const uint8_t* from, uint8_t* to) {
+  const auto first = hn::LoadU(d, from);
+  if constexpr (kVectors > 1)
+    StreamTogether<kVectors - 1>(d, from + hn::Lanes(d), to + hn::Lanes(d));
+  hn::Stream(first, d, to);
+}
+
 template <size_t kBytes, bool kStream = false>
 HWY_INLINE void CopyFixed(const uint8_t* from, uint8_t* to) {
   if constexpr (kBytes <= 8) {
     std::memcpy(to, from, kBytes);
+  } else if constexpr (kStream && !HWY_HAVE_SCALABLE) {
+    constexpr hn::CappedTag<uint8_t, kBytes> d;
+    StreamTogether<kBytes / hn::MaxLanes(d)>(d, from, to);
   } else {
     const hn::CappedTag<uint8_t, kBytes> d;
     HWY_UNROLL(4)

@@ -88,11 +88,11 @@ HWY_INLINE hn::Vec<D> LoadCodes(D d, const uint8_t* from, int shift = 0) {
 
 // Prefetches only the start of a long row. The hardware prefetcher fetches the
 // rest.
-HWY_INLINE void PrefetchCodes(uintptr_t codes, int64_t bytes) {
+HWY_INLINE void PrefetchStart(uintptr_t row, int64_t bytes) {
   constexpr int64_t kMostBytes = 2048;
   bytes = HWY_MIN(bytes, kMostBytes);
-  for (int64_t i = 0; i < bytes; i += kCacheLine) PrefetchAt(codes + i);
-  PrefetchAt(codes + bytes - 1);
+  for (int64_t i = 0; i < bytes; i += kCacheLine) PrefetchAt(row + i);
+  PrefetchAt(row + bytes - 1);
 }
 
 // A fused row (see QuantizedRows), from the byte at `start` on. Load gives the

@@ -99,6 +99,58 @@ void CopyEvenlySpaced(const RowCopy& copy) {
   for (; i < count; ++i) copy_element(i);
 }
 
+// Calls copy(to, from) for each pair of lines.
+template <class Copy>
+HWY_INLINE void ForEachLinePair(const RowPairs p, const Copy& copy) {
+  for (size_t i = 0; i < p.count; ++i) {
+    if (const size_t next = i + p.lookahead; next != i && next < p.count) {
+      PrefetchAt(Address(p.to) + p.to_offsets[next]);
+      PrefetchAt(Address(p.from) + p.from_offsets[next]);
+    }
+    copy(p.to + p.to_offsets[i], p.from + p.from_offsets[i]);
+  }
+}
+
+template <typename T>
+void CopyLinePairs(const LinePairs& lines) {
+  constexpr int64_t kWidth = sizeof(T);
+  const int64_t count = lines.elements;
+  const int64_t to_step = lines.to_step;
+  const int64_t from_step = lines.from_step;
+  const hn::CappedTag<T, 32 / sizeof(T)> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  if (to_step == -kWidth && from_step == kWidth && count >= lanes) {
+    // The last vector overlaps the one before.
+    return ForEachLinePair(
+        lines.rows, [&](uint8_t* to, const uint8_t* from) HWY_ATTR {
+          const auto copy = [&](int64_t i) HWY_ATTR {
+            StoreBytes(hn::Reverse(d, LoadBytes(d, from + i * kWidth)), d,
+                       to - (i + lanes - 1) * kWidth);
+          };
+          for (int64_t i = 0; i + lanes < count; i += lanes) copy(i);
+          copy(count - lanes);
+        });
+  }
+  ForEachLinePair(lines.rows, [&](uint8_t* to, const uint8_t* from) HWY_ATTR {
+    // Integers, since a step past the last element may leave the tensor.
+    uintptr_t next_to = Address(to);
+    uintptr_t next_from = Address(from);
+    const auto copy = [&]() HWY_ATTR {
+      // NOLINTBEGIN(performance-no-int-to-ptr)
+      std::memcpy(reinterpret_cast<void*>(next_to),
+                  reinterpret_cast<const void*>(next_from), kWidth);
+      // NOLINTEND(performance-no-int-to-ptr)
+      next_to += to_step;
+      next_from += from_step;
+    };
+    for (int64_t left = count >> 2; left != 0; --left) {
+      HWY_UNROLL(4)
+      for (int j = 0; j < 4; ++j) copy();
+    }
+    for (int64_t left = count & 3; left != 0; --left) copy();
+  });
+}
+
 // Vector number `kIndex` of a tile, after `kRounds` rounds of interleaving its
 // first half with its second. With a round for each halving of the side, that
 // is a line of the transposed tile. The compiler shares the common steps.
@@ -244,6 +296,8 @@ constexpr StridedLoops kLoops = {
      PLUCK_LINES(LineLoop::kEveryOther)},
     {CopyEvenlySpaced<uint8_t>, CopyEvenlySpaced<uint16_t>,
      CopyEvenlySpaced<uint32_t>, CopyEvenlySpaced<uint64_t>},
+    {CopyLinePairs<uint8_t>, CopyLinePairs<uint16_t>, CopyLinePairs<uint32_t>,
+     CopyLinePairs<uint64_t>},
     {Transpose<uint8_t>, Transpose<uint16_t>, Transpose<uint32_t>,
      Transpose<uint64_t>},
     TransposeBits,

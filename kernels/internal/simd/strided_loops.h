@@ -46,6 +46,17 @@ struct BitTransposition {
   int64_t out_stride;
 };
 
+// For each pair of rows in turn, copies a line of `elements`, which are a fixed
+// step apart in each row.
+struct LinePairs {
+  RowPairs rows;  // Their `row_bytes` is not used.
+  int64_t elements;
+  int64_t to_step;
+  int64_t from_step;
+};
+
+using LinePairLoop = void (*)(const LinePairs& lines);
+
 struct StridedLoops {
   // By [LineLoop][log2 of an element's bytes]. Each row of the RowCopy is a
   // line. Its offset locates the line's first element, and `row_bytes` is the
@@ -55,6 +66,9 @@ struct StridedLoops {
   // For rows of one element whose offsets are evenly spaced, so that only the
   // first two need be read. By log2 of an element's bytes.
   CopyLoops::Copy evenly_spaced[4];
+
+  // By log2 of an element's bytes.
+  LinePairLoop line_pairs[4];
 
   // By log2 of an element's bytes.
   void (*transpose[4])(const Transposition& transposition);
