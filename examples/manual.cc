@@ -58,6 +58,11 @@ int main() {
   absl::Status status = pluck::GatherInto(context, last_column, ids, /*axis=*/0,
                                           {out, {2}}, options);
 
+  float wide[2][8] = {};
+  const pluck::MutableTensorView columns(&wide[0][2], {2, 2},
+                                         /*byte_strides=*/{32, 4});
+  status.Update(pluck::GatherInto(context, data, ids, /*axis=*/0, columns));
+
   absl::StatusOr<pluck::NonZeroScan> scan =
       pluck::ScanWhere(context, last_column, {pluck::CompareOp::kGreater, 5});
   if (!scan.ok()) return Report(scan.status());
@@ -83,7 +88,7 @@ int main() {
       status.ok() && lines.size() == 1 && pluck::Gather(own, data, ids).ok() &&
       shape == pluck::TensorShape({2, 2}) &&
       values == std::vector<float>({20, 0, 21, 1}) && out[0] == 21 &&
-      positions == std::vector<int64_t>({1, 2}) &&
+      wide[1][3] == 1 && positions == std::vector<int64_t>({1, 2}) &&
       kept == std::vector<float>({10, 11, 20, 21});
   return right ? 0 : 1;
 }

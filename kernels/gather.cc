@@ -4,7 +4,6 @@
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/gather/copy_steps.h"
 #include "pluck/kernels/internal/gather/tiny_gather.h"
-#include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/layout/conversion.h"
 #include "pluck/kernels/internal/operators.h"
@@ -62,13 +61,10 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
         CheckEveryIndex(call.context, data, dim, 1, indices, rule));
     if (shape.Size() == 0) return absl::OkStatus();
   }
-  return CopyByIndices(call,
+  return CopyAlongAxis(call,
                        {data, indices, out, output.may_allocate(), rule,
                         options.fill ? options.fill->data() : nullptr},
-                       [&](const TensorView& from) {
-                         return DescribeGather(from, indices, dim,
-                                               options.batch_dims);
-                       });
+                       IndexedBy::kAxis, dim, options.batch_dims);
 }
 
 // Not inlined, so that a tiny call does not set up this stack frame.

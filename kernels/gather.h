@@ -33,8 +33,9 @@ absl::StatusOr<Tensor> Gather(const Context& context, const TensorView& data,
                               const TensorView& indices, int64_t axis = 0,
                               const GatherOptions& options = {});
 
-// `out` has the data's type and the inferred shape, and overlaps no input.
-// After an error its contents are unspecified. Allocates nothing but strings.
+// `out` has the result's type and the inferred shape, with any strides, and
+// overlaps no input. After an error its contents are unspecified. Allocates
+// nothing but strings.
 absl::Status GatherInto(const Context& context, const TensorView& data,
                         const TensorView& indices, int64_t axis,
                         const MutableTensorView& out,

@@ -3,7 +3,6 @@
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/gather/copy_steps.h"
 #include "pluck/kernels/internal/gather/tiny_gather.h"
-#include "pluck/kernels/internal/layout/addressing.h"
 #include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
@@ -28,10 +27,8 @@ absl::Status Run(Call& call, const TensorView& data, const TensorView& indices,
   if (data.size() == 0 || indices.size() == 0) {
     return CheckEveryIndex(call.context, data, dim, 1, indices);
   }
-  return CopyByIndices(call, {data, indices, out, output.may_allocate()},
-                       [&](const TensorView& from) {
-                         return DescribeGatherElements(from, indices, dim);
-                       });
+  return CopyAlongAxis(call, {data, indices, out, output.may_allocate()},
+                       IndexedBy::kElements, dim, 0);
 }
 
 }  // namespace

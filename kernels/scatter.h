@@ -14,7 +14,10 @@
 // - In place, no byte of an element that was not picked is written, even if the
 //   call fails. So threads may update different elements of one tensor, unless
 //   its packed elements share a byte.
-// - No input may overlap what is written. But `out` may be the data itself.
+// - To assign, float32 updates convert to float16 or bfloat16 data, and the
+// reverse.
+// - The destination may have any strides. No input may overlap what is written.
+// But `out` may be the data itself.
 // - With threads, a call may take up to 16 bytes of scratch for each stored
 //   index, and goes on without scratch if the allocation fails. A serial call
 //   in place takes no scratch.

@@ -135,7 +135,7 @@ def test_out_is_the_result():
         ),
         (ValueError, "must be int64 {1}", lambda: pluck.gather(V, [0], out=np.zeros(2, "i8"))),
         (ValueError, "room for 11 .* needs 12", lambda: pluck.nonzero(D, out=np.zeros(11, "i8"))),
-        (ValueError, "must be int64 {2,6}", lambda: pluck.nonzero(D, out=np.zeros((3, 6), "i8"))),
+        (ValueError, "must be int64 .2,6.", lambda: pluck.nonzero(D, out=np.zeros((3, 6), "i8"))),
         (TypeError, "int64, not float64", lambda: pluck.nonzero(V, out=np.zeros(3))),
         (TypeError, "list", lambda: pluck.nonzero(V, out=[0, 0, 0])),
         (TypeError, "float64", lambda: pluck.gather(V, [0.0])),

@@ -166,3 +166,22 @@ def test_inputs_as_people_have_them():
 def test_errors(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_table_batched_rows_skip_pruned_ids():
+    header = np.array([2, 1], "f2").view("u1")
+    rows = np.array([[*header, 0x21, 0x03, 99], [*header, 0x54, 0x06, 99]], "u1")
+    table = pickle.loads(pickle.dumps(pluck.QuantizedTable.from_table_batched_rows(rows, 4, 3)))
+    assert pluck.gather_dequantize(table, [1, -1]).tolist() == [[9, 11, 13], [0, 0, 0]]
+    assert pluck.gather_reduce(table, [0, -1]).tolist() == [3, 5, 7]
+    assert pluck.gather_reduce(table, [0, -1], reduce="mean").tolist() == [1.5, 2.5, 3.5]
+    assert pluck.gather_reduce(table, [0, -1], reduce="mean", padding_index=-1).tolist() == [
+        3,
+        5,
+        7,
+    ]
+    for function in (pluck.gather_reduce, pluck.gather_dequantize):
+        with pytest.raises(ValueError, match="no other padding index"):
+            function(table, [0], padding_index=7)
+    with pytest.raises(ValueError, match="take 8 bytes, but a row has 7"):
+        pluck.QuantizedTable.from_table_batched_rows(rows, 8, 4)

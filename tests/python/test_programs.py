@@ -181,6 +181,8 @@ def test_examples():
     digits = subprocess.check_output("examples/digits", text=True)
     assert f"183 images of a three, with 5983 non-zero pixels, on {pluck.targets()[0]}" in digits
     assert "ink: {5983,3}" in subprocess.check_output("examples/operations", text=True)
+    pooled = subprocess.check_output("examples/recommender", text=True)
+    assert pooled == "6 8 0 0 100 200\n3 4 30 40 300 400\n"
 
 
 def test_the_mixture_of_experts_checks_itself():

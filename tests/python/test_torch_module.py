@@ -218,6 +218,39 @@ def test_only_a_few_single_elements_are_left_to_pytorch(monkeypatch):
         assert calls[2][1].tolist() == calls[3][1].tolist() == [2] * count
 
 
+def test_views_are_written_by_the_kernels():
+    table, ids = torch.arange(12.0).reshape(4, 3), torch.tensor([3, 0])
+    grid = torch.tensor([[1, 0, 1], [0, 0, 1]])
+    calls = {
+        "index_select": lambda f, out: f(table, 0, ids, out=out),
+        "gather": lambda f, out: f(table, 0, grid, out=out),
+        "take": lambda f, out: f(table, grid, out=out),
+        "masked_select": lambda f, out: f(table, table > 9, out=out[:, 1]),
+        "index_add_": lambda f, out: f(out, 0, ids % 2, table[:2]),
+        "scatter_add_": lambda f, out: f(out, 0, grid, table[:2]),
+    }
+    for name, call in calls.items():
+        for view in (lambda x: x[:2, 1:4], lambda x: x.T[1:5:2, :3]):
+            ours, theirs = torch.ones(5, 5), torch.ones(5, 5)
+            with watching_the_fallback(name) as fallback:
+                call(getattr(pt, name), view(ours))
+            call(NAMESAKES.get(name) or getattr(torch, name), view(theirs))
+            assert torch.equal(ours, theirs), name
+            assert ours._version > 0
+            assert not fallback.called, name
+
+
+def test_an_out_that_pytorch_resizes_or_refuses_is_left_to_it():
+    x, ids = torch.arange(6.0), torch.tensor([1, 0])
+    assert pt.index_select(x, 0, ids, out=torch.empty(0)).tolist() == [1, 0]
+    for out in (x[:2], torch.zeros(1).expand(2), torch.zeros(2, dtype=torch.float16)):
+        with pytest.raises(RuntimeError):
+            pt.index_select(x, 0, ids, out=out)
+    with pytest.raises(RuntimeError):
+        pt.index_add_(x, 0, ids, x[1:3])
+    assert x.tolist() == [0, 1, 2, 3, 4, 5]
+
+
 def test_odd_arguments():
     table, picks = torch.ones(3, 2), torch.tensor([[0, 1]])
     for name in ("embedding", "embedding_bag"):

@@ -6,6 +6,7 @@
 #include "pluck/kernels/internal/gather/dense_copy.h"
 #include "pluck/kernels/internal/gather/look_up.h"
 #include "pluck/kernels/internal/gather/run_copy.h"
+#include "pluck/kernels/internal/layout/dimension_order.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
 
 namespace pluck::internal {
@@ -106,6 +107,35 @@ using Describe = absl::FunctionRef<IndexedRows(const TensorView&)>;
                    first_bad);
 }
 
+absl::Status CopyAsGiven(Call& call, const Gathering& gathering, IndexedBy by,
+                         size_t axis, size_t batch_dims) {
+  const TensorView& indices = gathering.indices;
+  return CopyByIndices(call, gathering, [&](const TensorView& from) {
+    return by == IndexedBy::kAxis
+               ? DescribeGather(from, indices, axis, batch_dims)
+               : DescribeGatherElements(from, indices, axis);
+  });
+}
+
+// Not inlined, so that other calls do not pay for this stack frame.
+[[gnu::noinline]] absl::Status CopyReordered(Call& call, const Gathering& given,
+                                             IndexedBy by, size_t axis) {
+  const DimensionOrder order(given.out);
+  // Contiguous rows are transposed by tiles as they are written.
+  const bool has_rows = by == IndexedBy::kAxis && given.data.is_contiguous() &&
+                        given.data.shape().SizeFromDimension(axis + 1) > 1;
+  if (!order.differs() || has_rows || given.data.size() == 0)
+    return CopyAsGiven(call, given, by, axis, 0);
+  const absl::Status status = CopyAsGiven(
+      call,
+      {order.Of(given.data),
+       by == IndexedBy::kAxis ? given.indices : order.Of(given.indices),
+       order.ToWrite(given.out), given.may_allocate, given.rule, given.fill},
+      by, order.PlaceOf(axis), 0);
+  return InGivenOrder(status, call.context, given.data, axis, given.indices,
+                      given.rule);
+}
+
 }  // namespace
 
 absl::Status CopyByIndices(
@@ -121,6 +151,16 @@ absl::Status CopyByIndices(
           : CopyStrided(call, gathering, selection, describe, first_bad));
   return IndexStatus(data, gathering.indices, selection.indices,
                      first_bad.get());
+}
+
+absl::Status CopyAlongAxis(Call& call, const Gathering& gathering, IndexedBy by,
+                           size_t axis, size_t batch_dims) {
+  const bool keeps_rank =
+      by == IndexedBy::kElements ||
+      (batch_dims == 0 && gathering.indices.shape().NumDimensions() == 1);
+  return keeps_rank && !gathering.out.is_contiguous()
+             ? CopyReordered(call, gathering, by, axis)
+             : CopyAsGiven(call, gathering, by, axis, batch_dims);
 }
 
 }  // namespace pluck::internal

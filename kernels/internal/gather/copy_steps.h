@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/picks/indexed_by.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/options.h"
 
@@ -31,6 +32,11 @@ struct Gathering {
 absl::Status CopyByIndices(
     Call& call, const Gathering& gathering,
     absl::FunctionRef<IndexedRows(const TensorView&)> describe);
+
+// The same for Gather and GatherElements, which may first reorder the
+// dimensions to suit a transposed output. `axis` is a dimension of the data.
+absl::Status CopyAlongAxis(Call& call, const Gathering& gathering, IndexedBy by,
+                           size_t axis, size_t batch_dims);
 
 }  // namespace pluck::internal
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "pluck/kernels/internal/gather/copy_sinks.h"
+#include "pluck/kernels/internal/layout/dimension_order.h"
 
 namespace pluck::internal {
 
@@ -48,21 +49,8 @@ absl::Status CopyInOrder(Call& call, const TensorView& data,
 // Takes the dimensions in the order of the output's strides.
 [[gnu::noinline]] absl::Status CopyToStrided(Call& call, const TensorView& data,
                                              const MutableTensorView& out) {
-  const size_t rank = out.shape().NumDimensions();
-  const Strides from(data);
-  const Strides to(out);
-  size_t order[kMaxRank];
-  SortByStride(to, rank, order);
-  int64_t dims[kMaxRank], from_strides[kMaxRank], to_strides[kMaxRank];
-  for (size_t i = 0; i < rank; ++i) {
-    dims[i] = out.shape()[order[i]];
-    from_strides[i] = from[order[i]];
-    to_strides[i] = to[order[i]];
-  }
-  const TensorShape shape(dims, rank);
-  return CopyInOrder(call,
-                     {data.type(), data.data(), shape, {from_strides, rank}},
-                     {out.type(), out.data(), shape, {to_strides, rank}});
+  const DimensionOrder order(out);
+  return CopyInOrder(call, order.Of(data), order.ToWrite(out));
 }
 
 }  // namespace

@@ -111,6 +111,18 @@ absl::Status CheckEveryIndex(const Context& context, const TensorView& data,
                              const TensorView& indices,
                              const IndexRule& rule = {});
 
+// For the status of a call whose dimensions were reordered. Replaces the error
+// for a bad index by the one that the tensors give in the caller's order.
+inline absl::Status InGivenOrder(const absl::Status& status,
+                                 const Context& context, const TensorView& data,
+                                 size_t axis, const TensorView& indices,
+                                 const IndexRule& rule) {
+  if (!absl::IsOutOfRange(status)) return status;
+  absl::Status given = CheckEveryIndex(context, data, axis, 1, indices, rule);
+  given.Update(status);  // In case another thread has changed the index.
+  return given;
+}
+
 }  // namespace pluck::internal
 
 #endif  // PLUCK_KERNELS_INTERNAL_PICKS_INDEX_PICKS_H_

@@ -8,6 +8,7 @@
 #include "pluck/base/status.h"
 #include "pluck/kernels/internal/gather/copy_whole.h"
 #include "pluck/kernels/internal/layout/addressing.h"
+#include "pluck/kernels/internal/layout/dimension_order.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
 #include "pluck/kernels/internal/scatter/direct_scatter.h"
@@ -231,12 +232,41 @@ struct Shortened {
           absl::MakeConstSpan(picked)};
 }
 
-[[gnu::noinline]] absl::Status RunIndexed(Call& call,
+[[gnu::noinline]] absl::Status RunAsGiven(Call& call,
                                           const Scattering& scattering,
                                           IndexedBy by,
                                           const TensorView& indices,
                                           size_t axis, const IndexRule& rule) {
   return IndexedScatter(call, scattering, by, indices, axis, rule).Run();
+}
+
+[[gnu::noinline]] absl::Status RunReordered(Call& call, const Scattering& given,
+                                            IndexedBy by,
+                                            const TensorView& indices,
+                                            size_t axis,
+                                            const IndexRule& rule) {
+  const DimensionOrder order(given.out);
+  if (!order.differs()) return RunAsGiven(call, given, by, indices, axis, rule);
+  const TensorView updates = order.Of(given.updates, given.picked);
+  const absl::Status status =
+      RunAsGiven(call,
+                 {order.Of(given.data), updates, updates.shape(),
+                  given.arithmetic, order.ToWrite(given.out), given.out_is_new},
+                 by, by == IndexedBy::kAxis ? indices : order.Of(indices),
+                 order.PlaceOf(axis), rule);
+  return InGivenOrder(status, call.context, given.data, axis, indices, rule);
+}
+
+// Reordering the dimensions keeps the order of each element's updates.
+absl::Status RunIndexed(Call& call, const Scattering& scattering, IndexedBy by,
+                        const TensorView& indices, size_t axis,
+                        const IndexRule& rule) {
+  const bool keeps_rank =
+      by == IndexedBy::kElements ||
+      (by == IndexedBy::kAxis && indices.shape().NumDimensions() == 1);
+  return (keeps_rank && !scattering.out.is_contiguous()
+              ? RunReordered
+              : RunAsGiven)(call, scattering, by, indices, axis, rule);
 }
 
 }  // namespace

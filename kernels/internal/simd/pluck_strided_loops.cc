@@ -102,11 +102,15 @@ void CopyEvenlySpaced(const RowCopy& copy) {
 // Calls copy(to, from) for each pair of lines.
 template <class Copy>
 HWY_INLINE void ForEachLinePair(const RowPairs p, const Copy& copy) {
+  const auto prefetch = [&](size_t i) HWY_ATTR {
+    PrefetchAt(Address(p.to) + p.to_offsets[i]);
+    PrefetchAt(Address(p.from) + p.from_offsets[i]);
+  };
+  // A line takes as long as several contiguous rows would.
+  const size_t ahead = std::min({p.lookahead, p.count, size_t{16}});
+  for (size_t i = 0; i < ahead; ++i) prefetch(i);
   for (size_t i = 0; i < p.count; ++i) {
-    if (const size_t next = i + p.lookahead; next != i && next < p.count) {
-      PrefetchAt(Address(p.to) + p.to_offsets[next]);
-      PrefetchAt(Address(p.from) + p.from_offsets[next]);
-    }
+    if (ahead != 0 && i + ahead < p.count) prefetch(i + ahead);
     copy(p.to + p.to_offsets[i], p.from + p.from_offsets[i]);
   }
 }
@@ -132,22 +136,9 @@ void CopyLinePairs(const LinePairs& lines) {
         });
   }
   ForEachLinePair(lines.rows, [&](uint8_t* to, const uint8_t* from) HWY_ATTR {
-    // Integers, since a step past the last element may leave the tensor.
-    uintptr_t next_to = Address(to);
-    uintptr_t next_from = Address(from);
-    const auto copy = [&]() HWY_ATTR {
-      // NOLINTBEGIN(performance-no-int-to-ptr)
-      std::memcpy(reinterpret_cast<void*>(next_to),
-                  reinterpret_cast<const void*>(next_from), kWidth);
-      // NOLINTEND(performance-no-int-to-ptr)
-      next_to += to_step;
-      next_from += from_step;
-    };
-    for (int64_t left = count >> 2; left != 0; --left) {
-      HWY_UNROLL(4)
-      for (int j = 0; j < 4; ++j) copy();
-    }
-    for (int64_t left = count & 3; left != 0; --left) copy();
+    HWY_UNROLL(4)
+    for (int64_t i = 0; i < count; ++i)
+      std::memcpy(to + i * to_step, from + i * from_step, kWidth);
   });
 }
 
