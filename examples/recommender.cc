@@ -17,8 +17,8 @@ constexpr int64_t kWidth = 2;
 struct Feature {
   std::vector<float> table;  // Rows of kWidth.
   std::vector<int64_t> ids;  // Of all the samples, one after another.
-  std::vector<int64_t>
-      offsets;  // Sample i has ids from offsets[i] up to offsets[i + 1].
+  // Sample i has the ids from offsets[i] up to offsets[i + 1].
+  std::vector<int64_t> offsets;
 };
 
 template <typename T>

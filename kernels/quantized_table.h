@@ -78,8 +78,8 @@ class QuantizedTable {
                                                    const ZeroPoint& zero_point,
                                                    const BlockFormat& format);
 
-  // {rows, bytes} of uint8, as PyTorch's embedding_bag_*_prepack
-  // writes them. Each row has its codes, a scale and a bias, and an element is
+  // {rows, bytes} of uint8, as PyTorch's embedding_bag_*_prepack writes them.
+  // Each row has its codes, a scale and a bias, and an element is
   // code * scale + bias. The scale and the bias are float32 for 8 bits, and
   // float16 for 4 or 2.
   static absl::StatusOr<QuantizedTable> FromFusedRows(const TensorView& rows,

@@ -15,9 +15,9 @@
 //   call fails. So threads may update different elements of one tensor, unless
 //   its packed elements share a byte.
 // - To assign, float32 updates convert to float16 or bfloat16 data, and the
-// reverse.
+//   reverse.
 // - The destination may have any strides. No input may overlap what is written.
-// But `out` may be the data itself.
+//   But `out` may be the data itself.
 // - With threads, a call may take up to 16 bytes of scratch for each stored
 //   index, and goes on without scratch if the allocation fails. A serial call
 //   in place takes no scratch.

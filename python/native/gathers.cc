@@ -41,7 +41,8 @@ nb::object ConvertedDtype(nb::handle given, const Input& data) {
       PyExc_TypeError,
       absl::StrCat("data of ", NameOf(data.dtype()),
                    " cannot give a result of ", NameOf(AsDtype(dtype)),
-                   ": only float32 converts, to and from float16 or bfloat16"));
+                   ": only float32 converts, to and from float16 or bfloat16, "
+                   "and only in this machine's byte order"));
 }
 
 nb::object PyGather(const Arguments& arguments) {

@@ -151,10 +151,9 @@ nb::object RowsOf(const nb::object& matrix) {
   PyArrayObject* const raw = AsArray(matrix);
   nb::object rows = Own(PyTuple_New(PyArray_DIM(raw, 0)));
   for (npy_intp k = 0; k < PyArray_DIM(raw, 0); ++k) {
-    const char* const data =
-        PyArray_BYTES(raw) + k * PyArray_DIM(raw, 1) * PyArray_ITEMSIZE(raw);
-    nb::object row =
-        MakeArray(PyArray_DESCR(raw), {PyArray_DIMS(raw) + 1, 1}, data, matrix);
+    const char* const data = PyArray_BYTES(raw) + k * PyArray_STRIDE(raw, 0);
+    nb::object row = MakeArray(PyArray_DESCR(raw), {PyArray_DIMS(raw) + 1, 1},
+                               data, matrix, PyArray_STRIDES(raw) + 1);
     PyTuple_SET_ITEM(rows.ptr(), k, row.release().ptr());
   }
   return rows;

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from pluck import _native
@@ -13,6 +14,8 @@ from pluck._inputs import as_numbers
 
 
 def _as_bytes(x: object, role: str) -> NDArray[Any]:
+    if isinstance(x, bytes):
+        raise TypeError(f"the {role} must be an array: view the bytes with numpy.frombuffer")
     array = as_numbers(x)
     if array.dtype.name not in ("uint8", "int8"):
         hint = "; give an ONNX tensor's raw_data, and width=" if "int4" in array.dtype.name else ""
@@ -133,6 +136,8 @@ class QuantizedTable:
             kind = own.name
         elif kind is None:
             raise TypeError("from_ggml needs a GGUFReader's tensor, or rows and their type")
+        elif not isinstance(kind, (str, int, np.integer)):
+            raise TypeError(f"a ggml type is a name or a number, not {kind!r}")
         return cls._of_rows(_native._table_from_ggml, rows, kind)
 
     @property

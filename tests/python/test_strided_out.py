@@ -50,6 +50,31 @@ def test_only_the_view_is_written(call, view):
     np.testing.assert_array_equal(whole, wanted)
 
 
+@pytest.mark.parametrize("out_view", VIEWS.values(), ids=VIEWS)
+@pytest.mark.parametrize("data_view", VIEWS.values(), ids=VIEWS)
+@pytest.mark.parametrize("axis", [0, 1])
+def test_any_view_of_the_data_goes_to_any_view_of_the_output(axis, data_view, out_view):
+    data = data_view(RNG.standard_normal((300, 300), "f4"), 96, 96)
+    kept = np.arange(96) % 4 != 0
+    expected = data.compress(kept, axis)
+    wanted = np.zeros((300, 300), "f4")
+    out_view(wanted, *expected.shape)[...] = expected
+    for call, picks in [(pluck.gather, np.flatnonzero(kept)), (pluck.compress, kept)]:
+        whole = np.zeros_like(wanted)
+        call(data, picks, axis, out=out_view(whole, *expected.shape))
+        np.testing.assert_array_equal(whole, wanted)
+
+
+@pytest.mark.parametrize("view", VIEWS.values(), ids=VIEWS)
+def test_a_tuple_of_coordinates_views_its_out(view):
+    mask = TABLE[:3] > 0
+    expected = np.nonzero(mask)
+    out = view(np.zeros((200, 200), int), 2, len(expected[0]))
+    np.testing.assert_array_equal(pluck.nonzero(mask, out=out), expected)
+    flat = np.zeros(400, int)[::-2]
+    np.testing.assert_array_equal(pluck.find_where(TABLE[:3], ">", 0, out=flat), expected)
+
+
 @pytest.mark.parametrize("view", VIEWS.values(), ids=VIEWS)
 def test_a_scatter_in_place_is_numpy_s(view):
     ours = RNG.standard_normal((700, 700), "f4")

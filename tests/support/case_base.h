@@ -93,8 +93,8 @@ class CaseBase {
   Draw draw_;
   std::vector<Context> contexts_;
   std::ostringstream story_;
-  bool has_drawn_tuning_ =
-      false;  // If not, the case must not change the tuning.
+  // Without a drawn tuning, the case must not change the tuning.
+  bool has_drawn_tuning_ = false;
   bool takes_strided_outputs_ = true;
   bool failed_ = false;
   bool did_work_ = false;

@@ -78,7 +78,7 @@ class Planner {
     if (NeedsPairs()) plan_.sink = SinkKind::kPairs;
     plan_.converts = out_.converts;
     plan_.block_rows = tuning_.block_rows;
-    if (whole_output && !plan_.fills && plan_.sink != SinkKind::kPairs &&
+    if (whole_output && out_.is_contiguous && !out_.converts && !plan_.fills &&
         SuitsAcrossSlabs(rows_, tuning_)) {
       PlanAcrossSlabs();
       return plan_;

@@ -107,7 +107,7 @@ SinkKind ChooseSink(const Addressing& rows, int64_t pieces,
                     const Tuning& tuning);
 
 // Whether the data is transposed so that Traversal::kAcrossSlabs is the
-// fastest.
+// fastest. That traversal writes only a contiguous output.
 bool SuitsAcrossSlabs(const Addressing& rows, const Tuning& tuning);
 
 // The output must not be empty. If `whole_output` is false, the plan will copy
