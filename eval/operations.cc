@@ -3,6 +3,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "pluck/base/status.h"
+#include "pluck/kernels/arg_max.h"
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_elements.h"
@@ -10,6 +11,7 @@
 #include "pluck/kernels/nonzero.h"
 #include "pluck/kernels/scatter_elements.h"
 #include "pluck/kernels/scatter_nd.h"
+#include "pluck/kernels/top_k.h"
 
 namespace pluck {
 namespace {
@@ -50,6 +52,14 @@ std::string DescribeScatter(const char* name, const Op& op,
                       ", ", Quoted(op.indices), ", ", Quoted(op.updates),
                       axis ? absl::StrCat(", axis=", *axis) : "",
                       ", reduction=", NameOf(op.reduction), ")");
+}
+
+template <typename Op>
+std::string DescribeBest(const char* name, const Op& op) {
+  return absl::StrCat(Quoted(op.output), " = ", name, "(", Quoted(op.input),
+                      ", axis=", op.axis, ", keepdims=", op.keep_dims ? 1 : 0,
+                      ", select_last_index=", op.select_last_index ? 1 : 0,
+                      ")");
 }
 
 // Stores kernel(a, b) in the operation's output.
@@ -158,6 +168,49 @@ absl::StatusOr<Registers> ScatterNDOp::Apply(const Context& context,
 std::string ScatterNDOp::ToString() const {
   return DescribeScatter("ScatterND", *this, std::nullopt);
 }
+
+absl::StatusOr<Registers> TopKOp::Apply(const Context& context,
+                                        const Registers& registers) const {
+  const auto run = [&]() -> absl::StatusOr<Registers> {
+    if (values.name() == indices.name())
+      return internal::Invalid("the values and the indices have one register");
+    PLUCK_ASSIGN_OR_RETURN(const Tensor* x, registers.GetTensor(input));
+    PLUCK_ASSIGN_OR_RETURN(
+        TopKResult top, TopK(context, x->view(), k, axis, {largest, sorted}));
+    return registers.With(values, std::move(top.values))
+        .With(indices, std::move(top.indices));
+  };
+  absl::StatusOr<Registers> result = run();
+  if (result.ok()) return result;
+  return internal::WithErrorPrefix(ToString(), result.status());
+}
+
+std::string TopKOp::ToString() const {
+  return absl::StrCat(Quoted(values), ", ", Quoted(indices), " = TopK(",
+                      Quoted(input), ", k=", k, ", axis=", axis,
+                      ", largest=", largest ? 1 : 0,
+                      ", sorted=", sorted ? 1 : 0, ")");
+}
+
+absl::StatusOr<Registers> ArgMaxOp::Apply(const Context& context,
+                                          const Registers& registers) const {
+  return Run(*this, registers, input, input,
+             [&](const auto& x, const auto& /*again*/) {
+               return ArgMax(context, x, axis, {keep_dims, select_last_index});
+             });
+}
+
+std::string ArgMaxOp::ToString() const { return DescribeBest("ArgMax", *this); }
+
+absl::StatusOr<Registers> ArgMinOp::Apply(const Context& context,
+                                          const Registers& registers) const {
+  return Run(*this, registers, input, input,
+             [&](const auto& x, const auto& /*again*/) {
+               return ArgMin(context, x, axis, {keep_dims, select_last_index});
+             });
+}
+
+std::string ArgMinOp::ToString() const { return DescribeBest("ArgMin", *this); }
 
 absl::StatusOr<Registers> Operation::Apply(const Context& context,
                                            const Registers& registers) const {

@@ -102,11 +102,52 @@ struct ScatterNDOp {
   std::string ToString() const;
 };
 
+// ONNX takes `k` as a tensor, and here it is a number. The two outputs must
+// have different names.
+struct TopKOp {
+  Register input;
+  Register values;
+  Register indices;
+  int64_t k = 1;
+  int64_t axis = -1;
+  bool largest = true;
+  bool sorted = true;
+
+  absl::StatusOr<Registers> Apply(const Context& context,
+                                  const Registers& registers) const;
+  std::string ToString() const;
+};
+
+// These two have ONNX's defaults, which are not those of the functions.
+struct ArgMaxOp {
+  Register input;
+  Register output;
+  int64_t axis = 0;
+  bool keep_dims = true;
+  bool select_last_index = false;
+
+  absl::StatusOr<Registers> Apply(const Context& context,
+                                  const Registers& registers) const;
+  std::string ToString() const;
+};
+
+struct ArgMinOp {
+  Register input;
+  Register output;
+  int64_t axis = 0;
+  bool keep_dims = true;
+  bool select_last_index = false;
+
+  absl::StatusOr<Registers> Apply(const Context& context,
+                                  const Registers& registers) const;
+  std::string ToString() const;
+};
+
 // Any of the above. They all compare and print through it.
 class Operation {
-  using Variant =
-      std::variant<NonZeroOp, GatherOp, GatherElementsOp, GatherNDOp,
-                   CompressOp, ScatterElementsOp, ScatterNDOp>;
+  using Variant = std::variant<NonZeroOp, GatherOp, GatherElementsOp,
+                               GatherNDOp, CompressOp, ScatterElementsOp,
+                               ScatterNDOp, TopKOp, ArgMaxOp, ArgMinOp>;
 
  public:
   template <typename Op,

@@ -52,6 +52,29 @@ TEST(Operations, RunInOrder) {
   EXPECT_EQ(inputs.size(), 2U);
 }
 
+TEST(Operations, RankWithOnnxDefaults) {
+  const Registers inputs =
+      Registers().With("x", ToTensor(Ints({2, 3}, {2, 5, 5, 7, 1, 5})));
+  const Registers out = *ApplyAll(
+      Context(),
+      {TopKOp{"x", "best", "at", 2}, ArgMaxOp{"x", "max"},
+       ArgMaxOp{"x", "last", 1, false, true}, ArgMinOp{"x", "min", 1}},
+      inputs);
+  const auto read = [&](const char* name) {
+    return Array::Read(**out.GetTensor(name));
+  };
+  EXPECT_EQ(read("best"), Ints({2, 2}, {5, 5, 7, 5}));
+  EXPECT_EQ(read("at"), Ints({2, 2}, {1, 2, 0, 2}));
+  EXPECT_EQ(read("max"), Ints({1, 3}, {1, 0, 0}));
+  EXPECT_EQ(read("last"), Ints({2, 0}));
+  EXPECT_EQ(read("min"), Ints({2, 1}, {0, 1}));
+  EXPECT_TRUE(Fails(TopKOp{"x", "v", "i", 4}.Apply(Context(), inputs), kInvalid,
+                    {R"("v", "i" = TopK("x", k=4)"}));
+  EXPECT_TRUE(Fails(TopKOp{"x", "y", "y"}.Apply(Context(), inputs), kInvalid,
+                    {"one register"}));
+  EXPECT_NE((ArgMaxOp{"x", "y"}), (ArgMinOp{"x", "y"}));
+}
+
 TEST(Operations, CompareAndPrint) {
   const GatherOp op = {"table", "ids", "rows"};
   EXPECT_EQ(op, (GatherOp{"table", "ids", "rows", 0}));

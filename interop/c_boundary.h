@@ -40,9 +40,14 @@ inline absl::StatusOr<TensorView> In(const char* name, const DLTensor* tensor) {
   return WithErrorPrefix(name, ViewFromDLPack(*tensor));
 }
 
-inline absl::StatusOr<MutableTensorView> Out(const DLTensor* tensor) {
-  PLUCK_RETURN_IF_ERROR(NotNull("out", tensor));
-  return WithErrorPrefix("out", MutableViewFromDLPack(*tensor));
+inline absl::StatusOr<MutableTensorView> Out(const DLTensor* tensor,
+                                             const char* name = "out") {
+  PLUCK_RETURN_IF_ERROR(NotNull(name, tensor));
+  return WithErrorPrefix(name, MutableViewFromDLPack(*tensor));
+}
+
+inline std::optional<int64_t> AxisOrNone(const int64_t* axis) {
+  return axis == nullptr ? std::nullopt : std::optional(*axis);
 }
 
 inline absl::StatusOr<TensorShape> ShapeOf(const char* name,
@@ -91,6 +96,14 @@ constexpr size_t FirstSize(const pluck_nonzero_options* options) {
 }
 constexpr size_t FirstSize(const pluck_count_options* options) {
   return offsetof(pluck_count_options, keep_dims) + sizeof(options->keep_dims);
+}
+constexpr size_t FirstSize(const pluck_top_k_options* options) {
+  return offsetof(pluck_top_k_options, by_magnitude) +
+         sizeof(options->by_magnitude);
+}
+constexpr size_t FirstSize(const pluck_argmax_options* options) {
+  return offsetof(pluck_argmax_options, select_last) +
+         sizeof(options->select_last);
 }
 constexpr size_t FirstSize(const pluck_scatter_options* options) {
   return offsetof(pluck_scatter_options, mode) + sizeof(options->mode);

@@ -68,10 +68,6 @@ absl::StatusOr<absl::Span<const int64_t>> Axes(const int64_t* axes,
   return absl::MakeConstSpan(axes, count);
 }
 
-std::optional<int64_t> AxisOrNone(const int64_t* axis) {
-  return axis == nullptr ? std::nullopt : std::optional(*axis);
-}
-
 void Store(int64_t value, int64_t* out) { *out = value; }
 void Store(NonZeroScan value, pluck_scan** out) {
   *out = new pluck_scan{std::move(value)};

@@ -244,6 +244,42 @@ pluck_status pluck_scan_count_along(const pluck_context* context,
                                     size_t axis_count, const DLTensor* out,
                                     const pluck_count_options* options);
 
+typedef struct pluck_top_k_options {
+  size_t struct_size;
+  int64_t smallest;
+  int64_t unsorted;  // If not 0, the results are in the order of the indices.
+  int64_t by_magnitude;
+} pluck_top_k_options;
+
+// The best `k` elements along an axis. Both outputs are contiguous and have the
+// inferred shape, and `indices` is int64 or int32.
+pluck_status pluck_infer_top_k_shape(const DLTensor* x, int64_t k, int64_t axis,
+                                     pluck_shape* out);
+pluck_status pluck_top_k(const pluck_context* context, const DLTensor* x,
+                         int64_t k, int64_t axis, const DLTensor* values,
+                         const DLTensor* indices,
+                         const pluck_top_k_options* options);
+
+typedef struct pluck_argmax_options {
+  size_t struct_size;
+  int64_t keep_dims;
+  int64_t select_last;
+} pluck_argmax_options;
+
+// A null `axis` means all the elements. `out` is contiguous int64 or int32.
+pluck_status pluck_infer_argmax_shape(const DLTensor* x, const int64_t* axis,
+                                      pluck_shape* out,
+                                      const pluck_argmax_options* options);
+pluck_status pluck_argmax(const pluck_context* context, const DLTensor* x,
+                          const int64_t* axis, const DLTensor* out,
+                          const pluck_argmax_options* options);
+pluck_status pluck_infer_argmin_shape(const DLTensor* x, const int64_t* axis,
+                                      pluck_shape* out,
+                                      const pluck_argmax_options* options);
+pluck_status pluck_argmin(const pluck_context* context, const DLTensor* x,
+                          const int64_t* axis, const DLTensor* out,
+                          const pluck_argmax_options* options);
+
 enum {
   PLUCK_REDUCE_NONE = 0,
   PLUCK_REDUCE_ADD = 1,

@@ -109,6 +109,22 @@ struct GatherDequantizeOptions {
   std::optional<int64_t> padding_index = std::nullopt;
 };
 
+struct TopKOptions {
+  bool largest = true;  // If not, the smallest.
+  bool sorted = true;   // Best first. If not, in the order of the indices.
+  bool by_magnitude = false;
+  // Or kInt32, if the axis fits it.
+  ElementType index_type = ElementType::kInt64;
+};
+
+// For ArgMax and ArgMin.
+struct ArgMaxOptions {
+  bool keep_dims = false;    // Leaves the axis in the shape, with size 1.
+  bool select_last = false;  // Of equal elements, the last and not the first.
+  // Or kInt32, if every index fits it.
+  ElementType index_type = ElementType::kInt64;
+};
+
 struct CountOptions {
   bool keep_dims = false;  // Leaves each axis in the shape, with size 1.
 };

@@ -211,6 +211,35 @@ TensorShape ReducedShape(const TensorShape& shape, uint64_t axes,
   return *Join({Dims(dims, rank)});
 }
 
+absl::StatusOr<TensorShape> TopKShape(const TensorShape& x, int64_t k,
+                                      int64_t axis) {
+  PLUCK_ASSIGN_OR_RETURN(const size_t dim, ResolveAxis(x, axis));
+  if (k < 0 || (x[dim] >= 0 && k > x[dim])) {
+    return Invalid("k is ", k, ", but must be from 0 to the size of axis ",
+                   axis, " of ", x);
+  }
+  TensorShape shape = SameShape(x);
+  shape[dim] = k;
+  return shape;
+}
+
+absl::StatusOr<TensorShape> ArgMaxShape(const TensorShape& x,
+                                        std::optional<int64_t> axis,
+                                        bool keep_dims) {
+  PLUCK_RETURN_IF_ERROR(CheckRank(x.NumDimensions()));
+  uint64_t axes = ~uint64_t{0};
+  if (axis) {
+    PLUCK_ASSIGN_OR_RETURN(const size_t dim, ResolveAxis(x, *axis));
+    axes = uint64_t{1} << dim;
+  }
+  for (size_t i = 0; i < x.NumDimensions(); ++i) {
+    if ((axes >> i & 1) != 0 && x[i] == 0)
+      return Invalid("axis ", i, " of ", x,
+                     " is empty, so it has no best element");
+  }
+  return ReducedShape(x, axes, keep_dims);
+}
+
 TensorShape SameShape(const TensorShape& data) {
   return *Join({data.GetDims()});
 }

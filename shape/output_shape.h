@@ -56,6 +56,14 @@ absl::StatusOr<TensorShape> BooleanMaskShape(const TensorShape& data,
                                              const TensorShape& mask,
                                              int64_t hits);
 
+absl::StatusOr<TensorShape> TopKShape(const TensorShape& x, int64_t k,
+                                      int64_t axis);
+
+// With no axis, that of the best of all the elements.
+absl::StatusOr<TensorShape> ArgMaxShape(const TensorShape& x,
+                                        std::optional<int64_t> axis,
+                                        bool keep_dims);
+
 // That of an updated copy of the data, whose rank has been checked.
 TensorShape SameShape(const TensorShape& data);
 

@@ -35,9 +35,11 @@ struct Operator {
   DrawnCall (*draw)(Inputs& inputs);
 };
 
-// The operators that take indices, and those that take masks or comparisons.
+// The operators that take indices, those that take masks or comparisons, and
+// those that rank.
 absl::Span<const Operator> IndexOperators();
 absl::Span<const Operator> MaskOperators();
+absl::Span<const Operator> RankOperators();
 
 }  // namespace pluck::benchmarks
 

@@ -55,7 +55,7 @@ ABSL_FLAG(std::vector<std::string>, only, {},
 ABSL_FLAG(Range, width, kDefaults.width, "The elements in a row.");
 ABSL_FLAG(Range, table_bytes, kDefaults.table_bytes, "The bytes in a table.");
 ABSL_FLAG(Range, picks, kDefaults.picks,
-          "The indices in a call, or the elements in its mask.");
+          "The indices in a call, or the elements that it scans.");
 ABSL_FLAG(Range, bag, kDefaults.bag, "The mean number of indices in a bag.");
 ABSL_FLAG(
     uint32_t, threads, 1,
@@ -199,8 +199,9 @@ absl::StatusOr<std::vector<Peer>> PeersOf(const Context& context) {
 }
 
 absl::StatusOr<std::vector<Operator>> ChosenOperators() {
-  std::vector<Operator> all(IndexOperators().begin(), IndexOperators().end());
-  all.insert(all.end(), MaskOperators().begin(), MaskOperators().end());
+  std::vector<Operator> all;
+  for (const auto family : {IndexOperators(), MaskOperators(), RankOperators()})
+    all.insert(all.end(), family.begin(), family.end());
   std::vector<Operator> chosen;
   for (const std::string& name : absl::GetFlag(FLAGS_only)) {
     const auto found =

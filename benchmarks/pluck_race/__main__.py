@@ -26,6 +26,8 @@ from pluck_race.workloads import MAIN, read_suites
 # A group, a name, and a function that makes the call or calls.
 Job = tuple[str, str, Callable[[], Any]]
 _RANDOM_PEERS = ("numpy", "torch")
+# These race random calls only on request, because they have idioms for few of the operators.
+_RUNTIMES = ("onnxruntime", "openvino")
 _SUITES = read_suites()
 
 
@@ -145,7 +147,7 @@ def _installed_peers(options: argparse.Namespace) -> list[str]:
     able: Collection[str] = _SUITES[options.suite].peers
     kind = "these workloads" if options.suite == MAIN else options.suite
     if options.random is not None:
-        able, kind = _RANDOM_PEERS, "random calls"
+        able, kind = _RANDOM_PEERS + (_RUNTIMES if options.peers else ()), "random calls"
     if unable := [peer for peer in options.peers or [] if peer not in able]:
         raise ValueError(f"{unable[0]} has no idioms for {kind}")
     return [peer for peer in options.peers or able if version(peer)]

@@ -90,9 +90,14 @@ def node(operator: str, inputs: Sequence[str], output: str = "out", /, **attribu
 
 
 def model(
-    nodes: list[Any], feeds: dict[str, Array], out: Array, *, opset: int = 13, **constants: Array
+    nodes: list[Any],
+    feeds: dict[str, Array],
+    out: Array | dict[str, Array],
+    *,
+    opset: int = 13,
+    **constants: Array,
 ) -> bytes:
-    """A serialised ONNX model, whose output "out" has the dtype of `out`."""
+    """A serialised ONNX model. Its outputs have the dtypes of `out`, and a lone one is "out"."""
     from onnx import helper, numpy_helper
 
     def value(name: str, array: Array, shape: Any) -> Any:
@@ -102,21 +107,27 @@ def model(
 
     inputs = [value(name, array, array.shape) for name, array in feeds.items()]
     initializers = [numpy_helper.from_array(array, name) for name, array in constants.items()]
-    graph = helper.make_graph(nodes, "race", inputs, [value("out", out, None)], initializers)
+    named = out if isinstance(out, dict) else {"out": out}
+    outputs = [value(name, array, None) for name, array in named.items()]
+    graph = helper.make_graph(nodes, "race", inputs, outputs, initializers)
     opsets = [helper.make_opsetid("", opset)]
     opsets += [helper.make_opsetid(node.domain, 1) for node in nodes if node.domain]
     made = helper.make_model(graph, opset_imports=opsets, ir_version=8 if opset <= 18 else 10)
     return bytes(made.SerializeToString())
 
 
-def _session(model: bytes, feeds: dict[str, Array], out: Array) -> tuple[Any, Any]:
-    """An onnxruntime session, and an I/O binding to the arrays. The caller keeps them alive."""
+def _plain_session(model: bytes) -> Any:
     import onnxruntime as ort
 
     options = ort.SessionOptions()
     options.intra_op_num_threads = pluck.get_num_threads()
     options.log_severity_level = 4
-    session = ort.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return ort.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def _session(model: bytes, feeds: dict[str, Array], out: Array) -> tuple[Any, Any]:
+    """An onnxruntime session, and an I/O binding to the arrays. The caller keeps them alive."""
+    session = _plain_session(model)
     binding = session.io_binding()
     for name, array in feeds.items():
         binding.bind_cpu_input(name, array)
@@ -141,7 +152,13 @@ def onnxruntime_idioms(model: bytes, feeds: dict[str, Array], out: Array) -> Idi
     yield Idiom("I/O binding", lambda: session.run_with_iobinding(binding), True, lambda _: out)
 
 
-def openvino_idioms(model: bytes, feeds: dict[str, Array]) -> Idioms:
+def onnxruntime_results(model: bytes, feeds: dict[str, Array]) -> Callable[[], tuple[Array, ...]]:
+    session = _plain_session(model)
+    return lambda: tuple(session.run(None, feeds))
+
+
+def _request(model: bytes, feeds: dict[str, Array]) -> Any:
+    """It points into the feeds without owning them, so the caller keeps them alive."""
     # Without this package OpenVINO sends no usage statistics when it is imported.
     sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
     import openvino as ov
@@ -156,9 +173,22 @@ def openvino_idioms(model: bytes, feeds: dict[str, Array]) -> Idioms:
     request = core.compile_model(core.read_model(model), "CPU", settings).create_infer_request()
     for name, array in feeds.items():
         request.set_tensor(name, ov.Tensor(array, shared_memory=array.ndim > 0))
+    return request
+
+
+def openvino_results(model: bytes, feeds: dict[str, Array]) -> Callable[[], tuple[Array, ...]]:
+    request = _request(model, feeds)
+
+    def infer(alive: object = feeds) -> tuple[Array, ...]:
+        return tuple(request.infer(share_outputs=True).values())
+
+    return infer
+
+
+def openvino_idioms(model: bytes, feeds: dict[str, Array]) -> Idioms:
+    request = _request(model, feeds)
 
     def infer(alive: object = feeds) -> object:
-        """The request points into the feeds without owning them, so `alive` holds them."""
         return request.infer(share_outputs=True)[0]
 
     yield Idiom("shared tensors", infer, reuses_output=True)

@@ -81,6 +81,15 @@ absl::Status GatherDequantizeTo(const Context& context,
                                 const GatherDequantizeOptions& options,
                                 Output& output);
 
+absl::Status TopKTo(const Context& context, const TensorView& x, int64_t k,
+                    int64_t axis, const TopKOptions& options, Output& values,
+                    Output& indices);
+
+// ArgMax, or if not `largest` ArgMin.
+absl::Status ArgMaxTo(const Context& context, const TensorView& x,
+                      std::optional<int64_t> axis, bool largest,
+                      const ArgMaxOptions& options, Output& output);
+
 }  // namespace pluck::internal
 
 #endif  // PLUCK_KERNELS_INTERNAL_OPERATORS_H_

@@ -17,23 +17,11 @@
 namespace pluck::python {
 namespace {
 
-ElementType CoordinateType(nb::handle dtype) {
-  if (dtype.is_none()) return ElementType::kInt64;
-  static PythonFunction as_dtype("numpy", "dtype");
-  const nb::object given = as_dtype(dtype);
-  for (const MLDataType type :
-       {DataType::GetType<int64_t>(), DataType::GetType<int32_t>()}) {
-    if (given.equal(DtypeFor(type))) return type->element_type();
-  }
-  Raise(PyExc_TypeError,
-        absl::StrCat("coordinates are int64 or int32, not ", Text(given)));
-}
-
 // How coordinates are wanted. It is read before the input, whose conversion may
 // take long. `out` is the argument after `dtype`.
 struct Wanted {
   Wanted(std::string_view layout, const Arguments& a, size_t dtype)
-      : options{LayoutNamed(layout), CoordinateType(a[dtype])},
+      : options{LayoutNamed(layout), IndexTypeNamed(a[dtype], "coordinates")},
         as_tuple(layout == "numpy"),
         out(a, dtype + 1) {}
 
@@ -59,8 +47,7 @@ nb::object FindAndCount(const Hits& hits, const Wanted& wanted,
   // The one row of a vector's coordinates needs no matrix behind it.
   const bool one_row = wanted.as_tuple && hits.rank() == 1;
   if (one_row) options.layout = Layout::kFlat;
-  const nb::object coordinates = Own(PyArray_DescrFromType(
-      options.coordinate_type == ElementType::kInt64 ? NPY_INT64 : NPY_INT32));
+  const nb::object coordinates = IndexDtype(options.coordinate_type);
   OperatorCall call(hits.bytes());
   Result result(call, AsDtype(coordinates), wanted.out, Result::kBuffer);
   count = Checked(call.RunScan([&] {
@@ -213,8 +200,8 @@ shape, or is a flat buffer with enough room, whose start the result views.)",
       "boolean_mask(data: _Input, mask: _Input, *, out: _Out = None) -> _Array",
       R"(data[mask], for a mask over the first dimensions.
 
-Any element that is not zero keeps its row. `out` has the result's
-shape, or is a flat buffer with enough room, whose start the result views.)");
+Any element that is not zero keeps its row. `out` has the result's shape, or is
+a flat buffer with enough room, whose start the result views.)");
   Define<Padded>(
       m,
       "nonzero_padded(x: _Input, capacity: int, *, fill: int | None = None, "
@@ -232,8 +219,9 @@ drops it.)",
       "out: _Out = None) -> _Array",
       R"(The slices of `data` along an axis, or its elements, where `condition` holds.
 
-The condition has rank 1, or with no axis the data's shape. `out` has the result's
-shape, or is a flat buffer with enough room, whose start the result views.)");
+The condition has rank 1, or with no axis the data's shape. `out` has the
+result's shape, or is a flat buffer with enough room, whose start the result
+views.)");
   Define<PyFindWhere>(m,
                       "find_where(x: _Input, op: _Op, value: _Value = None, *, "
                       "layout='numpy', dtype: _Dtype = None, out: _Out = None)",

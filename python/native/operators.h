@@ -27,6 +27,9 @@ void BindMasks(nb::module_& m);
 
 Layout LayoutNamed(std::string_view name);
 
+// top_k, argmax and argmin.
+void BindRanks(nb::module_& m);
+
 // The functions that return a pluck.Scan.
 void BindScans(nb::module_& m);
 

@@ -147,6 +147,17 @@ absl::Status Result::UseOut(MLDataType type, const TensorShape& shape,
   return status;
 }
 
+ElementType IndexTypeNamed(nb::handle dtype, const char* role) {
+  if (dtype.is_none()) return ElementType::kInt64;
+  static PythonFunction as_dtype("numpy", "dtype");
+  const nb::object given = as_dtype(dtype);
+  for (const ElementType type : {ElementType::kInt64, ElementType::kInt32}) {
+    if (given.equal(IndexDtype(type))) return type;
+  }
+  Raise(PyExc_TypeError,
+        absl::StrCat(role, " are int64 or int32, not ", Text(given)));
+}
+
 nb::object RowsOf(const nb::object& matrix) {
   PyArrayObject* const raw = AsArray(matrix);
   nb::object rows = Own(PyTuple_New(PyArray_DIM(raw, 0)));

@@ -18,8 +18,10 @@ struct Out {
   Out() = default;
   // Argument `i`, which may be None. Raises if its library forbids this call to
   // write to it.
-  Out(const Arguments& arguments, size_t i) {
-    if (!arguments[i].is_none()) Accept(arguments, arguments[i]);
+  Out(const Arguments& arguments, size_t i) : Out(arguments, arguments[i]) {}
+  // The same for an item of an argument.
+  Out(const Arguments& arguments, nb::handle given) {
+    if (!given.is_none()) Accept(arguments, given);
   }
 
   // An ndarray over its memory, which may be read-only. Invalid for None.
@@ -82,7 +84,16 @@ class Result final : public internal::Output {
   nb::handle tensor_;  // Until its library has been told that it is written.
 };
 
-// The rows of a contiguous matrix, as a tuple of views.
+// The type of a result's indices: int64 for None, or the given int64 or int32.
+// Messages call them `role`.
+ElementType IndexTypeNamed(nb::handle dtype, const char* role);
+
+inline nb::object IndexDtype(ElementType type) {
+  return Own(PyArray_DescrFromType(type == ElementType::kInt64 ? NPY_INT64
+                                                               : NPY_INT32));
+}
+
+// The rows of a matrix, as a tuple of views.
 nb::object RowsOf(const nb::object& matrix);
 
 }  // namespace pluck::python

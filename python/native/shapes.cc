@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "pluck/kernels/arg_max.h"
 #include "pluck/kernels/boolean_mask.h"
 #include "pluck/kernels/compress.h"
 #include "pluck/kernels/count_along.h"
@@ -13,6 +14,7 @@
 #include "pluck/kernels/scatter.h"
 #include "pluck/kernels/scatter_elements.h"
 #include "pluck/kernels/scatter_nd.h"
+#include "pluck/kernels/top_k.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/function.h"
 #include "pluck/python/native/operators.h"
@@ -67,6 +69,15 @@ nb::object OfScatterOnAxis(const Arguments& a) {
 template <auto kInfer>
 nb::object OfScatter(const Arguments& a) {
   return Give(kInfer(Shape(a, 0), Shape(a, 1), Shape(a, 2)));
+}
+
+nb::object OfTopK(const Arguments& a) {
+  return Give(InferTopKShape(Shape(a, 0), a.Integer(1), a.Integer(2)));
+}
+
+template <auto kInfer>
+nb::object OfArgMax(const Arguments& a) {
+  return Give(kInfer(Shape(a, 0), a.IntegerOrNone(1), {a.Flag(2)}));
 }
 
 nb::object OfCompress(const Arguments& a) {
@@ -155,6 +166,20 @@ void BindShapes(nb::module_& m) {
       m,
       "infer_count_nonzero_along_shape(x: _Shape, axis: _Axes | None = None, "
       "*, keepdims: bool = False) -> tuple[int, ...]",
+      kDoc);
+  Define<OfTopK>(
+      m,
+      "infer_top_k_shape(x: _Shape, k: int, axis: int = -1) -> tuple[int, ...]",
+      kDoc);
+  Define<OfArgMax<InferArgMaxShape>>(
+      m,
+      "infer_argmax_shape(x: _Shape, axis: int | None = None, *, keepdims: "
+      "bool = False) -> tuple[int, ...]",
+      kDoc);
+  Define<OfArgMax<InferArgMinShape>>(
+      m,
+      "infer_argmin_shape(x: _Shape, axis: int | None = None, *, keepdims: "
+      "bool = False) -> tuple[int, ...]",
       kDoc);
   Define<OfGatherAsList>(
       m,

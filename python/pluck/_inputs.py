@@ -199,6 +199,15 @@ def as_numbers(x: object) -> NDArray[Any]:
     return in_native_order(as_data(x, for_arithmetic=True)[0])
 
 
+def as_ranked(x: object) -> NDArray[Any]:
+    """Elements that are put in order, where a null has no place."""
+    column = read(x)
+    column.check_exact()
+    if column.nulls is not None:
+        raise TypeError(f"x has {column.null_count} nulls, which have no rank; {REMEDY}")
+    return in_native_order(column.values)
+
+
 def as_dtype(given: Any) -> np.dtype[Any]:
     """The dtype of a result. NumPy knows "bfloat16" only once ml_dtypes is imported."""
     if type(given).__module__ == "torch":

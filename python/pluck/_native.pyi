@@ -63,6 +63,24 @@ def _traced(
     args: tuple[object, ...],
     kwargs: dict[str, object],
 ) -> str: ...
+def argmax(
+    x: _Input,
+    axis: int | None = None,
+    *,
+    keepdims: bool = False,
+    last: bool = False,
+    index_dtype: _Dtype = None,
+    out: _Out = None,
+) -> Any: ...
+def argmin(
+    x: _Input,
+    axis: int | None = None,
+    *,
+    keepdims: bool = False,
+    last: bool = False,
+    index_dtype: _Dtype = None,
+    out: _Out = None,
+) -> Any: ...
 def argwhere(x: _Input, *, dtype: _Dtype = None, out: _Out = None) -> _Array: ...
 def boolean_mask(data: _Input, mask: _Input, *, out: _Out = None) -> _Array: ...
 def compress(
@@ -151,6 +169,18 @@ def gather_reduce(
 ) -> _Array: ...
 def get_num_threads() -> int: ...
 def get_target() -> str: ...
+def infer_argmax_shape(
+    x: _Shape,
+    axis: int | None = None,
+    *,
+    keepdims: bool = False,
+) -> tuple[int, ...]: ...
+def infer_argmin_shape(
+    x: _Shape,
+    axis: int | None = None,
+    *,
+    keepdims: bool = False,
+) -> tuple[int, ...]: ...
 def infer_boolean_mask_shape(data: _Shape, mask: _Shape) -> tuple[int, ...]: ...
 def infer_compress_shape(
     data: _Shape,
@@ -206,6 +236,7 @@ def infer_scatter_shape(
     updates: _Shape,
     axis: int = 0,
 ) -> tuple[int, ...]: ...
+def infer_top_k_shape(x: _Shape, k: int, axis: int = -1) -> tuple[int, ...]: ...
 def load_profile(path: str | PathLike[str]) -> None: ...
 def masked_scatter(data: _Input, mask: _Input, values: _Input, *, out: _Out = None) -> _Array: ...
 @overload
@@ -277,3 +308,14 @@ def scatter_nd(
 def set_num_threads(n: int) -> None: ...
 def set_target(name: str) -> None: ...
 def targets() -> list[str]: ...
+def top_k(
+    x: _Input,
+    k: int,
+    axis: int = -1,
+    *,
+    largest: bool = True,
+    sorted: bool = True,
+    magnitude: bool = False,
+    index_dtype: _Dtype = None,
+    out: tuple[_Out, _Out] | None = None,
+) -> tuple[_Array, _Array]: ...

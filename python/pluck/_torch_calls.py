@@ -21,7 +21,13 @@ from pluck._tensors import from_torch, to_write
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
-_NUMPY_NAMES = (("axis", "dim"), ("x", "input"), ("a", "input"), ("x1", "input"))
+_NUMPY_NAMES = (
+    ("axis", "dim"),
+    ("keepdims", "keepdim"),
+    ("x", "input"),
+    ("a", "input"),
+    ("x1", "input"),
+)
 
 # RuntimeError is for the calls of PyTorch that are made on the way.
 REFUSALS = (IndexError, MemoryError, RuntimeError, TypeError, ValueError)
@@ -35,6 +41,8 @@ _tracing_state: Callable[[], object] = getattr(torch._C, "_get_tracing_state", l
 
 # PyTorch's threads spin for a while after each of its calls, and would take the cores from pluck's.
 _native._find_openmp(torch._C.__file__)
+argmax = _on_openmp(_native.argmax)
+argmin = _on_openmp(_native.argmin)
 compress = _on_openmp(_native.compress)
 count_where = _on_openmp(_native.count_where)
 gather = _on_openmp(_native.gather)
@@ -44,6 +52,7 @@ nonzero = _on_openmp(_native.nonzero)
 scan_nonzero = _on_openmp(_native.scan_nonzero)
 scatter = _on_openmp(_native.scatter)
 scatter_elements = _on_openmp(_native.scatter_elements)
+top_k = _on_openmp(_native.top_k)
 
 
 def with_numpy_names(function: Callable[_P, _R]) -> Callable[_P, _R]:

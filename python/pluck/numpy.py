@@ -11,6 +11,8 @@ from __future__ import annotations
 from typing import Any, Literal, SupportsIndex
 
 import numpy as np
+from numpy import argmax as _argmax
+from numpy import argmin as _argmin
 from numpy import argwhere as _argwhere
 from numpy import compress as _compress
 from numpy import count_nonzero as _count_nonzero
@@ -28,6 +30,8 @@ from pluck._native import _has_kernels
 from pluck._scans import Scan
 
 __all__ = [
+    "argmax",
+    "argmin",
     "argwhere",
     "compress",
     "count_nonzero",
@@ -49,6 +53,9 @@ _AXES = _INTEGERS | {type(None)}
 _INDEX_DTYPES = frozenset(map(np.dtype, ["i1", "i2", "i4", "i8", "u1", "u2", "u4"]))
 # A count is an int before NumPy 2.3, and then an intp. Adding to this is the fastest conversion.
 _NO_HITS: Any = _count_nonzero(np.zeros(1))
+
+# NumPy's default for `keepdims`, which it does not pass on to the methods of other classes.
+_NO_VALUE: Any = vars(np)["_NoValue"]
 
 
 def _are_indices(x: Any) -> bool:
@@ -206,3 +213,36 @@ def count_nonzero(
             except _REFUSALS:
                 pass
     return _count_nonzero(a, axis, keepdims=keepdims)
+
+
+def _best(ours: Any, theirs: Any, a: Any, axis: Any, out: Any, keepdims: Any) -> Any:
+    keeps = keepdims is True
+    is_flag = keeps or keepdims is False or keepdims is _NO_VALUE
+    if type(a) is _ndarray and type(axis) in _AXES and out is None and is_flag:
+        try:
+            return ours(a, axis, keepdims=keeps)
+        except _REFUSALS:
+            pass
+    return theirs(a, axis, out, keepdims=keepdims)
+
+
+def argmax(
+    a: ArrayLike,
+    axis: SupportsIndex | None = None,
+    out: NDArray[Any] | None = None,
+    *,
+    keepdims: bool = _NO_VALUE,
+) -> Any:
+    """numpy.argmax."""
+    return _best(_native.argmax, _argmax, a, axis, out, keepdims)
+
+
+def argmin(
+    a: ArrayLike,
+    axis: SupportsIndex | None = None,
+    out: NDArray[Any] | None = None,
+    *,
+    keepdims: bool = _NO_VALUE,
+) -> Any:
+    """numpy.argmin."""
+    return _best(_native.argmin, _argmin, a, axis, out, keepdims)

@@ -14,17 +14,22 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch import argmax as _argmax
+from torch import argmin as _argmin
 from torch import gather as _gather
 from torch import index_select as _index_select
 from torch import masked_select as _masked_select
 from torch import nonzero as _nonzero
 from torch import take as _take
+from torch import topk as _topk
 from torch.nn.functional import embedding as _embedding
 from torch.nn.functional import embedding_bag as _embedding_bag
 
 from pluck import _torch_calls as _calls
 from pluck._native import _overlaps
+from pluck._native import infer_argmax_shape as _argmax_shape
 from pluck._native import infer_gather_shape as _gather_shape
+from pluck._native import infer_top_k_shape as _top_k_shape
 from pluck._torch_calls import REFUSALS as _REFUSALS
 from pluck._torch_calls import arrays as _arrays
 from pluck._torch_calls import has_negatives as _has_negatives
@@ -32,6 +37,8 @@ from pluck._torch_calls import is_recorded as _is_recorded
 from pluck._torch_calls import to_fill as _to_fill
 
 __all__ = [
+    "argmax",
+    "argmin",
     "embedding",
     "embedding_bag",
     "gather",
@@ -41,6 +48,7 @@ __all__ = [
     "nonzero",
     "scatter_add_",
     "take",
+    "topk",
 ]
 
 _index_add_, _scatter_add_ = Tensor.index_add_, Tensor.scatter_add_
@@ -159,6 +167,66 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> 
     except _REFUSALS:
         pass
     return _masked_select(input, mask, out=out)
+
+
+@_calls.with_numpy_names
+def topk(
+    input: Tensor,
+    k: int,
+    dim: int = -1,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    out: tuple[Tensor, Tensor] | None = None,
+) -> Any:
+    """torch.topk, which leaves the order of equal elements open. Here the first of them wins."""
+    are_plain = type(k) is type(dim) is int and type(largest) is type(sorted) is bool
+    if are_plain and out is None:
+        try:
+            (data,) = _arrays(input)
+            if input.dtype is not torch.bool:
+                shape = _top_k_shape(data.shape, k, dim)
+                values, indices = input.new_empty(shape), input.new_empty(shape, dtype=torch.int64)
+                memory = _to_fill(values), _to_fill(indices)
+                _calls.top_k(data, k, dim, largest=largest, sorted=sorted, out=memory)
+                return torch.return_types.topk((values, indices))
+        except _REFUSALS:
+            pass
+    return _topk(input, k, dim, largest, sorted, out=out)
+
+
+def _best(kernel: Any, input: Tensor, dim: Any, keepdim: Any) -> Tensor | None:
+    """None if PyTorch must answer."""
+    if _are_few(input) or type(keepdim) is not bool or not (dim is None or type(dim) is int):
+        return None
+    try:
+        (data,) = _arrays(input)
+        if input.dtype is torch.bool:
+            return None
+        shape = _argmax_shape(data.shape, dim, keepdims=keepdim)
+        result = input.new_empty(shape, dtype=torch.int64)
+        kernel(data, dim, keepdims=keepdim, out=_to_fill(result))
+    except _REFUSALS:
+        return None
+    return result
+
+
+@_calls.with_numpy_names
+def argmax(
+    input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Tensor | None = None
+) -> Tensor:
+    """torch.argmax."""
+    result = _best(_calls.argmax, input, dim, keepdim) if out is None else None
+    return _argmax(input, dim, keepdim, out=out) if result is None else result
+
+
+@_calls.with_numpy_names
+def argmin(
+    input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Tensor | None = None
+) -> Tensor:
+    """torch.argmin."""
+    result = _best(_calls.argmin, input, dim, keepdim) if out is None else None
+    return _argmin(input, dim, keepdim, out=out) if result is None else result
 
 
 def _is_table(table: NDArray[Any], padding_idx: Any) -> bool:

@@ -338,5 +338,5 @@ def test_the_listed_masks_race(tmp_path):
     arguments = ["--masks", "--only", "small_numpy|count_along/bool_0", "--peers", "numpy"]
     main([*arguments, "--threads", "1", "--rounds", "1", "--out", str(tmp_path)])
     results = Run.load(tmp_path / "race.json").results
-    assert len(results) == 10
+    assert len(results) == len(pluck.numpy.__all__) + 1
     assert all(result.ratio() > 0 for result in results)

@@ -136,6 +136,15 @@ def test_count_nonzero(data, x, keepdims):
     agree("count_nonzero", held(data, x), axis, keepdims=keepdims)
 
 
+@seeded
+@given(st.data(), arrays(DTYPES), st.sampled_from([{}, {"keepdims": True}, {"keepdims": False}]))
+def test_argmax_and_argmin(data, x, keepdims):
+    axis = data.draw(st.none() | axes_of(x))
+    for name in ("argmax", "argmin"):
+        out = out_for(data, getattr(np, name), x, axis, **keepdims)
+        agree(name, held(data, x), axis, out, written=out, **keepdims)
+
+
 def test_a_scan_is_not_unpacked():
     x = np.arange(4)
     scan = pluck.scan_nonzero(x % 2)
@@ -177,6 +186,8 @@ def test_plain_calls_run_on_the_kernels():
         (pn.argwhere, (x,), "NonZero"),
         (pn.flatnonzero, (x,), "NonZero"),
         (pn.count_nonzero, (x, 1), "CountNonZeroAlong"),
+        (pn.argmax, (x, 0), "ArgMax"),
+        (pn.argmin, (x,), "ArgMin"),
     ):
         assert kernel in pluck.explain(function, *args)
 
@@ -196,7 +207,7 @@ def test_numpy_s_own_tests_pass(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "replace", "-p", "no:cacheprovider"]
     command += [
         "-k",
-        "take or alongaxis or compress or extins or nonzero or argwhere",
+        "take or alongaxis or compress or extins or nonzero or argwhere or argmax or argmin",
         "--pyargs",
         *modules,
     ]

@@ -16,7 +16,19 @@ def with_reduction(function):
     )
 
 
+def best_of(function):
+    return lambda x, axis=0, keepdims=1, select_last_index=0: function(
+        x, axis, keepdims=bool(keepdims), last=bool(select_last_index)
+    )
+
+
+def top_k(x, k, axis=-1, **flags):
+    return pluck.top_k(x, k.item(), axis, **{name: bool(flag) for name, flag in flags.items()})
+
+
 OPERATORS = {
+    "ArgMax": best_of(pluck.argmax),
+    "ArgMin": best_of(pluck.argmin),
     "Compress": pluck.compress,
     "Gather": pluck.gather,
     "GatherElements": pluck.gather_elements,
@@ -25,6 +37,7 @@ OPERATORS = {
     "Scatter": pluck.scatter_elements,  # Its name before opset 11.
     "ScatterElements": with_reduction(pluck.scatter_elements),
     "ScatterND": with_reduction(pluck.scatter_nd),
+    "TopK": top_k,
 }
 
 
@@ -58,6 +71,8 @@ def test_every_case(cases, operator):
         if attributes.get("reduction") == b"mean":  # It came after opset 18, which pluck follows.
             continue
         assert case.data_sets, case.name
-        for inputs, (expected,) in case.data_sets:
+        for inputs, outputs in case.data_sets:
             result = OPERATORS[operator](*map(as_array, inputs), **attributes)
-            np.testing.assert_array_equal(result, as_array(expected), case.name, strict=True)
+            results = result if isinstance(result, tuple) else [result]
+            for got, expected in zip(results, outputs, strict=True):
+                np.testing.assert_array_equal(got, as_array(expected), case.name, strict=True)

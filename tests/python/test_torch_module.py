@@ -175,6 +175,29 @@ def compare_scatter_add_(data, x):
     agree("scatter_add_", x, dim, picks, data.draw(tensors(st.just(x.dtype), near(picks.shape))))
 
 
+@seeded
+@given(st.data(), tensors(), st.booleans())
+def compare_topk(data, x, largest):
+    """No two elements are equal, because PyTorch orders those arbitrarily."""
+    dim = data.draw(axes_of(x))
+    distinct = data.draw(st.permutations(range(x.numel())))
+    if x.numel() < 256:
+        x.copy_(torch.tensor(distinct).reshape(x.shape))
+        agree("topk", x, data.draw(st.integers(-1, size_along(x, dim) + 1)), dim, largest)
+
+
+@seeded
+@given(st.data(), tensors(), st.booleans())
+def compare_argmax(data, x, keepdim):
+    agree("argmax", x, data.draw(st.none() | axes_of(x)), keepdim)
+
+
+@seeded
+@given(st.data(), tensors(), st.booleans())
+def compare_argmin(data, x, keepdim):
+    agree("argmin", x, axis=data.draw(st.none() | axes_of(x)), keepdims=keepdim)
+
+
 @pytest.mark.parametrize("name", pt.__all__)
 def test_drawn_calls_agree_and_run_on_the_kernels(name):
     """A call that falls back compares PyTorch with PyTorch, so only the others count."""
@@ -194,6 +217,9 @@ def plain_calls(x):
         (pt.embedding_bag, (square, x), "GatherReduce"),
         (pt.index_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, i, x), "Scatter"),
         (pt.scatter_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, square, x), "ScatterElements"),
+        (pt.topk, (x, 1), "TopK"),
+        (pt.argmax, (x,), "ArgMax"),
+        (pt.argmin, (x, 0), "ArgMin"),
     ]
 
 

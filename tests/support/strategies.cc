@@ -15,6 +15,7 @@
 #include "pluck/kernels/internal/layout/row_copier.h"
 #include "pluck/kernels/internal/masks/coordinate_plan.h"
 #include "pluck/kernels/internal/masks/scan_plan.h"
+#include "pluck/kernels/internal/ranks/rank_plan.h"
 #include "pluck/kernels/internal/scatter/scatter_plan.h"
 #include "pluck/tests/support/hosts.h"
 #include "pluck/tests/support/registry.h"
@@ -49,7 +50,10 @@ std::vector<std::string> StrategiesOf(Target target) {
                                   "skips padding",
                                   "shared columns",
                                   "count by rows",
-                                  "count by columns"};
+                                  "count by columns",
+                                  "staged rows",
+                                  "bar from maxima",
+                                  "segments of rows"};
   const auto add = [&](const auto& names, size_t first = 0) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };
@@ -67,6 +71,7 @@ std::vector<std::string> StrategiesOf(Target target) {
   add(internal::kUpdateLoopNames);
   add(internal::kBagSourceNames);
   add(internal::kPackingNames);
+  add(internal::kRankWayNames);
   if (internal::CompressionOf(internal::Access::Bit(target)) ==
       internal::Compression::kBytes) {
     all.emplace_back("decode by compress");

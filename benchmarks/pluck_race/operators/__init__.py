@@ -36,6 +36,8 @@ DRAWN = (
     "masked_scatter",
     "gather_reduce",
     "gather_dequantize",
+    "top_k",
+    "argmax",
 )
 
 

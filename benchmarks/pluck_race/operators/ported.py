@@ -40,6 +40,7 @@ def _arguments(library: Any, name: str) -> tuple[Any, ...]:
     grid, zeros = array(np.arange(32).reshape(4, 8) % 16), array(np.zeros((4, 8)))
     return {
         "take": (x, ids),
+        "topk": (array(np.arange(128.0).reshape(16, 8)), 2),
         "take_along_axis": (x, grid, 0),
         "put_along_axis": (x, grid, 1.0, 0),
         "compress": (x[:, 0] > 0, x, 0),

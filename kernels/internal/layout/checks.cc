@@ -39,6 +39,16 @@ absl::Status CheckLikeData(const char* name, const TensorView& view,
                  could_convert ? ": only an assignment converts" : "");
 }
 
+absl::StatusOr<MLDataType> IndexTypeFor(ElementType type, int64_t count) {
+  if (type == ElementType::kInt64) return DataType::GetType<int64_t>();
+  if (type != ElementType::kInt32) {
+    return Invalid("the indices must be int64 or int32, not element type ",
+                   static_cast<int>(type));
+  }
+  if (count - 1 <= INT32_MAX) return DataType::GetType<int32_t>();
+  return Invalid("indices up to ", count - 1, " do not fit int32");
+}
+
 absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
                          const TensorShape& shape) {
   PLUCK_RETURN_IF_ERROR(CheckInput("the output", out));

@@ -4,6 +4,7 @@
 #define PLUCK_KERNELS_INTERNAL_LAYOUT_CHECKS_H_
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "pluck/base/status.h"
 #include "pluck/kernels/options.h"
 #include "pluck/types/tensor_view.h"
@@ -36,6 +37,10 @@ inline absl::Status CheckIndexMode(IndexMode mode) {
   if (IsKnown(mode)) return absl::OkStatus();
   return Invalid("mode ", static_cast<int>(mode), " is not known");
 }
+
+// The type of a result's indices, which are below `count`. It must be int64, or
+// int32 if they fit that.
+absl::StatusOr<MLDataType> IndexTypeFor(ElementType type, int64_t count);
 
 absl::Status CheckOutput(const MutableTensorView& out, MLDataType type,
                          const TensorShape& shape);

@@ -61,11 +61,43 @@ static void read_table_batched_rows(const pluck_context* context) {
   CHECK(strstr(pluck_last_error(), "Q6_K") != NULL);
 }
 
+static void rank(const pluck_context* context) {
+  float scores[] = {1, -9, 3, 3}, best[2];
+  int32_t at[2];
+  int64_t two[] = {2}, four[] = {4};
+  const int64_t axis = 0;
+  const DLTensor x = tensor(scores, kDLFloat, 32, 1, four, NULL);
+  const DLTensor values = tensor(best, kDLFloat, 32, 1, two, NULL);
+  const DLTensor indices = tensor(at, kDLInt, 32, 1, two, NULL);
+  const DLTensor index = tensor(at, kDLInt, 32, 0, NULL, NULL);
+  pluck_top_k_options top = PLUCK_OPTIONS(pluck_top_k_options);
+  pluck_argmax_options one = PLUCK_OPTIONS(pluck_argmax_options);
+  pluck_shape shape;
+  CHECK(pluck_infer_top_k_shape(&x, 2, -1, &shape) == PLUCK_OK &&
+        shape.dims[0] == 2);
+  CHECK(pluck_top_k(context, &x, 2, -1, &values, &indices, NULL) == PLUCK_OK &&
+        at[0] == 2 && at[1] == 3);
+  top.smallest = top.unsorted = top.by_magnitude = 1;
+  CHECK(pluck_top_k(context, &x, 2, 0, &values, &indices, &top) == PLUCK_OK &&
+        best[0] == 1 && at[1] == 2);
+  one.select_last = 1;
+  CHECK(pluck_argmax(context, &x, &axis, &index, &one) == PLUCK_OK &&
+        at[0] == 3);
+  CHECK(pluck_argmin(context, &x, NULL, &index, NULL) == PLUCK_OK &&
+        at[0] == 1);
+  one.keep_dims = 1;
+  CHECK(pluck_infer_argmax_shape(&x, &axis, &shape, &one) == PLUCK_OK &&
+        shape.ndim == 1);
+  CHECK(pluck_infer_argmin_shape(&x, NULL, &shape, NULL) == PLUCK_OK &&
+        shape.ndim == 0);
+}
+
 int main(void) {
   pluck_context* context = NULL;
   CHECK(pluck_context_create(NULL, &context) == PLUCK_OK);
   gather_halves_into_a_column(context);
   read_table_batched_rows(context);
+  rank(context);
   pluck_context_destroy(context);
   return failures;
 }

@@ -6,9 +6,11 @@
 
 #include "gtest/gtest.h"
 #include "pluck/dispatch/context.h"
+#include "pluck/kernels/arg_max.h"
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/options.h"
 #include "pluck/kernels/scatter.h"
+#include "pluck/kernels/top_k.h"
 
 namespace {
 
@@ -50,6 +52,40 @@ TEST(Outputs, MayBeStridedAndConverted) {
             (std::vector<float>{7, 2, 7, 2}));
   EXPECT_FALSE(column.is_contiguous() || column.view().OverlapsItself());
   EXPECT_EQ(column.byte_strides()[0], 8);
+}
+
+constexpr float kScores[] = {1, -9, 3, 3};
+
+TEST(TopK, GivesValuesAndIndices) {
+  const absl::StatusOr<pluck::TopKResult> top =
+      pluck::TopK(kContext, {kScores, {4}}, 2);
+  ASSERT_TRUE(top.ok());
+  EXPECT_EQ(top->values.shape(), *pluck::InferTopKShape({4}, 2));
+  EXPECT_EQ(*static_cast<const int64_t*>(top->indices.data()), 2);
+  pluck::TopKOptions options;
+  options.largest = options.sorted = false;
+  options.by_magnitude = true;
+  options.index_type = pluck::ElementType::kInt32;
+  float values[2];
+  int32_t indices[2];
+  ASSERT_TRUE(pluck::TopKInto(kContext, {kScores, {4}}, 2, 0, {values, {2}},
+                              {indices, {2}}, options)
+                  .ok());
+  EXPECT_EQ(std::vector<int32_t>(indices, indices + 2), (std::vector{0, 2}));
+}
+
+TEST(ArgMax, AndArgMinGiveAnIndex) {
+  const pluck::TensorView x(kScores, {4});
+  EXPECT_EQ(pluck::ArgMax(kContext, x)->shape(), *pluck::InferArgMaxShape({4}));
+  EXPECT_EQ(pluck::ArgMin(kContext, x, 0)->shape(),
+            *pluck::InferArgMinShape({4}, 0));
+  pluck::ArgMaxOptions options;
+  options.keep_dims = options.select_last = true;
+  int64_t at[1];
+  ASSERT_TRUE(pluck::ArgMaxInto(kContext, x, 0, {at, {1}}, options).ok());
+  EXPECT_EQ(at[0], 3);
+  ASSERT_TRUE(pluck::ArgMinInto(kContext, x, 0, {at, {1}}, options).ok());
+  EXPECT_EQ(at[0], 1);
 }
 
 }  // namespace

@@ -1,0 +1,166 @@
+#include "pluck/kernels/internal/ranks/rank_steps.h"
+
+#include <cstring>
+#include <mutex>
+#include <utility>
+
+#include "pluck/base/status.h"
+#include "pluck/kernels/internal/ranks/run_ranks.h"
+
+namespace pluck::internal {
+
+namespace {
+
+// A line of results, along either the rows or the ranks. Steps count bytes,
+// except those of the positions and the output.
+template <typename Key>
+struct ResultLine {
+  int64_t count;
+  const Key* positions;
+  int64_t position_step;
+  const uint8_t* row;  // The first element of the first result's segment.
+  int64_t row_step;
+  int64_t out_step;
+};
+
+template <typename Index, typename Key>
+void WriteIndices(const ResultLine<Key> line, int64_t origin, int64_t sign,
+                  uint8_t* out) {
+  for (int64_t i = 0; i < line.count; ++i) {
+    const auto index = static_cast<Index>(
+        origin + sign * line.positions[i * line.position_step]);
+    std::memcpy(out + i * line.out_step * sizeof(Index), &index, sizeof(Index));
+  }
+}
+
+template <size_t kWidth, typename Key>
+void WriteValues(const ResultLine<Key> line, int64_t stride, uint8_t* out) {
+  for (int64_t i = 0; i < line.count; ++i) {
+    std::memcpy(out + i * line.out_step * kWidth,
+                line.row + (i * line.row_step +
+                            line.positions[i * line.position_step] * stride),
+                kWidth);
+  }
+}
+
+// `at` is the number of the line's first element in the outputs.
+template <typename Key>
+void WriteLine(const Ranking& ranking, const RankOutput& out, int64_t origin,
+               const ResultLine<Key>& line, int64_t at) {
+  const int64_t sign = out.last == -1 ? 1 : -1;
+  if (sign < 0) origin = out.last - origin;
+  uint8_t* const indices = out.indices + at * out.index_bytes;
+  out.index_bytes == 8 ? WriteIndices<int64_t>(line, origin, sign, indices)
+                       : WriteIndices<int32_t>(line, origin, sign, indices);
+  if (out.values == nullptr) return;
+  uint8_t* const values = out.values + at * ranking.width;
+  switch (ranking.width) {
+    case 1:
+      return WriteValues<1>(line, ranking.stride, values);
+    case 2:
+      return WriteValues<2>(line, ranking.stride, values);
+    case 4:
+      return WriteValues<4>(line, ranking.stride, values);
+    default:
+      return WriteValues<8>(line, ranking.stride, values);
+  }
+}
+
+template <typename Key>
+void WriteRows(const Ranking& ranking, const RankOutput& out,
+               const RankedRows<Key>& found) {
+  const int64_t k = ranking.k;
+  const int64_t row_step = ranking.rows.line().stride;
+  const uint8_t* const first =
+      ranking.data +
+      (ranking.rows.Offset(found.first_row) + found.origin * ranking.stride);
+  // Each turn takes rows whose results are evenly spaced in the outputs.
+  for (int64_t done = 0, rows = 0; done < found.rows; done += rows) {
+    const int64_t row = found.first_row + done;
+    const int64_t within = out.inner == 1 ? 0 : row % out.inner;
+    rows = out.inner == 1 ? found.rows
+                          : std::min(found.rows - done, out.inner - within);
+    const int64_t at = (row - within) * k + within;
+    const Key* const positions = found.positions + done * found.row_step;
+    if (rows == 1) {
+      WriteLine<Key>(ranking, out, found.origin,
+                     {k, positions, found.rank_step, first + done * row_step, 0,
+                      out.inner},
+                     at);
+      continue;
+    }
+    for (int64_t rank = 0; rank < k; ++rank) {
+      WriteLine<Key>(
+          ranking, out, found.origin,
+          {rows, positions + rank * found.rank_step, found.row_step,
+           first + done * row_step, row_step, out.inner == 1 ? k : 1},
+          at + rank * out.inner);
+    }
+  }
+}
+
+// The best of the rows' own best elements.
+class BestElement {
+ public:
+  explicit BestElement(const Ranking& ranking) : ranking_(ranking) {}
+
+  template <typename Key>
+  void Offer(const RankedRows<Key>& found) {
+    const uint8_t* const first =
+        ranking_.data + ranking_.rows.Offset(found.first_row);
+    Score best = kNone;
+    for (int64_t i = 0; i < found.rows; ++i) {
+      const int64_t at = found.origin + found.positions[i * found.row_step];
+      const int64_t key = KeyOf(
+          ranking_.rule, ranking_.width,
+          first + (i * ranking_.rows.line().stride + at * ranking_.stride));
+      best = std::max(best,
+                      {key, -((found.first_row + i) * ranking_.length + at)});
+    }
+    const std::scoped_lock lock(mutex_);
+    best_ = std::max(best_, best);
+  }
+
+  int64_t position() const { return -best_.second; }
+
+ private:
+  using Score = std::pair<int64_t, int64_t>;  // A key, and minus its position.
+  static constexpr Score kNone = {INT64_MIN, INT64_MIN};
+
+  const Ranking& ranking_;
+  std::mutex mutex_;
+  Score best_ = kNone;
+};
+
+}  // namespace
+
+absl::Status RankRows(Call& call, const Ranking& ranking,
+                      const RankOutput& out) {
+  const auto write = [&](const auto& found) { WriteRows(ranking, out, found); };
+  return PlanAndRank(call, ranking, {write, write});
+}
+
+absl::StatusOr<int64_t> FindBest(Call& call, const TensorView& x,
+                                 const KeyRule& rule, bool finds_last) {
+  // A broadcast dimension is read once. The last element is the first of the
+  // reversed tensor.
+  const TensorShape& shape = x.shape();
+  const Strides strides(x);
+  const auto* data = static_cast<const uint8_t*>(x.data());
+  StridedLayout elements;
+  StridedLayout places;  // Of those elements in `x`.
+  for (size_t i = 0; i < shape.NumDimensions(); ++i) {
+    if (strides[i] == 0) continue;
+    if (finds_last) data += (shape[i] - 1) * strides[i];
+    elements.Push(shape[i], finds_last ? -strides[i] : strides[i]);
+    places.Push(shape[i], shape.SizeFromDimension(i + 1));
+  }
+  const Ranking ranking(data, UnitsPerElement(x.type()), elements, rule);
+  BestElement best(ranking);
+  const auto offer = [&](const auto& found) { best.Offer(found); };
+  PLUCK_RETURN_IF_ERROR(PlanAndRank(call, ranking, {offer, offer}));
+  const int64_t place = places.Offset(best.position());
+  return finds_last ? x.size() - 1 - place : place;
+}
+
+}  // namespace pluck::internal

@@ -1,0 +1,29 @@
+// Finds the best elements of 8 bytes.
+
+#define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
+#include "pluck/dispatch/compiled_targets.h"
+
+#include "pluck/kernels/internal/simd/rank_loops.h"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/internal/simd/pluck_wide_rank_loops.cc"
+#include "hwy/foreach_target.h"
+#include "kernels/internal/simd/pluck_ranks-inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace pluck::internal::HWY_NAMESPACE {
+namespace {
+
+constexpr auto kLoops = MakeRankLoops<int64_t, int64_t>();
+
+}  // namespace
+}  // namespace pluck::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pluck::internal {
+PLUCK_DEFINE_NAMED_GETTER(RankLoops<int64_t>, GetWideRankLoops)
+}  // namespace pluck::internal
+#endif

@@ -1,0 +1,49 @@
+// The rules of ArgMax and ArgMin in docs/semantics.md, on every target and
+// executor.
+
+#include "pluck/kernels/arg_max.h"
+
+#include <cmath>
+
+#include "pluck/tests/support/fixture.h"
+
+namespace pluck::testing {
+namespace {
+
+class ArgMaxTest : public OperatorTest {};
+
+PLUCK_TEST_ON_EVERY_CONTEXT(ArgMaxTest);
+
+TEST_P(ArgMaxTest, TheFirstOfEqualsWinsUnlessTheLastIsAskedFor) {
+  const Array x = Ints({2, 3}, {2, 5, 5, 5, 0, 0});
+  EXPECT_TRUE(Gives(ArgMax(c_, x.view(), 1), Ints({1, 0})));
+  EXPECT_TRUE(
+      Gives(ArgMax(c_, x.view(), -1, {true, true}), Ints({2, 1}, {2, 0})));
+  EXPECT_TRUE(Gives(ArgMin(c_, x.view()), Ints({}, {4})));
+  EXPECT_TRUE(Gives(ArgMin(c_, x.view(), std::nullopt, {true, true}),
+                    Ints({1, 1}, {5})));
+}
+
+TEST_P(ArgMaxTest, ANanWinsInBoth) {
+  const Array x = Floats({4}, {1, NAN, 3, -NAN});
+  EXPECT_TRUE(Gives(ArgMax(c_, x.view()), Ints({}, {1})));
+  EXPECT_TRUE(Gives(ArgMin(c_, x.view()), Ints({}, {1})));
+}
+
+TEST_P(ArgMaxTest, AnEmptyAxisHasNoBest) {
+  const Array x = Ints({0, 2}, {});
+  EXPECT_TRUE(Fails(ArgMax(c_, x.view(), 0), kInvalid, {"empty"}));
+  EXPECT_TRUE(Fails(ArgMin(c_, x.view()), kInvalid, {"ArgMin", "empty"}));
+  EXPECT_TRUE(Gives(ArgMax(c_, x.view(), 1), Ints({0}, {})));
+  EXPECT_TRUE(Fails(ArgMax(c_, x.view(), 2), kInvalid, {"axis 2"}));
+}
+
+TEST_P(ArgMaxTest, ABroadcastAxisIsReadOnce) {
+  constexpr int64_t kMany = int64_t{1} << 50;
+  const TensorView x(x_.type, x_.bytes.data(), {kMany, 3}, {0, 8});
+  EXPECT_TRUE(Gives(ArgMax(c_, x, 0, {false, true}), Ints(Dims(3, kMany - 1))));
+  EXPECT_TRUE(Gives(ArgMax(c_, x), Ints({}, {1})));
+}
+
+}  // namespace
+}  // namespace pluck::testing
