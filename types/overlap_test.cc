@@ -87,8 +87,8 @@ TEST(Overlap, DecidesSlicesOfHugeBuffers) {
 TEST(Overlap, GivesUpOnStridesThatAreHardToDecide) {
   // Each stride is 1 more than a multiple of 1,000, and there are fewer than
   // 999 steps. So no byte of the view is just before a multiple of 1,000.
-  std::vector<int64_t> strides;
-  for (int64_t i = 0; i < 40; ++i) strides.push_back(1000 * (50 + i) + 1);
+  std::vector<int64_t> strides(40);
+  for (int64_t i = 0; i < 40; ++i) strides[i] = 1000 * (50 + i) + 1;
   const TensorView hard(kBuffer, std::vector<int64_t>(40, 2), strides);
   const auto inside = reinterpret_cast<uintptr_t>(kBuffer) + 1'399'999;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)

@@ -70,7 +70,8 @@ class TopKCase : public RankCaseBase {
       const Dims& row = rows[r];
       Dims order(row.size());
       std::iota(order.begin(), order.end(), 0);
-      std::stable_sort(order.begin(), order.end(), [&](int64_t a, int64_t b) {
+      std::sort(order.begin(), order.end(), [&](int64_t a, int64_t b) {
+        if (scores[row[a]] == scores[row[b]]) return a < b;
         return options.largest ? scores[row[a]] > scores[row[b]]
                                : scores[row[a]] < scores[row[b]];
       });

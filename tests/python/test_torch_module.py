@@ -215,11 +215,11 @@ def plain_calls(x):
         (pt.masked_select, (x, square > 0), "Compress"),
         (pt.embedding, (i, x), "Gather"),
         (pt.embedding_bag, (square, x), "GatherReduce"),
-        (pt.index_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, i, x), "Scatter"),
-        (pt.scatter_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, square, x), "ScatterElements"),
         (pt.topk, (x, 1), "TopK"),
         (pt.argmax, (x,), "ArgMax"),
         (pt.argmin, (x, 0), "ArgMin"),
+        (pt.index_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, i, x), "Scatter"),
+        (pt.scatter_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, square, x), "ScatterElements"),
     ]
 
 
@@ -371,8 +371,11 @@ assert new and all(os.sched_getaffinity(int(thread)) == {cpus} for thread in new
 
 def test_gradients_flow():
     x = torch.ones(2, 2, requires_grad=True)
-    for function, args, _ in plain_calls(x):
-        (gradient,) = torch.autograd.grad(function(*args).sum(), x)
+    for function, args, kernel in plain_calls(x):
+        if kernel in ("ArgMax", "ArgMin"):
+            continue  # Indices have no gradient.
+        result = function(*args).values if kernel == "TopK" else function(*args)
+        (gradient,) = torch.autograd.grad(result.sum(), x)
         assert gradient.sum() > 0
 
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "absl/base/casts.h"
 #include "pluck/tests/support/elements.h"
@@ -60,8 +61,9 @@ Array RankCaseBase::Ranked() {
   const Dims scores = Scores(drawn, false);
   Dims order(scores.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](int64_t a, int64_t b) { return scores[a] < scores[b]; });
+  std::sort(order.begin(), order.end(), [&](int64_t a, int64_t b) {
+    return std::pair(scores[a], a) < std::pair(scores[b], b);
+  });
   if (draw_.OneIn(2)) std::reverse(order.begin(), order.end());
   Array sorted(type, dims);
   for (int64_t i = 0, size = sorted.size(); i < size; ++i)

@@ -18,6 +18,9 @@ constexpr int64_t kTileKeys = 1024;
 // A row by itself has a fixed cost, of about this many such steps.
 constexpr int64_t kStepsForARow = 48;
 
+// A smaller input may be in a cache, where prefetching only costs instructions.
+constexpr double kLeastPrefetchedBytes = 8 << 20;
+
 int64_t RoundUp(int64_t count, int64_t multiple) {
   return DivideUp(count, multiple) * multiple;
 }
@@ -44,11 +47,12 @@ class Planner {
   bool AreSideBySide() const { return line_.stride == r_.width; }
 
   bool SuitsAcrossRows() const {
-    constexpr int64_t kMostRanks = 8;
+    constexpr int64_t kMostRanks = 32;
     if (line_.size < lanes_ || r_.k > kMostRanks) return false;
     // Early in a long row nearly every vector has an element to insert.
     if (AreSideBySide())
-      return r_.k <= 4 || r_.length <= 8 * r_.k || r_.length >= 512 * r_.k;
+      return r_.k <= 2 * lanes_ || r_.length <= 4 * r_.k ||
+             r_.length >= 8 * r_.k * r_.k;
     const bool has_own_loop = r_.k == 1 && r_.stride == r_.width;
     if (has_own_loop) return r_.length * r_.width < 2 * lanes_ * KeyBytes();
     return r_.length <= 128 &&
@@ -60,7 +64,7 @@ class Planner {
   // Tiles are of even size, so each has at least half of `tile_rows`.
   void PlanAcrossRows() {
     plan_.way = RankWay::kAcrossRows;
-    int64_t rows = kTileKeys / r_.k;
+    int64_t rows = (AreSideBySide() && r_.k > 1 ? 2 : 1) * kTileKeys / r_.k;
     if (!AreSideBySide()) {
       plan_.staged = r_.length;
       rows = std::min(rows, kTileKeys * 8 / (r_.length * r_.width));
@@ -82,9 +86,9 @@ class Planner {
       plan_.tile_rows = std::clamp<int64_t>(sharing, 1, line_.size);
       plan_.staged = std::clamp<int64_t>(
           tuning_.tile_bytes / 2 / (plan_.tile_rows * r_.width), 1, r_.length);
-    } else if (r_.k == 1 && r_.length * r_.width >= lanes_ * KeyBytes()) {
-      plan_.way = RankWay::kBestOfRows;
     }
+    const bool is_whole = plan_.staged == 0 || plan_.staged == r_.length;
+    if (r_.k == 1 && is_whole) plan_.way = RankWay::kBestOfRows;
     plan_.tile_rows = std::min(plan_.tile_rows, line_.size);
   }
 
@@ -132,11 +136,12 @@ class Planner {
         absl::bit_width(static_cast<uint64_t>(length / r_.k)) / 2;
     sizes.group = std::clamp<int64_t>((int64_t{1} << halved_log) / 2, 4, 64);
     const int64_t block = sizes.group * lanes_;
-    const int64_t most = std::max(
-        4 * r_.k,
-        std::min(4 * kTileKeys, tuning_.tile_bytes / (sizes.group * r_.width)));
+    const int64_t most = std::max(4 * r_.k, 16 * kTileKeys / KeyBytes());
     sizes.maxima = std::min(RoundUp(most, lanes_), at_once / block * lanes_);
     if (2 * sizes.maxima < 3 * r_.k && length == at_once) sizes.maxima = 0;
+    const double bytes = static_cast<double>(r_.rows.size()) *
+                         static_cast<double>(r_.length * r_.width);
+    sizes.prefetches = plan_.staged == 0 && bytes > kLeastPrefetchedBytes;
     sizes.full = 2 * r_.k + 256;
     sizes.capacity = std::min(length, sizes.full + block + lanes_);
   }

@@ -16,7 +16,7 @@ namespace pluck::internal {
 
 enum class RankWay : uint8_t {
   kAcrossRows,  // Each lane of a vector follows a row. For a small k.
-  kBestOfRows,  // For contiguous rows and a k of 1.
+  kBestOfRows,  // For a k of 1.
   kCandidates,  // Elements that reach a bar are listed: see selector.h.
 };
 
@@ -29,6 +29,7 @@ struct SelectorSizes {
   int64_t maxima = 0;  // The most at a time, or 0 if no bar is estimated.
   int64_t full = 0;    // With this many candidates, the worst are dropped.
   int64_t capacity = 0;
+  bool prefetches = false;
 };
 
 struct RankPlan {
@@ -38,12 +39,24 @@ struct RankPlan {
   // copied to a buffer, in the layout that the loops need.
   int64_t staged = 0;
   int64_t segments = 1;
-  SelectorSizes selector;
+  SelectorSizes selector = {};
   int64_t tasks = 1;
 };
 
 // The positions in a segment fit in int32.
 inline constexpr int64_t kLongestSegment = int64_t{1} << 30;
+
+inline constexpr int64_t kMostDirectRows = 64;
+
+// Whether the call is so small that one run of RankWay::kBestOfRows, with no
+// plan, is the fastest.
+inline bool IsDirect(const Ranking& r) {
+  constexpr int64_t kMostElements = 16 << 10;
+  const int64_t rows = r.rows.size();
+  return r.k == 1 && r.stride == r.width && r.rows.rank() == 1 &&
+         rows <= kMostDirectRows && r.length <= kMostElements &&
+         rows * r.length <= kMostElements;
+}
 
 // `lanes` is the number of keys in a vector.
 RankPlan PlanRanks(const Ranking& ranking, int64_t lanes,

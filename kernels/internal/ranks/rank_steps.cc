@@ -23,52 +23,45 @@ struct ResultLine {
   int64_t out_step;
 };
 
-template <typename Index, typename Key>
-void WriteIndices(const ResultLine<Key> line, int64_t origin, int64_t sign,
-                  uint8_t* out) {
-  for (int64_t i = 0; i < line.count; ++i) {
-    const auto index = static_cast<Index>(
-        origin + sign * line.positions[i * line.position_step]);
-    std::memcpy(out + i * line.out_step * sizeof(Index), &index, sizeof(Index));
+// `at` is the number of the line's first element in the outputs. With a kWidth
+// of 0, no values are written.
+template <typename Index, size_t kWidth, typename Key>
+void WriteResults(const ResultLine<Key> line, int64_t stride,
+                  const RankOutput out, int64_t origin, int64_t at) {
+  for (int64_t i = 0; i < line.count; ++i, at += line.out_step) {
+    const int64_t position = line.positions[i * line.position_step];
+    const auto index = static_cast<Index>(kWidth == 0 && out.last != -1
+                                              ? out.last - origin - position
+                                              : origin + position);
+    std::memcpy(out.indices + at * sizeof(Index), &index, sizeof(Index));
+    if constexpr (kWidth != 0) {
+      std::memcpy(out.values + at * kWidth,
+                  line.row + (i * line.row_step + position * stride), kWidth);
+    }
   }
 }
 
-template <size_t kWidth, typename Key>
-void WriteValues(const ResultLine<Key> line, int64_t stride, uint8_t* out) {
-  for (int64_t i = 0; i < line.count; ++i) {
-    std::memcpy(out + i * line.out_step * kWidth,
-                line.row + (i * line.row_step +
-                            line.positions[i * line.position_step] * stride),
-                kWidth);
-  }
-}
-
-// `at` is the number of the line's first element in the outputs.
 template <typename Key>
-void WriteLine(const Ranking& ranking, const RankOutput& out, int64_t origin,
-               const ResultLine<Key>& line, int64_t at) {
-  const int64_t sign = out.last == -1 ? 1 : -1;
-  if (sign < 0) origin = out.last - origin;
-  uint8_t* const indices = out.indices + at * out.index_bytes;
-  out.index_bytes == 8 ? WriteIndices<int64_t>(line, origin, sign, indices)
-                       : WriteIndices<int32_t>(line, origin, sign, indices);
-  if (out.values == nullptr) return;
-  uint8_t* const values = out.values + at * ranking.width;
-  switch (ranking.width) {
-    case 1:
-      return WriteValues<1>(line, ranking.stride, values);
-    case 2:
-      return WriteValues<2>(line, ranking.stride, values);
-    case 4:
-      return WriteValues<4>(line, ranking.stride, values);
-    default:
-      return WriteValues<8>(line, ranking.stride, values);
+using WriteLine = void (*)(ResultLine<Key>, int64_t, RankOutput, int64_t,
+                           int64_t);
+
+template <typename Index, typename Key>
+WriteLine<Key> WriterFor(const Ranking& ranking, const RankOutput& out) {
+  if (out.values == nullptr) return WriteResults<Index, 0>;
+  if constexpr (sizeof(Key) == 8) {
+    if (ranking.width == 8) return WriteResults<Index, 8>;
   }
+  return ranking.width == 4   ? WriteLine<Key>{WriteResults<Index, 4>}
+         : ranking.width == 2 ? WriteLine<Key>{WriteResults<Index, 2>}
+                              : WriteLine<Key>{WriteResults<Index, 1>};
 }
 
 template <typename Key>
 void WriteRows(const Ranking& ranking, const RankOutput& out,
                const RankedRows<Key>& found) {
+  const WriteLine<Key> write = out.index_bytes == 8
+                                   ? WriterFor<int64_t, Key>(ranking, out)
+                                   : WriterFor<int32_t, Key>(ranking, out);
   const int64_t k = ranking.k;
   const int64_t row_step = ranking.rows.line().stride;
   const uint8_t* const first =
@@ -83,18 +76,15 @@ void WriteRows(const Ranking& ranking, const RankOutput& out,
     const int64_t at = (row - within) * k + within;
     const Key* const positions = found.positions + done * found.row_step;
     if (rows == 1) {
-      WriteLine<Key>(ranking, out, found.origin,
-                     {k, positions, found.rank_step, first + done * row_step, 0,
-                      out.inner},
-                     at);
+      write({k, positions, found.rank_step, first + done * row_step, 0,
+             out.inner},
+            ranking.stride, out, found.origin, at);
       continue;
     }
     for (int64_t rank = 0; rank < k; ++rank) {
-      WriteLine<Key>(
-          ranking, out, found.origin,
-          {rows, positions + rank * found.rank_step, found.row_step,
-           first + done * row_step, row_step, out.inner == 1 ? k : 1},
-          at + rank * out.inner);
+      write({rows, positions + rank * found.rank_step, found.row_step,
+             first + done * row_step, row_step, out.inner == 1 ? k : 1},
+            ranking.stride, out, found.origin, at + rank * out.inner);
     }
   }
 }

@@ -122,8 +122,20 @@ absl::Status RunSegments(const Context& context, const Ranking& ranking,
 template <typename Key>
 absl::Status RankWithKeys(Call& call, const Ranking& ranking,
                           const RankReceiver& receive) {
-  const auto lanes =
-      static_cast<int64_t>(GetRankLoops<Key>(TargetOf(call.context)).lanes);
+  const RankLoops<Key>& loops = GetRankLoops<Key>(TargetOf(call.context));
+  const auto lanes = static_cast<int64_t>(loops.lanes);
+  if (const StridedLayout::Dim line = ranking.rows.line(); IsDirect(ranking)) {
+    call.Note(RankPlan{RankWay::kBestOfRows});
+    Key positions[kMostDirectRows];
+    const DefaultFloatMode mode;
+    loops.of[static_cast<int>(ranking.rule.kind)][Log2(ranking.width)]
+        .best_of_rows(ranking.rule,
+                      {ranking.data, static_cast<size_t>(line.size),
+                       static_cast<size_t>(ranking.length), line.stride},
+                      positions);
+    receive(RankedRows<Key>{0, line.size, 0, positions, 1, 0});
+    return absl::OkStatus();
+  }
   const RankPlan plan = PlanRanks(ranking, lanes, call.resources);
   call.Note(plan);
   if (plan.segments > 1)

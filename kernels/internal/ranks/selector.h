@@ -37,7 +37,7 @@ class Selection {
                            [Log2(ranking.width)]),
         ranking_(ranking),
         sizes_(sizes),
-        few_(12 * loops_.lanes),
+        few_(std::min<size_t>(256, 32 * loops_.lanes)),
         maxima_(scratch.Take<Key>(sizes.maxima)),
         spare_(scratch.Take<Key>(std::max(
             sizes.capacity, std::min(sizes.maxima, FoldedSize(ranking.k))))),
@@ -68,7 +68,8 @@ class Selection {
       const size_t blocks =
           sizes_.maxima == 0 ? 0 : part >> Log2(static_cast<int64_t>(block));
       if (blocks != 0) {
-        elements_.maxima(ranking_.rule, first, blocks, group, maxima_);
+        elements_.maxima(ranking_.rule, first, blocks, group, sizes_.prefetches,
+                         maxima_);
         RaiseBar(row, k, blocks * loops_.lanes);
       }
       // If most blocks have a candidate, testing them only costs

@@ -11,9 +11,26 @@ namespace pluck::internal {
 namespace {
 
 // Longer digits take fewer passes, but have more counts to sum.
-constexpr int64_t kManyItems = 2048;
+constexpr int64_t kManyItems = 1024;
 
 int DigitBitsFor(int64_t count) { return count >= kManyItems ? 11 : 8; }
+
+// Whole digits that have many times as many values as there are keys, since
+// the keys of floats are spread unevenly.
+int BitsToSort(size_t count) {
+  const int digit = DigitBitsFor(static_cast<int64_t>(count));
+  return std::min(32, (absl::bit_width(count) + 6 + digit - 1) / digit * digit);
+}
+
+// For rising keys. Equal keys stay in their order.
+template <typename Key>
+void ReverseRuns(const KeyList<Key>& list) {
+  for (size_t first = 0, next = 1; first < list.count; first = next++) {
+    while (next < list.count && list.keys[next] == list.keys[first]) ++next;
+    std::reverse(list.positions + first, list.positions + next);
+  }
+  std::reverse(list.positions, list.positions + list.count);
+}
 
 template <typename Key>
 void SortByInsertion(const KeyList<Key>& list) {
@@ -69,7 +86,7 @@ uint64_t* KeySorter::SortItems(size_t count, int bits) const {
   return from;
 }
 
-// Only the top 32 bits in which the keys differ are sorted at once. Keys that
+// Only the top bits in which the keys differ are sorted at once. Keys that
 // agree in those are few, and are then sorted among themselves.
 template <typename Key>
 void KeySorter::Sort(const KeyList<Key>& list) const {
@@ -78,25 +95,27 @@ void KeySorter::Sort(const KeyList<Key>& list) const {
   Key* const keys = list.keys;
   Key* const end = keys + list.count;
   if (std::is_sorted(keys, end, std::greater<>())) return;
-  if (std::adjacent_find(keys, end, std::greater_equal<>()) == end)
-    return std::reverse(list.positions, list.positions + list.count);
+  if (std::is_sorted(keys, end)) return ReverseRuns(list);
   Key best = keys[0];
   Key worst = keys[0];
+  Key varying = 0;
   for (size_t i = 1; i < list.count; ++i) {
     best = std::max(best, keys[i]);
     worst = std::min(worst, keys[i]);
+    varying |= keys[i] ^ keys[0];
   }
   const auto below_best = [best](Key key) {
     return static_cast<uint64_t>(best) - static_cast<uint64_t>(key);
   };
   const int bits = absl::bit_width(below_best(worst));
-  const int shift = std::max(0, bits - 32);
+  const int constant = absl::countr_zero(static_cast<uint64_t>(varying));
+  const int shift = std::max(constant, bits - BitsToSort(list.count));
   for (size_t i = 0; i < list.count; ++i)
     items_[i] = below_best(keys[i]) >> shift << 32 | i;
   const uint64_t* const sorted = SortItems(list.count, bits - shift);
   uint64_t* const room = sorted == items_ ? spare_ : items_;
   Permute(sorted, list.count, list.positions, room);
-  if (shift == 0) return;
+  if (shift == constant) return;
   Permute(sorted, list.count, keys, room);
   for (size_t first = 0, next = 1; first < list.count; first = next++) {
     const uint64_t top = below_best(keys[first]) >> shift;

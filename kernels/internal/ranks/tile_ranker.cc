@@ -45,14 +45,23 @@ void TileRanker<Key>::Run(const RankJob& job, Receiver receive) const {
       ranking_.data +
       (ranking_.rows.Offset(job.first_row) + job.first * ranking_.stride);
   if (plan_.way == RankWay::kAcrossRows) return AcrossRows(first, job, receive);
+  if (plan_.way == RankWay::kBestOfRows) return BestOfRows(first, job, receive);
   if (plan_.staged != 0) return ByStagedCandidates(first, job, receive);
-  if (plan_.way == RankWay::kCandidates)
-    return ByCandidates(first, job, receive);
-  loops_.best_of_rows(
-      ranking_.rule,
-      {first, static_cast<size_t>(job.rows), static_cast<size_t>(job.length),
-       ranking_.rows.line().stride},
-      positions_);
+  ByCandidates(first, job, receive);
+}
+
+template <typename Key>
+void TileRanker<Key>::BestOfRows(const uint8_t* first, const RankJob& job,
+                                 Receiver receive) const {
+  RowsToRank rows = {first, static_cast<size_t>(job.rows),
+                     static_cast<size_t>(job.length),
+                     ranking_.rows.line().stride};
+  if (plan_.staged != 0) {
+    Stage(first, {job.rows, rows.stride}, {job.length, ranking_.stride});
+    rows.first = stage_;
+    rows.stride = job.length * ranking_.width;
+  }
+  loops_.best_of_rows(ranking_.rule, rows, positions_);
   receive({job.first_row, job.rows, job.first, positions_, 1, 0});
 }
 
@@ -69,18 +78,8 @@ void TileRanker<Key>::AcrossRows(const uint8_t* first, const RankJob& job,
   }
   loops_.across_rows(ranking_.rule, rows, ranking_.k, pitch_, keys_,
                      positions_);
-  // A bubble sort, since k is small and it takes no branch.
-  for (int64_t end = ranking_.sorted ? 0 : ranking_.k - 1; end > 0; --end) {
-    for (Key* line = positions_; line < positions_ + end * pitch_;
-         line += pitch_) {
-      for (int64_t row = 0; row < job.rows; ++row) {
-        const Key a = line[row];
-        const Key b = line[row + pitch_];
-        line[row] = std::min(a, b);
-        line[row + pitch_] = std::max(a, b);
-      }
-    }
-  }
+  if (!ranking_.sorted)
+    GetRankLoops<Key>(target_).sort_columns(positions_, ranking_.k, pitch_);
   receive({job.first_row, job.rows, job.first, positions_, 1, pitch_});
 }
 

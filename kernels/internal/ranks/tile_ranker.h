@@ -48,6 +48,8 @@ class TileRanker {
  private:
   void AcrossRows(const uint8_t* first, const RankJob& job,
                   Receiver receive) const;
+  void BestOfRows(const uint8_t* first, const RankJob& job,
+                  Receiver receive) const;
   void ByCandidates(const uint8_t* first, const RankJob& job,
                     Receiver receive) const;
   void ByStagedCandidates(const uint8_t* first, const RankJob& job,

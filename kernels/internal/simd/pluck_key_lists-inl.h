@@ -167,6 +167,22 @@ struct KeyLists {
     list.count = k;
   }
 
+  // A bubble sort, since there are few lines and it takes no branch.
+  static void SortColumns(Key* keys, size_t lines, size_t pitch) {
+    const D d;
+    for (Key* column = keys; column < keys + pitch; column += kLanes) {
+      for (size_t end = lines - 1; end > 0; --end) {
+        V highest = hn::LoadU(d, column);
+        for (size_t i = 0; i < end; ++i) {
+          const V next = hn::LoadU(d, column + (i + 1) * pitch);
+          hn::StoreU(hn::Min(highest, next), d, column + i * pitch);
+          highest = hn::Max(highest, next);
+        }
+        hn::StoreU(highest, d, column + end * pitch);
+      }
+    }
+  }
+
   // A key's rank is the number of keys before it that are no worse, and after
   // it that are better.
   static HWY_FLATTEN void SortFew(const KeyList<Key>& list, Key* out) {

@@ -72,16 +72,16 @@ template <typename Key>
 struct RankLoops {
   struct OfElements {
     // A block is `group` times `lanes` elements, and has `lanes` maxima. Each
-    // is the best key of `group` of its elements. `group` is a multiple of 4.
+    // is the best key of `group` of its elements. `group` is a power of two
+    // from 4 to 64.
     void (*maxima)(const KeyRule& rule, const uint8_t* elements, size_t blocks,
-                   size_t group, Key* out);
+                   size_t group, bool prefetches, Key* out);
 
     // Returns the number of elements that it has dealt with.
     size_t (*filter)(const KeyRule& rule, const Filtering<Key>& work,
                      KeyList<Key>& list);
 
-    // The position of the first best element of each contiguous row. A row must
-    // fill a vector.
+    // The position of the first best element of each contiguous row.
     void (*best_of_rows)(const KeyRule& rule, const RowsToRank& rows,
                          Key* positions);
 
@@ -113,6 +113,10 @@ struct RankLoops {
   // Writes the positions in the order of a stable sort, best first. The time is
   // quadratic.
   void (*sort_few)(const KeyList<Key>& list, Key* positions);
+
+  // Puts each column of a matrix in ascending order. `pitch`, the length of a
+  // line, is a multiple of `lanes`.
+  void (*sort_columns)(Key* keys, size_t lines, size_t pitch);
 };
 
 const RankLoops<int32_t>& GetNarrowRankLoops(int64_t target);
