@@ -53,6 +53,6 @@ def graph_idioms(peer: str, nodes: list[Any], x: Array, outputs: Any, **constant
     if x.dtype.name not in _DTYPES[peer] or not x.flags.c_contiguous:
         return
     feeds = {"x": x}
-    model = peers.model(nodes, feeds, outputs, **constants)
+    model = peers.model(nodes, feeds, outputs, opset=13, **constants)
     results = peers.onnxruntime_results if peer == "onnxruntime" else peers.openvino_results
     yield Idiom(nodes[-1].op_type, results(model, feeds))

@@ -59,7 +59,9 @@ class Into(Step):
         self._source[...] = np.random.default_rng(0).integers(-3, 4, shape, np.int8)
         self._mask = w.make_mask(w.shape[:1]) if self._op == "compress" else self._indices
         if self._op == "dequantize":
-            self._codes = Codes.draw(np.random.default_rng(0), *w.shape, 8).for_pluck()
+            self._codes = Codes.draw(
+                np.random.default_rng(0), w.shape[0], w.shape[1], 8
+            ).for_pluck()
         shape = w.shape if self._scatters else np.shape(self._by_pluck(None, self._source)())
         self._out = _view(w.options.get("out", "whole"), shape, written)
         self._contiguous = _view("whole", shape, written)

@@ -87,6 +87,9 @@ class Planner {
       plan_.staged = std::clamp<int64_t>(
           tuning_.tile_bytes / 2 / (plan_.tile_rows * r_.width), 1, r_.length);
     }
+    const double bytes = static_cast<double>(r_.rows.size()) *
+                         static_cast<double>(r_.length * r_.width);
+    plan_.prefetches = plan_.staged == 0 && bytes > kLeastPrefetchedBytes;
     const bool is_whole = plan_.staged == 0 || plan_.staged == r_.length;
     if (r_.k == 1 && is_whole) plan_.way = RankWay::kBestOfRows;
     plan_.tile_rows = std::min(plan_.tile_rows, line_.size);
@@ -139,9 +142,6 @@ class Planner {
     const int64_t most = std::max(4 * r_.k, 16 * kTileKeys / KeyBytes());
     sizes.maxima = std::min(RoundUp(most, lanes_), at_once / block * lanes_);
     if (2 * sizes.maxima < 3 * r_.k && length == at_once) sizes.maxima = 0;
-    const double bytes = static_cast<double>(r_.rows.size()) *
-                         static_cast<double>(r_.length * r_.width);
-    sizes.prefetches = plan_.staged == 0 && bytes > kLeastPrefetchedBytes;
     sizes.full = 2 * r_.k + 256;
     sizes.capacity = std::min(length, sizes.full + block + lanes_);
   }

@@ -29,7 +29,6 @@ struct SelectorSizes {
   int64_t maxima = 0;  // The most at a time, or 0 if no bar is estimated.
   int64_t full = 0;    // With this many candidates, the worst are dropped.
   int64_t capacity = 0;
-  bool prefetches = false;
 };
 
 struct RankPlan {
@@ -38,6 +37,7 @@ struct RankPlan {
   // If not 0, this many elements of each row of a tile at a time are first
   // copied to a buffer, in the layout that the loops need.
   int64_t staged = 0;
+  bool prefetches = false;
   int64_t segments = 1;
   SelectorSizes selector = {};
   int64_t tasks = 1;

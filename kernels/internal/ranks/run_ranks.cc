@@ -98,7 +98,7 @@ absl::Status RunSegments(const Context& context, const Ranking& ranking,
   const auto merge = [&](Scratch& scratch, int64_t rows) {
     auto* const keys = scratch.Take<int64_t>(count);
     const Selection<int64_t> selection(TargetOf(context), ranking, sizes,
-                                       scratch);
+                                       /*prefetches=*/false, scratch);
     for (int64_t row = 0; row < rows; ++row) {
       KeyList<int64_t> list = {keys, positions + row * pitch,
                                static_cast<size_t>(count)};

@@ -31,12 +31,13 @@ template <typename Key>
 class Selection {
  public:
   Selection(int64_t target, const Ranking& ranking, const SelectorSizes& sizes,
-            Scratch& scratch)
+            bool prefetches, Scratch& scratch)
       : loops_(GetRankLoops<Key>(target)),
         elements_(loops_.of[static_cast<int>(ranking.rule.kind)]
                            [Log2(ranking.width)]),
         ranking_(ranking),
         sizes_(sizes),
+        prefetches_(prefetches),
         few_(std::min<size_t>(256, 32 * loops_.lanes)),
         maxima_(scratch.Take<Key>(sizes.maxima)),
         spare_(scratch.Take<Key>(std::max(
@@ -68,7 +69,7 @@ class Selection {
       const size_t blocks =
           sizes_.maxima == 0 ? 0 : part >> Log2(static_cast<int64_t>(block));
       if (blocks != 0) {
-        elements_.maxima(ranking_.rule, first, blocks, group, sizes_.prefetches,
+        elements_.maxima(ranking_.rule, first, blocks, group, prefetches_,
                          maxima_);
         RaiseBar(row, k, blocks * loops_.lanes);
       }
@@ -139,6 +140,7 @@ class Selection {
   const typename RankLoops<Key>::OfElements& elements_;
   const Ranking& ranking_;
   const SelectorSizes sizes_;
+  const bool prefetches_;
   const size_t few_;  // Up to this many keys are sorted by counting.
   Key* const maxima_;
   Key* const spare_;

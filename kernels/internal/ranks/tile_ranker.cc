@@ -37,7 +37,7 @@ TileRanker<Key>::TileRanker(int64_t target, const Ranking& ranking,
       positions_(scratch.Take<Key>(pitch_ * LinesOfKeys(ranking, plan))),
       stage_(
           scratch.Take<uint8_t>(plan.tile_rows * plan.staged * ranking.width)),
-      selection_(target, ranking, plan.selector, scratch) {}
+      selection_(target, ranking, plan.selector, plan.prefetches, scratch) {}
 
 template <typename Key>
 void TileRanker<Key>::Run(const RankJob& job, Receiver receive) const {
@@ -55,7 +55,7 @@ void TileRanker<Key>::BestOfRows(const uint8_t* first, const RankJob& job,
                                  Receiver receive) const {
   RowsToRank rows = {first, static_cast<size_t>(job.rows),
                      static_cast<size_t>(job.length),
-                     ranking_.rows.line().stride};
+                     ranking_.rows.line().stride, plan_.prefetches};
   if (plan_.staged != 0) {
     Stage(first, {job.rows, rows.stride}, {job.length, ranking_.stride});
     rows.first = stage_;

@@ -194,18 +194,20 @@ struct Ranks {
     return bits;
   }
 
+  // The hardware does not prefetch across pages.
+  static HWY_INLINE void PrefetchAhead(const uint8_t* from, size_t vectors) {
+    constexpr size_t kPage = 4096;
+    for (size_t at = 0; at < vectors * kVectorBytes; at += kCacheLine)
+      PrefetchAt(reinterpret_cast<uintptr_t>(from) + at + kPage);
+  }
+
   static HWY_FLATTEN void Maxima(const KeyRule& given, const uint8_t* elements,
                                  size_t blocks, size_t group, bool prefetches,
                                  Key* out) {
-    constexpr size_t kAhead =
-        4096;                    // The hardware does not prefetch across pages.
     const KeyRule rule = given;  // No store below can alias this.
     const size_t vectors = group * kLanes / kOwnLanes;
     for (size_t i = 0; i < blocks; ++i, elements += vectors * kVectorBytes) {
-      if (prefetches) {
-        for (size_t at = 0; at < vectors * kVectorBytes; at += kCacheLine)
-          PrefetchAt(reinterpret_cast<uintptr_t>(elements) + at + kAhead);
-      }
+      if (prefetches) PrefetchAhead(elements, vectors);
       hn::StoreU(Widened(DT(), Best(rule, elements, vectors)), DK(),
                  out + i * kLanes);
     }
@@ -357,7 +359,9 @@ struct Ranks {
     const size_t vectors = r.length / kOwnLanes;
     constexpr size_t kShortRow = sizeof(T) == 1 ? 127 : 20 * kOwnLanes;
     const size_t last = r.length - kOwnLanes;
-    const size_t step = vectors < 256 ? 16 : vectors < 2048 ? 32 : 64;
+    const size_t step = vectors < 256 || r.prefetches ? 16
+                        : vectors < 2048              ? 32
+                                                      : 64;
     for (size_t i = 0; i < r.rows; ++i) {
       const uint8_t* const row = r.first + static_cast<int64_t>(i) * r.stride;
       if (r.length <= kShortRow) {
@@ -382,6 +386,7 @@ struct Ranks {
       T best = hwy::LimitsMin<T>();
       size_t start = 0;
       for (size_t at = 0; at < vectors && best != rule.best; at += step) {
+        if (r.prefetches) PrefetchAhead(row + at * kVectorBytes, step);
         auto keys =
             Best(rule, row + at * kVectorBytes, std::min(step, vectors - at));
         if (at + step >= vectors)

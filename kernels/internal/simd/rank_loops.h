@@ -64,7 +64,8 @@ struct RowsToRank {
   const uint8_t* first;
   size_t rows;
   size_t length;
-  int64_t stride;  // Of whichever dimension is not contiguous.
+  int64_t stride;           // Of whichever dimension is not contiguous.
+  bool prefetches = false;  // For best_of_rows.
 };
 
 // Each array of keys has kSpill bytes after it, which a loop may overwrite.
