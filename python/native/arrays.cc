@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "absl/strings/str_cat.h"
+#include "pluck/kernels/internal/layout/conversion.h"
 #include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/function.h"
@@ -123,6 +125,22 @@ Input Input::Numbers(nb::handle object) {
   if (const MLDataType type = TestedType(array))
     return {std::move(array), type};
   return Of(as_numbers(object));
+}
+
+Input Input::Ordered(nb::handle object) {
+  static PythonFunction as_ranked("pluck._inputs", "as_ranked");
+  nb::object array = PlainArray(object);
+  if (TestedType(array) == nullptr) array = as_ranked(object);
+  const MLDataType type = TestedType(array);
+  if (type == nullptr ||
+      !(IsIntegral(array) || type == DataType::GetType<double>() ||
+        internal::FloatFormatOf(type))) {
+    Raise(PyExc_TypeError,
+          absl::StrCat("x must be bools, integers, or float16, bfloat16, "
+                       "float32 or float64, not ",
+                       NameOf(DtypeOf(array))));
+  }
+  return {std::move(array), type};
 }
 
 Input Input::Indices(nb::handle object, const char* role) {

@@ -46,6 +46,8 @@ struct Input {
   static Input Data(nb::handle object, bool for_arithmetic = false);
   // Elements that take part in arithmetic, in this machine's byte order.
   static Input Numbers(nb::handle object);
+  // Bools, integers or floats, in this machine's byte order.
+  static Input Ordered(nb::handle object);
   static Input Indices(nb::handle object, const char* role = "indices");
   // The indices of GatherND and ScatterND, which may also be a tuple with an
   // array for each dimension.

@@ -1,52 +1,25 @@
 // top_k, argmax and argmin.
 
-#include "absl/strings/str_cat.h"
-#include "pluck/kernels/internal/layout/conversion.h"
 #include "pluck/kernels/internal/operators.h"
 #include "pluck/python/native/arrays.h"
 #include "pluck/python/native/function.h"
-#include "pluck/python/native/into_python.h"
 #include "pluck/python/native/operators.h"
 #include "pluck/python/native/results.h"
 
 namespace pluck::python {
 namespace {
 
-Input Ranked(nb::handle x) {
-  static PythonFunction as_ranked("pluck._inputs", "as_ranked");
-  nb::object array = PlainArray(x);
-  if (TestedType(array) == nullptr) array = as_ranked(x);
-  const MLDataType type = TestedType(array);
-  if (type == nullptr ||
-      !(IsIntegral(array) || type == DataType::GetType<double>() ||
-        internal::FloatFormatOf(type))) {
-    Raise(PyExc_TypeError,
-          absl::StrCat("x must be bools, integers, or float16, bfloat16, "
-                       "float32 or float64, not ",
-                       NameOf(DtypeOf(array))));
-  }
-  return {std::move(array), type};
-}
-
-// Item `i` of top_k's `out`.
-Out OutOfPair(const Arguments& a, Py_ssize_t i) {
-  const nb::handle pair = a[7];
-  if (pair.is_none()) return {};
-  if (!PyTuple_Check(pair.ptr()) || PyTuple_GET_SIZE(pair.ptr()) != 2)
-    Raise(PyExc_TypeError, "out must be a tuple of values and indices");
-  return {a, nb::handle(PyTuple_GET_ITEM(pair.ptr(), i))};
-}
-
 nb::object PyTopK(const Arguments& a) {
   const int64_t k = a.Integer(1);
   const int64_t axis = a.Integer(2);
   const TopKOptions options = {a.Flag(3), a.Flag(4), a.Flag(5),
                                IndexTypeNamed(a[6], "indices")};
-  const Input x = Ranked(a[0]);
+  const Input x = Input::Ordered(a[0]);
   const nb::object index_dtype = IndexDtype(options.index_type);
+  const auto outs = PairOfOuts(a, 7, "values and indices");
   OperatorCall call(0);
-  Result values(call, x.dtype(), OutOfPair(a, 0), Result::kExact);
-  Result indices(call, AsDtype(index_dtype), OutOfPair(a, 1), Result::kExact);
+  Result values(call, x.dtype(), outs.first, Result::kExact);
+  Result indices(call, AsDtype(index_dtype), outs.second, Result::kExact);
   Check(call.Run([&] {
     return internal::TopKTo(call.context(), x.view, k, axis, options, values,
                             indices);
@@ -59,7 +32,7 @@ nb::object PyArgMax(const Arguments& a) {
   const std::optional<int64_t> axis = a.IntegerOrNone(1);
   const ArgMaxOptions options = {a.Flag(2), a.Flag(3),
                                  IndexTypeNamed(a[4], "indices")};
-  const Input x = Ranked(a[0]);
+  const Input x = Input::Ordered(a[0]);
   const nb::object index_dtype = IndexDtype(options.index_type);
   OperatorCall call(0);
   Result result(call, AsDtype(index_dtype), Out(a, 5), Result::kExact);

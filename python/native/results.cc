@@ -7,6 +7,7 @@
 #include "pluck/base/status.h"
 #include "pluck/dispatch/context.h"
 #include "pluck/kernels/internal/layout/checks.h"
+#include "pluck/python/native/arrays.h"
 #include "pluck/python/native/dlpack_arrays.h"
 #include "pluck/python/native/dtypes.h"
 #include "pluck/python/native/into_python.h"
@@ -60,6 +61,21 @@ void Out::Accept(const Arguments& arguments, nb::handle given) {
   const nb::object plain = check_out(given, nb::tuple(inputs));
   array = FromExchangeApi(plain, /*to_write=*/true);
   if (!array.is_valid()) array = as_out(plain);
+}
+
+std::pair<Out, Out> PairOfOuts(const Arguments& arguments, size_t i,
+                               const char* roles) {
+  PyObject* const pair = arguments[i].ptr();
+  if (pair == Py_None) return {};
+  if (!PyTuple_Check(pair) || PyTuple_GET_SIZE(pair) != 2)
+    Raise(PyExc_TypeError, absl::StrCat("out must be a tuple of ", roles));
+  const Out first(arguments, nb::handle(PyTuple_GET_ITEM(pair, 0)));
+  const Out second(arguments, nb::handle(PyTuple_GET_ITEM(pair, 1)));
+  if (first.array.is_valid() && second.array.is_valid() &&
+      Input::Of(first.array).view.Overlaps(Input::Of(second.array).view)) {
+    Raise(PyExc_ValueError, absl::StrCat("in out, the ", roles, " overlap"));
+  }
+  return {first, second};
 }
 
 void Result::MarkWritten() {

@@ -4,6 +4,7 @@
 #define PLUCK_PYTHON_NATIVE_RESULTS_H_
 
 #include <optional>
+#include <utility>
 
 #include "pluck/kernels/internal/call/output.h"
 #include "pluck/python/native/binding.h"
@@ -32,6 +33,11 @@ struct Out {
  private:
   void Accept(const Arguments& arguments, nb::handle given);
 };
+
+// Argument `i` of an operator with two results: None, or a tuple of two arrays
+// that do not overlap. Messages call them `roles`.
+std::pair<Out, Out> PairOfOuts(const Arguments& arguments, size_t i,
+                               const char* roles);
 
 // Provides a new array, or the caller's `out`. If that raises an exception,
 // it gives the operator an error, and leaves the exception set.

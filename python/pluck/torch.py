@@ -179,8 +179,8 @@ def topk(
     *,
     out: tuple[Tensor, Tensor] | None = None,
 ) -> Any:
-    """torch.topk, which leaves the order of equal elements open. Here the first of them wins."""
-    are_plain = type(k) is type(dim) is int and type(largest) is type(sorted) is bool
+    """torch.topk, which leaves the order of equal elements open. pluck's kernel takes the first."""
+    are_plain = {type(k), type(dim)} <= {int, np.int64} and type(largest) is type(sorted) is bool
     if are_plain and out is None:
         try:
             (data,) = _arrays(input)

@@ -27,6 +27,18 @@ def test_with_no_axis_the_index_is_a_scalar():
     assert repr(pluck.argmin(3.5, index_dtype="i4")) == repr(np.int32(0))
 
 
+@pytest.mark.parametrize("axis", [1, 2, 3])
+@pytest.mark.parametrize("shape", [(40, 5, 3, 2), (3, 40, 6, 4), (40, 4, 20, 3)])
+def test_many_tiny_matrices(shape, axis):
+    whole = np.random.default_rng(0).integers(0, 9, shape)
+    for x in whole, whole[:, :, :2], whole[..., :2]:
+        expected = np.argsort(-x, axis, kind="stable").take([0, 1], axis)
+        values, indices = pluck.top_k(x, 2, axis)
+        assert np.array_equal(indices, expected)
+        assert np.array_equal(values, np.take_along_axis(x, expected, axis))
+        assert np.array_equal(pluck.argmin(x, axis), x.argmin(axis))
+
+
 def test_out_may_be_any_view_or_the_input():
     x = np.array([[1.0, 7, 3], [9, 2, 4]])
     indices = np.zeros((2, 4), int)
@@ -44,6 +56,7 @@ def test_out_may_be_any_view_or_the_input():
         (lambda: pluck.top_k([1, 2], 1, 1), ValueError, "axis 1"),
         (lambda: pluck.top_k([1j], 1), TypeError, "not complex128"),
         (lambda: pluck.top_k([1], 1, out=np.zeros(1)), TypeError, "tuple of values and indices"),
+        (lambda: pluck.top_k([1], 1, out=(np.zeros(1, int),) * 2), ValueError, "indices overlap"),
         (lambda: pluck.argmax(["a"]), TypeError, "not <U1"),
         (lambda: pluck.argmax([]), ValueError, "empty"),
         (lambda: pluck.argmin([1], index_dtype="i2"), TypeError, "int64 or int32, not int16"),

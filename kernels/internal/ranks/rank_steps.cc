@@ -56,37 +56,88 @@ WriteLine<Key> WriterFor(const Ranking& ranking, const RankOutput& out) {
                               : WriteLine<Key>{WriteResults<Index, 1>};
 }
 
+// Where the results of rows are among the elements of the outputs. Rows come in
+// groups, within which they are evenly spaced.
+struct Places {
+  int64_t first;
+  int64_t group_rows;
+  int64_t group_step;
+  int64_t row_step;
+};
+
 template <typename Key>
 void WriteRows(const Ranking& ranking, const RankOutput& out,
-               const RankedRows<Key>& found) {
+               const Places& places, const RankedRows<Key>& found) {
   const WriteLine<Key> write = out.index_bytes == 8
                                    ? WriterFor<int64_t, Key>(ranking, out)
                                    : WriterFor<int32_t, Key>(ranking, out);
-  const int64_t k = ranking.k;
   const int64_t row_step = ranking.rows.line().stride;
   const uint8_t* const first =
       ranking.data +
       (ranking.rows.Offset(found.first_row) + found.origin * ranking.stride);
+  const bool has_groups = places.group_rows != 1;
   // Each turn takes rows whose results are evenly spaced in the outputs.
   for (int64_t done = 0, rows = 0; done < found.rows; done += rows) {
     const int64_t row = found.first_row + done;
-    const int64_t within = out.inner == 1 ? 0 : row % out.inner;
-    rows = out.inner == 1 ? found.rows
-                          : std::min(found.rows - done, out.inner - within);
-    const int64_t at = (row - within) * k + within;
+    const int64_t group = has_groups ? row / places.group_rows : row;
+    const int64_t within = row - group * places.group_rows;
+    rows = has_groups ? std::min(found.rows - done, places.group_rows - within)
+                      : found.rows;
+    const int64_t at =
+        places.first + group * places.group_step + within * places.row_step;
     const Key* const positions = found.positions + done * found.row_step;
     if (rows == 1) {
-      write({k, positions, found.rank_step, first + done * row_step, 0,
+      write({ranking.k, positions, found.rank_step, first + done * row_step, 0,
              out.inner},
             ranking.stride, out, found.origin, at);
       continue;
     }
-    for (int64_t rank = 0; rank < k; ++rank) {
+    for (int64_t rank = 0; rank < ranking.k; ++rank) {
       write({rows, positions + rank * found.rank_step, found.row_step,
-             first + done * row_step, row_step, out.inner == 1 ? k : 1},
+             first + done * row_step, row_step,
+             has_groups ? places.row_step : places.group_step},
             ranking.stride, out, found.origin, at + rank * out.inner);
     }
   }
+}
+
+absl::Status RankInto(Call& call, const Ranking& ranking, const RankOutput& out,
+                      const Places& places) {
+  const auto write = [&](const auto& found) {
+    WriteRows(ranking, out, places, found);
+  };
+  return PlanAndRank(call, ranking, {write, write});
+}
+
+// A job takes rows from only one line, so many lines of a few short rows would
+// be many tiny jobs. It is faster to rank the first row of every line, then the
+// second, and so on.
+bool HasTinyLines(const Ranking& ranking, const RankOutput& out) {
+  constexpr int64_t kMostRows = 7;
+  constexpr int64_t kMostElements = 96;
+  constexpr int64_t kFewestLines = 16;
+  const StridedLayout& rows = ranking.rows;
+  const int64_t line = rows.line().size;
+  return rows.rank() > 1 && line <= kMostRows &&
+         ranking.length <= kMostElements / line &&
+         rows.dim(rows.rank() - 2).size >= kFewestLines &&
+         (out.inner == 1 || out.inner % line == 0);
+}
+
+[[gnu::noinline]] absl::Status RankAcrossLines(Call& call, const Ranking& whole,
+                                               const RankOutput& out) {
+  const auto [line, stride] = whole.rows.line();
+  Ranking part = whole;
+  part.rows = whole.rows.Slice(0, whole.rows.rank() - 1);
+  for (int64_t i = 0; i < line; ++i) {
+    part.data = whole.data + i * stride;
+    PLUCK_RETURN_IF_ERROR(
+        RankInto(call, part, out,
+                 out.inner == 1
+                     ? Places{i * whole.k, 1, line * whole.k, 0}
+                     : Places{i, out.inner / line, out.inner * whole.k, line}));
+  }
+  return absl::OkStatus();
 }
 
 // The best of the rows' own best elements.
@@ -126,8 +177,8 @@ class BestElement {
 
 absl::Status RankRows(Call& call, const Ranking& ranking,
                       const RankOutput& out) {
-  const auto write = [&](const auto& found) { WriteRows(ranking, out, found); };
-  return PlanAndRank(call, ranking, {write, write});
+  if (HasTinyLines(ranking, out)) return RankAcrossLines(call, ranking, out);
+  return RankInto(call, ranking, out, {0, out.inner, out.inner * ranking.k, 1});
 }
 
 absl::StatusOr<int64_t> FindBest(Call& call, const TensorView& x,

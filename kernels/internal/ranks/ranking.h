@@ -9,24 +9,12 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "absl/status/statusor.h"
+#include "pluck/kernels/internal/keys/key_rule.h"
 #include "pluck/kernels/internal/layout/strided_layout.h"
 #include "pluck/kernels/internal/simd/rank_loops.h"
 #include "pluck/types/tensor_view.h"
 
 namespace pluck::internal {
-
-struct Order {
-  bool largest = true;
-  bool by_magnitude = false;
-  bool nan_wins = true;  // If not, a NaN is the worst element.
-};
-
-// An error if elements of this type have no order.
-absl::StatusOr<KeyRule> KeyRuleOf(MLDataType type, const Order& order);
-
-// The key of one element of `width` bytes, as the loops make it.
-int64_t KeyOf(const KeyRule& rule, int64_t width, const uint8_t* element);
 
 struct Ranking {
   // `x` is not empty, and `k` is from 1 to the size of the axis.

@@ -5,7 +5,6 @@
 #include "pluck/base/status.h"
 #include "pluck/kernels/internal/layout/float_mode.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
-#include "pluck/types/tensor.h"
 
 namespace pluck::internal {
 
@@ -19,13 +18,6 @@ int64_t CutAt(int64_t total, int64_t parts, int64_t i) {
   return total / parts * i + std::min(i, total % parts);
 }
 
-absl::StatusOr<Tensor> AllocateScratch(const Context& context, int64_t blocks,
-                                       int64_t bytes) {
-  return WithErrorPrefix(
-      "scratch",
-      AllocateTensor(context, DataType::GetType<uint8_t>(), {blocks, bytes}));
-}
-
 // Calls receive(segment, rows) for every job.
 template <typename Key, typename Receive>
 absl::Status RunJobs(const Context& context, const Ranking& ranking,
@@ -34,18 +26,17 @@ absl::Status RunJobs(const Context& context, const Ranking& ranking,
   Scratch needed;
   const TileRanker<Key> measured(target, ranking, plan, needed);
   const int64_t bytes = needed.bytes();
-  Tensor heap;
+  ScratchBlock heap;
   if (bytes > kMostStackBytes) {
-    PLUCK_ASSIGN_OR_RETURN(heap, AllocateScratch(context, plan.tasks, bytes));
+    PLUCK_RETURN_IF_ERROR(heap.Allocate(context, plan.tasks, bytes));
   }
   const int64_t line = ranking.rows.line().size;
   const int64_t tiles = TilesInLine(ranking, plan);
   const int64_t jobs = ranking.rows.size() / line * tiles * plan.segments;
   ForEachRange(context, plan.tasks, plan.tasks, 1, [&](int64_t task, int64_t) {
     PLUCK_STACK_ARRAY(uint8_t, stack, bytes > kMostStackBytes ? 0 : bytes);
-    Scratch scratch(bytes > kMostStackBytes
-                        ? static_cast<uint8_t*>(heap.data()) + task * bytes
-                        : stack);
+    Scratch scratch(bytes > kMostStackBytes ? heap.As<uint8_t>() + task * bytes
+                                            : stack);
     const TileRanker<Key> ranker(target, ranking, plan, scratch);
     const DefaultFloatMode mode;
     const int64_t end = CutAt(jobs, plan.tasks, task + 1);
@@ -75,9 +66,10 @@ absl::Status RunSegments(const Context& context, const Ranking& ranking,
   };
   const int64_t count = start_of(plan.segments);
   const int64_t pitch = count + kSpill / int64_t{sizeof(int64_t)};
-  PLUCK_ASSIGN_OR_RETURN(
-      Tensor lists, AllocateScratch(context, ranking.rows.size(), pitch * 8));
-  auto* const positions = static_cast<int64_t*>(lists.data());
+  ScratchBlock lists;
+  PLUCK_RETURN_IF_ERROR(
+      lists.Allocate(context, ranking.rows.size(), pitch * 8));
+  auto* const positions = lists.As<int64_t>();
   PLUCK_RETURN_IF_ERROR(RunJobs<Key>(
       context, ranking, plan,
       [&](int64_t segment, const RankedRows<Key>& found) {
@@ -112,9 +104,9 @@ absl::Status RunSegments(const Context& context, const Ranking& ranking,
   };
   Scratch needed;
   merge(needed, 0);
-  PLUCK_ASSIGN_OR_RETURN(Tensor room,
-                         AllocateScratch(context, 1, needed.bytes()));
-  Scratch scratch(room.data());
+  ScratchBlock room;
+  PLUCK_RETURN_IF_ERROR(room.Allocate(context, 1, needed.bytes()));
+  Scratch scratch(room.As<void>());
   merge(scratch, ranking.rows.size());
   return absl::OkStatus();
 }

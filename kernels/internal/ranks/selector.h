@@ -20,9 +20,9 @@
 #include <cstdint>
 #include <limits>
 
+#include "pluck/kernels/internal/call/scratch.h"
+#include "pluck/kernels/internal/keys/sort_keys.h"
 #include "pluck/kernels/internal/ranks/rank_plan.h"
-#include "pluck/kernels/internal/ranks/scratch.h"
-#include "pluck/kernels/internal/ranks/sort_keys.h"
 
 namespace pluck::internal {
 

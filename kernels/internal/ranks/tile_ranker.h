@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "absl/functional/function_ref.h"
+#include "pluck/kernels/internal/call/scratch.h"
 #include "pluck/kernels/internal/ranks/rank_plan.h"
-#include "pluck/kernels/internal/ranks/scratch.h"
 #include "pluck/kernels/internal/ranks/selector.h"
 
 namespace pluck::internal {

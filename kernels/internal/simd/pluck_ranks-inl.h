@@ -1,5 +1,5 @@
-// Turns elements into keys, and finds the best of them. Highway includes it
-// once for each target.
+// Finds the elements with the best keys. Highway includes it once for each
+// target.
 
 #if defined(PLUCK_KERNELS_INTERNAL_SIMD_RANKS_INL_H_) == \
     defined(HWY_TARGET_TOGGLE)
@@ -14,6 +14,7 @@
 #include <type_traits>
 
 #include "kernels/internal/simd/pluck_key_lists-inl.h"
+#include "kernels/internal/simd/pluck_keys-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pluck::internal::HWY_NAMESPACE {
@@ -27,30 +28,9 @@ struct Ranks {
   using DK = hn::CappedTag<Key, kLanes>;
   using DT = hn::CappedTag<T, kOwnLanes>;
 
-  // The keys of a vector of elements, at the elements' own width.
-  template <class D>
-  static HWY_INLINE hn::Vec<D> KeysOf(const KeyRule& rule, D d,
-                                      hn::Vec<D> bits) {
-    const auto set = [d](int64_t value)
-                         HWY_ATTR { return hn::Set(d, static_cast<T>(value)); };
-    if constexpr (kKind == KeyKind::kFloat) {
-      const auto size = hn::And(bits, set(hwy::LimitsMax<T>()));
-      const auto minus = hn::And(hn::BroadcastSignBit(bits), set(rule.sign));
-      return hn::IfThenElse(
-          hn::Gt(size, set(rule.infinity)), set(rule.nan_key),
-          hn::Xor(hn::Sub(hn::Xor(size, minus), minus), set(rule.flip)));
-    } else if constexpr (kKind == KeyKind::kBool) {
-      return hn::Xor(hn::IfThenZeroElse(hn::Eq(bits, set(0)), set(1)),
-                     set(rule.flip));
-    } else {
-      return hn::Xor(kKind == KeyKind::kMagnitude ? hn::Abs(bits) : bits,
-                     set(rule.flip));
-    }
-  }
-
   static HWY_INLINE hn::Vec<DT> LoadOwn(const KeyRule& rule,
                                         const uint8_t* from) {
-    return KeysOf(rule, DT(), LoadBytes(DT(), from));
+    return KeysOf<kKind>(rule, DT(), LoadBytes(DT(), from));
   }
 
   // Widens keys to the type Key. With more than kLanes, each result is the best
@@ -71,7 +51,7 @@ struct Ranks {
   // The keys of kLanes elements.
   static HWY_INLINE hn::Vec<DK> Load(const KeyRule& rule, const uint8_t* from) {
     const hn::Rebind<T, DK> d;
-    return Widened(d, KeysOf(rule, d, LoadBytes(d, from)));
+    return Widened(d, KeysOf<kKind>(rule, d, LoadBytes(d, from)));
   }
 
   // Comparing floats takes half the instructions that their keys would.
@@ -98,7 +78,8 @@ struct Ranks {
                                              Floats ranked) {
     const DT d;
     const auto negate = static_cast<T>(rule.flip & hwy::LimitsMin<T>());
-    return KeysOf(rule, d, hn::Xor(hn::BitCast(d, ranked), hn::Set(d, negate)));
+    return KeysOf<kKind>(rule, d,
+                         hn::Xor(hn::BitCast(d, ranked), hn::Set(d, negate)));
   }
 
   // Finds the largest floats, or the smallest. Returns false if there may be a
@@ -144,7 +125,7 @@ struct Ranks {
       } else if (HWY_LIKELY(rule.flip == 0
                                 ? BestFloats<true>(plain, vectors, best)
                                 : BestFloats<false>(plain, vectors, best))) {
-        return KeysOf(rule, d, hn::BitCast(d, best));
+        return KeysOf<kKind>(rule, d, hn::BitCast(d, best));
       }
     }
     const auto load = [&](size_t i) HWY_ATTR {
@@ -341,7 +322,7 @@ struct Ranks {
                   rows.length * sizeof(T));
       const auto keys =
           hn::IfThenElse(hn::FirstN(d, rows.length),
-                         KeysOf(rule, d, hn::LoadU(d, copy)), lowest);
+                         KeysOf<kKind>(rule, d, hn::LoadU(d, copy)), lowest);
       positions[i] = static_cast<Key>(
           hn::FindKnownFirstTrue(d, hn::Eq(keys, hn::MaxOfLanes(d, keys))));
     }
@@ -378,7 +359,8 @@ struct Ranks {
                                        : BestOfShortRow(ranked, r.length);
         } else {
           positions[i] = BestOfShortRow(
-              [&](size_t at) HWY_ATTR { return KeysOf(rule, d, bits(at)); },
+              [&](size_t at)
+                  HWY_ATTR { return KeysOf<kKind>(rule, d, bits(at)); },
               r.length);
         }
         if (HWY_LIKELY(positions[i] >= 0)) continue;

@@ -1,4 +1,4 @@
-#include "pluck/kernels/internal/ranks/sort_keys.h"
+#include "pluck/kernels/internal/keys/sort_keys.h"
 
 #include <algorithm>
 #include <functional>
@@ -30,6 +30,7 @@ void ReverseRuns(const KeyList<Key>& list) {
     std::reverse(list.positions + first, list.positions + next);
   }
   std::reverse(list.positions, list.positions + list.count);
+  std::reverse(list.keys, list.keys + list.count);
 }
 
 template <typename Key>
@@ -89,7 +90,7 @@ uint64_t* KeySorter::SortItems(size_t count, int bits) const {
 // Only the top bits in which the keys differ are sorted at once. Keys that
 // agree in those are few, and are then sorted among themselves.
 template <typename Key>
-void KeySorter::Sort(const KeyList<Key>& list) const {
+void KeySorter::Sort(const KeyList<Key>& list, bool moves_keys) const {
   constexpr size_t kFew = 24;
   if (list.count <= kFew) return SortByInsertion(list);
   Key* const keys = list.keys;
@@ -115,17 +116,18 @@ void KeySorter::Sort(const KeyList<Key>& list) const {
   const uint64_t* const sorted = SortItems(list.count, bits - shift);
   uint64_t* const room = sorted == items_ ? spare_ : items_;
   Permute(sorted, list.count, list.positions, room);
+  if (shift != constant || moves_keys) Permute(sorted, list.count, keys, room);
   if (shift == constant) return;
-  Permute(sorted, list.count, keys, room);
   for (size_t first = 0, next = 1; first < list.count; first = next++) {
     const uint64_t top = below_best(keys[first]) >> shift;
     while (next < list.count && below_best(keys[next]) >> shift == top) ++next;
     if (next - first > 1)
-      Sort<Key>({keys + first, list.positions + first, next - first});
+      Sort<Key>({keys + first, list.positions + first, next - first},
+                moves_keys);
   }
 }
 
-template void KeySorter::Sort(const KeyList<int32_t>& list) const;
-template void KeySorter::Sort(const KeyList<int64_t>& list) const;
+template void KeySorter::Sort(const KeyList<int32_t>&, bool) const;
+template void KeySorter::Sort(const KeyList<int64_t>&, bool) const;
 
 }  // namespace pluck::internal
