@@ -46,22 +46,6 @@ Job& JobFor(const Workload& workload) {
   return *job;
 }
 
-// Runs the tasks of 64 threads one by one, and adds up their time.
-class TimingExecutor final : public Executor {
- public:
-  void ParallelFor(size_t count,
-                   absl::FunctionRef<void(size_t)> task) override {
-    seconds_ += Seconds([&] {
-      for (size_t i = 0; i < count; ++i) task(i);
-    });
-  }
-  size_t Concurrency() const override { return 64; }
-  double seconds() const { return seconds_; }
-
- private:
-  double seconds_ = 0;
-};
-
 using Body = std::function<void(benchmark::State&, Job&)>;
 
 auto* Add(const Workload& workload, const std::string& contender,
@@ -151,17 +135,6 @@ void AddAll(const Workload& workload, const std::vector<Context>& contexts) {
       AddPluck(workload, context.WithTarget(target),
                target == context.target());
   }
-  Add(workload, "serial_share",
-      [context = contexts[0]](benchmark::State& state, Job& job) {
-        TimingExecutor executor;
-        const Context timed = context.WithExecutor(&executor);
-        const double all = Seconds([&] {
-          for (auto _ : state) job.RunInto(timed).IgnoreError();
-        });
-        state.counters["serial_percent"] = 100 * (1 - executor.seconds() / all);
-        LabelWithPlanOfInto(state, timed, job);
-      })
-      ->UseRealTime();
 }
 
 absl::Status Run() {

@@ -95,7 +95,8 @@ class ProfileReader {
       return absl::OkStatus();
     }
     // Stored profiles have these keys, which no longer steer anything.
-    if (key != "hardware_gather" && key != "tiny_lookup_rows")
+    if (key != "hardware_gather" && key != "tiny_lookup_rows" &&
+        key != "scatter_filter_tasks")
       Warn(line, absl::StrCat(Excerpt(key), " is unknown; ignored"));
     return absl::OkStatus();
   }

@@ -64,12 +64,13 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_KEY(scatter_prefetch_bytes, 0, kAny),
       PLUCK_KEY(scatter_split_bytes, 0, kAny),
       PLUCK_TEST_KEY(scatter_column_bytes, 1, kAny),
-      PLUCK_TEST_KEY(scatter_filter_tasks, 1, 2),
       PLUCK_TEST_KEY(expand_word_bits, 0, 1024),
       PLUCK_KEY(bag_prefetch_bytes, 0, kAny),
       PLUCK_KEY(bag_near_bytes, 0, kFarthest),
       PLUCK_TEST_KEY(direct_bags, 0, 1),
       PLUCK_TEST_KEY(bag_column_bytes, 1, kAny),
+      PLUCK_TEST_KEY(unique_bitmap_bits, 0, 256),
+      PLUCK_TEST_KEY(unique_probes, 0, 256),
   };
 #undef PLUCK_KEY
 #undef PLUCK_TEST_KEY

@@ -196,19 +196,14 @@ struct Tuning {
   // A destination of this size or more is prefetched.
   int64_t scatter_prefetch_bytes = int64_t{1} << 20;
 
-  // Narrow rows of a smaller table than this are updated by one task. They cost
-  // so little that finding their owner would cost more. Two threads need a
-  // table several times as large.
+  // Each update of a table of this size or more waits for memory, so fewer
+  // threads repay sorting the updates among them. Two threads need a table
+  // several times as large.
   int64_t scatter_split_bytes = int64_t{1} << 20;
 
   // Tasks share the columns of each row if each gets this many bytes of it.
   // Within a page, the hardware would prefetch another task's columns.
   int64_t scatter_column_bytes = 4096;
-
-  // Up to this many threads, 2 or fewer, each read every index and keep their
-  // own. For more the updates are partitioned, so that the work does not grow
-  // with them.
-  int64_t scatter_filter_tasks = 2;
 
   // From this many hits in 64 on, MaskedScatter works through the mask's words,
   // with no list of offsets. That is for rows of 4 bytes, and in proportion for
@@ -234,6 +229,16 @@ struct Tuning {
   // With fewer bags than threads, tasks share the columns of each row if each
   // gets this many bytes of it.
   int64_t bag_column_bytes = 256;
+
+  // Unique.
+
+  // Keys are numbered by a bitmap if their range has at most this many values
+  // for each element. The bitmap then takes up to 16 bytes an element.
+  int64_t unique_bitmap_bits = 64;
+
+  // If a key finds no slot of the hash table within this many of its own, the
+  // keys are sorted instead. Random keys almost never go so far.
+  int64_t unique_probes = 128;
 };
 
 // For this machine.

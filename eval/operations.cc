@@ -41,6 +41,8 @@ std::string NameOf(Reduction reduction) {
       return "min";
     case Reduction::kMax:
       return "max";
+    case Reduction::kMean:
+      return "mean";
   }
   return absl::StrCat(static_cast<int>(reduction));
 }

@@ -20,21 +20,20 @@ def main() -> None:
 
     # Route: each token's best experts, and a softmax of their scores.
     scores = tokens @ router
-    chosen = np.argsort(scores, axis=1)[:, -TOP:]
-    weights = np.exp(pluck.gather_elements(scores, chosen, axis=1))
+    best, chosen = pluck.top_k(scores, TOP)
+    weights = np.exp(best)
     weights /= weights.sum(axis=1, keepdims=True)
 
     # Dispatch: a row for each choice, grouped by expert.
-    order = np.argsort(chosen, axis=None, kind="stable")
+    order, offsets = pluck.group_indices(chosen, EXPERTS)
     owners = order // TOP
-    ends = np.cumsum(np.bincount(chosen.ravel(), minlength=EXPERTS))
-    batches = np.split(pluck.gather(tokens, owners), ends[:-1])
+    batches = np.split(pluck.gather(tokens, owners), offsets[1:-1])
     answers = np.concatenate([np.tanh(b @ e) for b, e in zip(batches, experts, strict=True)])
 
-    # Combine: each token is named twice, and gets the sum.
-    answers *= pluck.gather(weights, order, axis=None)[:, None]
+    # Combine: each token is named twice, and gets the weighted sum.
+    weights = pluck.gather(weights, order, axis=None)
     result = np.zeros_like(tokens)
-    pluck.scatter(result, owners, answers, reduce="add", out=result)
+    pluck.scatter(result, owners, answers, reduce="add", weights=weights, out=result)
 
     # The same in NumPy alone, with every expert run on every token.
     gates = np.exp(scores) * (scores >= np.sort(scores, axis=1)[:, [-TOP]])

@@ -76,6 +76,13 @@ inline absl::StatusOr<IndexMode> IndexModeOf(int64_t mode) {
   return static_cast<IndexMode>(mode);
 }
 
+inline absl::StatusOr<ScatterMode> ScatterModeOf(int64_t mode) {
+  if (mode == PLUCK_MODE_DROP) return ScatterMode::kDrop;
+  if (mode < PLUCK_MODE_ERROR || mode > PLUCK_MODE_WRAP)
+    return Invalid("mode ", mode, " is not one of a scatter's");
+  return static_cast<ScatterMode>(mode);
+}
+
 template <typename Options>
 std::optional<int64_t> PaddingIndexOf(const Options& options) {
   if (options.has_padding_index == 0) return std::nullopt;
@@ -104,6 +111,13 @@ constexpr size_t FirstSize(const pluck_top_k_options* options) {
 constexpr size_t FirstSize(const pluck_argmax_options* options) {
   return offsetof(pluck_argmax_options, select_last) +
          sizeof(options->select_last);
+}
+constexpr size_t FirstSize(const pluck_group_options* options) {
+  return offsetof(pluck_group_options, padding_index) +
+         sizeof(options->padding_index);
+}
+constexpr size_t FirstSize(const pluck_unique_options* /*options*/) {
+  return offsetof(pluck_unique_options, counts) + sizeof(const DLTensor*);
 }
 constexpr size_t FirstSize(const pluck_scatter_options* options) {
   return offsetof(pluck_scatter_options, mode) + sizeof(options->mode);

@@ -13,15 +13,19 @@ using namespace pluck::internal;  // NOLINT(google-build-using-namespace)
 
 absl::StatusOr<ScatterOptions> Convert(const pluck_scatter_options* given) {
   PLUCK_ASSIGN_OR_RETURN(const auto c, ReadOptions(given));
-  if (c.reduction < PLUCK_REDUCE_NONE || c.reduction > PLUCK_REDUCE_MAX)
+  if (c.reduction < PLUCK_REDUCE_NONE || c.reduction > PLUCK_REDUCE_MEAN)
     return Invalid("reduction ", c.reduction, " is not known");
-  const auto reduction = static_cast<Reduction>(c.reduction);
-  if (c.mode == PLUCK_MODE_DROP)
-    return ScatterOptions{reduction, ScatterMode::kDrop, PaddingIndexOf(c)};
-  if (c.mode < PLUCK_MODE_ERROR || c.mode > PLUCK_MODE_WRAP)
-    return Invalid("mode ", c.mode, " is not one of a scatter's");
-  return ScatterOptions{reduction, static_cast<ScatterMode>(c.mode),
-                        PaddingIndexOf(c)};
+  PLUCK_ASSIGN_OR_RETURN(const ScatterMode mode, ScatterModeOf(c.mode));
+  ScatterOptions options = {static_cast<Reduction>(c.reduction), mode,
+                            PaddingIndexOf(c), c.exclude_self == 0};
+  if (c.weights != nullptr) {
+    PLUCK_ASSIGN_OR_RETURN(options.weights, In("weights", c.weights));
+  }
+  if (c.update_indices != nullptr) {
+    PLUCK_ASSIGN_OR_RETURN(options.update_indices,
+                           In("update_indices", c.update_indices));
+  }
+  return options;
 }
 
 template <typename Into, typename... Axis>

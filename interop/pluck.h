@@ -280,12 +280,53 @@ pluck_status pluck_argmin(const pluck_context* context, const DLTensor* x,
                           const int64_t* axis, const DLTensor* out,
                           const pluck_argmax_options* options);
 
+typedef struct pluck_group_options {
+  size_t struct_size;
+  int64_t mode;               // A scatter's.
+  int64_t has_padding_index;  // If not 0, the key `padding_index` is left out.
+  int64_t padding_index;
+} pluck_group_options;
+
+// Sorts the positions of the keys stably by key. The outputs are contiguous
+// vectors, both of int64 or both of int32. `order` has room for each key that
+// is not left out. `offsets` has `groups` + 1 elements, and its last is the
+// number of positions.
+pluck_status pluck_group_indices(const pluck_context* context,
+                                 const DLTensor* keys, int64_t groups,
+                                 const DLTensor* order, const DLTensor* offsets,
+                                 const pluck_group_options* options);
+
+// Counts the keys of each value below `length`. `out` is a contiguous vector of
+// that many int64 or int32.
+pluck_status pluck_bincount(const pluck_context* context, const DLTensor* keys,
+                            int64_t length, const DLTensor* out,
+                            const pluck_group_options* options);
+
+typedef struct pluck_unique_options {
+  size_t struct_size;
+  int64_t
+      unsorted;  // If not 0, values are in the order in which they first come.
+  // Further results, or null for those that are not wanted. All are int64, or
+  // all int32.
+  const DLTensor* first_indices;
+  const DLTensor* inverse;  // It has the shape of `x`.
+  const DLTensor* counts;
+} pluck_unique_options;
+
+// Writes the distinct values of `x`, and sets `count` to their number. The
+// outputs are contiguous. All but the inverse are vectors, and may be longer
+// than needed.
+pluck_status pluck_unique(const pluck_context* context, const DLTensor* x,
+                          const DLTensor* values, int64_t* count,
+                          const pluck_unique_options* options);
+
 enum {
   PLUCK_REDUCE_NONE = 0,
   PLUCK_REDUCE_ADD = 1,
   PLUCK_REDUCE_MUL = 2,
   PLUCK_REDUCE_MIN = 3,
-  PLUCK_REDUCE_MAX = 4
+  PLUCK_REDUCE_MAX = 4,
+  PLUCK_REDUCE_MEAN = 5
 };
 
 typedef struct pluck_scatter_options {
@@ -294,6 +335,11 @@ typedef struct pluck_scatter_options {
   int64_t mode;
   int64_t has_padding_index;  // If not 0, `padding_index` updates nothing.
   int64_t padding_index;
+  int64_t exclude_self;  // If not 0, an element's own value is not reduced.
+  // Only for pluck_scatter. Each may be null.
+  const DLTensor* weights;  // A factor for each index of a sum.
+  const DLTensor*
+      update_indices;  // For each index, the slice of `updates` to use.
 } pluck_scatter_options;
 
 // Each gives the data's shape, if the three shapes fit each other.

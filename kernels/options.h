@@ -50,6 +50,9 @@ enum class Reduction {
   kMul,
   kMin,  // For kMin and kMax, any NaN wins, and -0.0 is below 0.0.
   kMax,
+  // For integers and real floats. Integers are totalled exactly, and their mean
+  // is rounded down. Floats of 16 bits are totalled in float32.
+  kMean,
 };
 
 // What a scatter does with an index outside an axis of size n.
@@ -68,6 +71,23 @@ struct ScatterOptions {
   // may be outside the axis. A padding index of -1 is not the last row.
   // ScatterND leaves out a tuple if any of its coordinates has this value.
   std::optional<int64_t> padding_index = std::nullopt;
+
+  // Whether an element's own value takes part in its reduction. An element with
+  // no update keeps its value either way.
+  bool include_self = true;
+
+  // The next two are only for Scatter, not ScatterElements or ScatterND.
+
+  // For kAdd of integers or real floats: a factor for each index, of the data's
+  // type. They are broadcast to the shape of the indices. Each product is
+  // rounded before it is added.
+  std::optional<TensorView> weights = std::nullopt;
+
+  // Integers with the shape of the indices. If they are given, the updates are
+  // those that Gather(updates, update_indices, axis) would give, but they are
+  // not written out. `updates` then has the data's rank. Each of these indices
+  // must be inside its axis, whatever the mode.
+  std::optional<TensorView> update_indices = std::nullopt;
 };
 
 // MaskedScatter has no options yet.
@@ -122,6 +142,30 @@ struct ArgMaxOptions {
   bool keep_dims = false;    // Leaves the axis in the shape, with size 1.
   bool select_last = false;  // Of equal elements, the last and not the first.
   // Or kInt32, if every index fits it.
+  ElementType index_type = ElementType::kInt64;
+};
+
+// For GroupIndices and BinCount. A key is treated as a scatter's index is, so a
+// negative one counts from the last group.
+struct GroupOptions {
+  ScatterMode mode = ScatterMode::kError;
+
+  // A key with exactly this value is left out, in any mode.
+  std::optional<int64_t> padding_index = std::nullopt;
+
+  // Of the results. Or kInt32, if the number of keys fits it.
+  ElementType index_type = ElementType::kInt64;
+};
+
+struct UniqueOptions {
+  bool sorted = true;  // If not, in the order in which the values first come.
+
+  // The results that Unique gives besides the values. UniqueInto ignores these.
+  bool first_indices = false;
+  bool inverse = false;
+  bool counts = false;
+
+  // Of those results. Or kInt32, if the number of elements fits it.
   ElementType index_type = ElementType::kInt64;
 };
 

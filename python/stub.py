@@ -40,7 +40,7 @@ _Value: TypeAlias = _Scalar | tuple[_Scalar, _Scalar] | None
 _Shape: TypeAlias = Sequence[int]
 _Axes: TypeAlias = int | Sequence[int]
 _Op: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">=", "between", "isnan"]
-_Reduce: TypeAlias = Literal["none", "add", "sum", "mul", "min", "max"]
+_Reduce: TypeAlias = Literal["none", "add", "sum", "mul", "min", "max", "mean"]
 _Mode: TypeAlias = Literal["error", "raise", "clip", "wrap", "fill"]
 _Table: TypeAlias = tuple[object, tuple[int, int]]
 _ScatterMode: TypeAlias = Literal["error", "raise", "clip", "wrap", "drop"]

@@ -35,11 +35,12 @@ struct Operator {
   DrawnCall (*draw)(Inputs& inputs);
 };
 
-// The operators that take indices, those that take masks or comparisons, and
-// those that rank.
+// The operators that take indices, those that take masks or comparisons, those
+// that rank, and those that group.
 absl::Span<const Operator> IndexOperators();
 absl::Span<const Operator> MaskOperators();
 absl::Span<const Operator> RankOperators();
+absl::Span<const Operator> GroupOperators();
 
 }  // namespace pluck::benchmarks
 

@@ -20,7 +20,7 @@
 namespace pluck::benchmarks {
 namespace {
 
-constexpr ScatterOptions kAdd = {Reduction::kAdd};
+const ScatterOptions kAdd = {Reduction::kAdd};
 
 // A table of rows, and indices into it.
 struct Rows {

@@ -200,7 +200,8 @@ absl::StatusOr<std::vector<Peer>> PeersOf(const Context& context) {
 
 absl::StatusOr<std::vector<Operator>> ChosenOperators() {
   std::vector<Operator> all;
-  for (const auto family : {IndexOperators(), MaskOperators(), RankOperators()})
+  for (const auto family :
+       {IndexOperators(), MaskOperators(), RankOperators(), GroupOperators()})
     all.insert(all.end(), family.begin(), family.end());
   std::vector<Operator> chosen;
   for (const std::string& name : absl::GetFlag(FLAGS_only)) {

@@ -27,7 +27,7 @@ from pluck_race.workloads import MAIN, read_suites
 Job = tuple[str, str, Callable[[], Any]]
 _RANDOM_PEERS = ("numpy", "torch")
 # These race random calls only on request, because they have idioms for few of the operators.
-_RUNTIMES = ("onnxruntime", "openvino")
+_ON_REQUEST = ("onnxruntime", "openvino", "pandas", "polars", "unfused")
 _SUITES = read_suites()
 
 
@@ -58,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--peers",
         nargs="+",
-        choices=list(dict.fromkeys(peer for suite in _SUITES.values() for peer in suite.peers)),
+        choices=sorted({*_ON_REQUEST, *(peer for s in _SUITES.values() for peer in s.peers)}),
         help="default: all; for sweeps and random calls, numpy and torch",
     )
     add("--idle", action="store_true", help="sleep for 5 ms before each call")
@@ -147,7 +147,7 @@ def _installed_peers(options: argparse.Namespace) -> list[str]:
     able: Collection[str] = _SUITES[options.suite].peers
     kind = "these workloads" if options.suite == MAIN else options.suite
     if options.random is not None:
-        able, kind = _RANDOM_PEERS + (_RUNTIMES if options.peers else ()), "random calls"
+        able, kind = _RANDOM_PEERS + (_ON_REQUEST if options.peers else ()), "random calls"
     if unable := [peer for peer in options.peers or [] if peer not in able]:
         raise ValueError(f"{unable[0]} has no idioms for {kind}")
     return [peer for peer in options.peers or able if version(peer)]

@@ -23,7 +23,7 @@ def version(peer: str) -> str | None:
     """None if the peer is not installed."""
     if peer == "ggml":
         return ggml.version()
-    if peer == "contiguous":
+    if peer in ("contiguous", "unfused"):
         return pluck.__version__
     module, package = _PACKAGES.get(peer, (peer, peer))
     return importlib.metadata.version(package) if importlib.util.find_spec(module) else None
@@ -50,6 +50,10 @@ def polars() -> Any:
     """
     os.environ["POLARS_MAX_THREADS"] = str(pluck.get_num_threads())
     return importlib.import_module("polars")
+
+
+def pandas() -> Any:
+    return importlib.import_module("pandas")
 
 
 def tensors(*arrays: Array) -> list[Any]:

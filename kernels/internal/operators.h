@@ -90,6 +90,22 @@ absl::Status ArgMaxTo(const Context& context, const TensorView& x,
                       std::optional<int64_t> axis, bool largest,
                       const ArgMaxOptions& options, Output& output);
 
+// Returns the number of keys that are not left out.
+absl::StatusOr<int64_t> GroupIndicesTo(const Context& context,
+                                       const TensorView& keys, int64_t groups,
+                                       const GroupOptions& options,
+                                       Output& order, Output& offsets);
+
+absl::Status BinCountTo(const Context& context, const TensorView& keys,
+                        std::optional<int64_t> length,
+                        const GroupOptions& options, Output& output);
+
+// An output is null if that result is not wanted. Returns the number of values.
+absl::StatusOr<int64_t> UniqueTo(const Context& context, const TensorView& x,
+                                 const UniqueOptions& options, Output& values,
+                                 Output* first_indices, Output* inverse,
+                                 Output* counts);
+
 }  // namespace pluck::internal
 
 #endif  // PLUCK_KERNELS_INTERNAL_OPERATORS_H_

@@ -30,7 +30,7 @@ namespace pluck::python {
 
 class Signature {
  public:
-  static constexpr size_t kMaxParameters = 9;
+  static constexpr size_t kMaxParameters = 12;
 
   // `declaration` is what follows "def" in Python. Required parameters come
   // first, and a default is None, False, True, an integer or a 'string'.

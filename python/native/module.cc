@@ -25,6 +25,7 @@ NB_MODULE(_native, m) {
   pluck::python::BindLookups(m);
   pluck::python::BindMasks(m);
   pluck::python::BindRanks(m);
+  pluck::python::BindGroups(m);
   pluck::python::BindScans(m);
   pluck::python::BindScatters(m);
   pluck::python::BindShapes(m);

@@ -21,6 +21,11 @@ void BindLookups(nb::module_& m);
 // The scatters, which write updates by indices or by a mask.
 void BindScatters(nb::module_& m);
 
+ScatterMode ScatterModeNamed(std::string_view name);
+
+// group_indices, bincount and unique.
+void BindGroups(nb::module_& m);
+
 // nonzero, compress and the other operators that select by a mask or a
 // comparison.
 void BindMasks(nb::module_& m);

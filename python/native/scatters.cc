@@ -23,18 +23,9 @@ Reduction ReductionNamed(std::string_view name) {
   static constexpr std::pair<std::string_view, Reduction> kChoices[] = {
       {"none", Reduction::kNone}, {"add", Reduction::kAdd},
       {"sum", Reduction::kAdd},   {"mul", Reduction::kMul},
-      {"min", Reduction::kMin},   {"max", Reduction::kMax}};
+      {"min", Reduction::kMin},   {"max", Reduction::kMax},
+      {"mean", Reduction::kMean}};
   return Choose("reduce", name, kChoices);
-}
-
-ScatterMode ModeNamed(std::string_view name) {
-  static constexpr std::pair<std::string_view, ScatterMode> kChoices[] = {
-      {"error", ScatterMode::kError},
-      {"raise", ScatterMode::kError},
-      {"clip", ScatterMode::kClip},
-      {"wrap", ScatterMode::kWrap},
-      {"drop", ScatterMode::kDrop}};
-  return Choose("mode", name, kChoices);
 }
 
 // The data and `out`. If they are one object, it is converted once, to be
@@ -92,17 +83,19 @@ Input TimeUpdates(nb::handle given, const Input& data, Reduction reduction) {
   return {Input::Like(given, like, "updates").array, data.view.type()};
 }
 
-// `reduce`, `mode`, `out` and `padding_index` are the last four arguments.
+// `reduce`, `mode`, `out`, `padding_index` and `include_self` follow the axis.
+// For scatter, `weights` and `update_indices` come last.
 template <IndexedBy kBy>
 nb::object PyScatter(const Arguments& a) {
   constexpr size_t kReduce = kBy == IndexedBy::kTuples ? 3 : 4;
   const int64_t axis = kBy == IndexedBy::kTuples ? 0 : a.Integer(3);
-  const ScatterOptions options = {ReductionNamed(a.String(kReduce)),
-                                  ModeNamed(a.String(kReduce + 1)),
-                                  a.IntegerOrNone(kReduce + 3)};
+  ScatterOptions options = {ReductionNamed(a.String(kReduce)),
+                            ScatterModeNamed(a.String(kReduce + 1)),
+                            a.IntegerOrNone(kReduce + 3), a.Flag(kReduce + 4)};
   const Destination to(a, kReduce + 2,
                        options.reduction == Reduction::kAdd ||
-                           options.reduction == Reduction::kMul);
+                           options.reduction == Reduction::kMul ||
+                           options.reduction == Reduction::kMean);
   const bool reduces = options.reduction != Reduction::kNone;
   const bool are_times = reduces && PyDataType_ISDATETIME(to.data.dtype()) &&
                          PyArray_ISNOTSWAPPED(AsArray(to.data.array));
@@ -125,6 +118,17 @@ nb::object PyScatter(const Arguments& a) {
                             : Assigned(a[2], data, "updates");
   to.Separate(indices);
   to.Separate(updates);
+  std::optional<Input> weights, update_indices;
+  if (kBy == IndexedBy::kAxis && !a[kReduce + 5].is_none()) {
+    if (are_times) Raise(PyExc_TypeError, "times take no weights");
+    to.Separate(weights.emplace(Input::Like(a[kReduce + 5], data, "weights")));
+    options.weights = weights->view;
+  }
+  if (kBy == IndexedBy::kAxis && !a[kReduce + 6].is_none()) {
+    to.Separate(update_indices.emplace(
+        Input::Indices(a[kReduce + 6], "update_indices")));
+    options.update_indices = update_indices->view;
+  }
   OperatorCall call(0);
   Result result(call, data.dtype(), to.out, Result::kUpdated);
   Check(call.Run([&] {
@@ -152,33 +156,51 @@ nb::object PyMaskedScatter(const Arguments& a) {
 
 }  // namespace
 
+ScatterMode ScatterModeNamed(std::string_view name) {
+  static constexpr std::pair<std::string_view, ScatterMode> kChoices[] = {
+      {"error", ScatterMode::kError},
+      {"raise", ScatterMode::kError},
+      {"clip", ScatterMode::kClip},
+      {"wrap", ScatterMode::kWrap},
+      {"drop", ScatterMode::kDrop}};
+  return Choose("mode", name, kChoices);
+}
+
 void BindScatters(nb::module_& m) {
   Define<PyScatter<IndexedBy::kAxis>>(
       m,
       "scatter(data: _Input, indices: _Input, updates: _Input, axis: int = 0, "
       "*, reduce: _Reduce = 'none', mode: _ScatterMode = 'error', out: _Out = "
-      "None, padding_index: int | None = None) -> _Array",
+      "None, padding_index: int | None = None, include_self: bool = True, "
+      "weights: _Input | None = None, update_indices: _Input | None = None) -> "
+      "_Array",
       R"(A copy of `data` with data[indices] = updates along an axis; in place if `out` is `data`.
 
 The result is that of a serial loop, and a call that fails changes nothing. With
-`reduce` as "add" (or "sum"), "mul", "min" or "max", each update is combined with
-what is there, as by numpy.add.at. An index out of range raises IndexError,
+`reduce` as "add" (or "sum"), "mul", "min", "max" or "mean", each update is
+combined with what is there, as by numpy.add.at. Without `include_self`, only
+the updates are combined. An index out of range raises IndexError,
 unless `mode` is "clip", "wrap" or "drop". An index equal to `padding_index` is
 dropped in any mode. The updates are broadcast, and cast to the data's dtype. A
 value that the cast would change raises ValueError. `data` and `out` may be any
-writable views, and no byte outside them is written.)");
+writable views, and no byte outside them is written.
+
+`weights` has a factor for each index of a sum. With `update_indices`, the updates
+are gather(updates, update_indices, axis), but they are never written out.)");
   Define<PyScatter<IndexedBy::kElements>>(
       m,
       "scatter_elements(data: _Input, indices: _Input, updates: _Input, axis: "
       "int = 0, *, reduce: _Reduce = 'none', mode: _ScatterMode = 'error', "
-      "out: _Out = None, padding_index: int | None = None) -> _Array",
+      "out: _Out = None, padding_index: int | None = None, include_self: bool "
+      "= True) -> _Array",
       "scatter of one element for each index, as torch.scatter and ONNX's "
       "ScatterElements.");
   Define<PyScatter<IndexedBy::kTuples>>(
       m,
       "scatter_nd(data: _Input, indices: _Coordinates, updates: _Input, *, "
       "reduce: _Reduce = 'none', mode: _ScatterMode = 'error', out: _Out = "
-      "None, padding_index: int | None = None) -> _Array",
+      "None, padding_index: int | None = None, include_self: bool = True) -> "
+      "_Array",
       "scatter to the coordinates in the last dimension of `indices`, as "
       "ONNX's ScatterND.\n\n`indices` may also be a tuple with an array for "
       "each dimension, as nonzero returns.");

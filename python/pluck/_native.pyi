@@ -27,7 +27,7 @@ _Value: TypeAlias = _Scalar | tuple[_Scalar, _Scalar] | None
 _Shape: TypeAlias = Sequence[int]
 _Axes: TypeAlias = int | Sequence[int]
 _Op: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">=", "between", "isnan"]
-_Reduce: TypeAlias = Literal["none", "add", "sum", "mul", "min", "max"]
+_Reduce: TypeAlias = Literal["none", "add", "sum", "mul", "min", "max", "mean"]
 _Mode: TypeAlias = Literal["error", "raise", "clip", "wrap", "fill"]
 _Table: TypeAlias = tuple[object, tuple[int, int]]
 _ScatterMode: TypeAlias = Literal["error", "raise", "clip", "wrap", "drop"]
@@ -82,6 +82,15 @@ def argmin(
     out: _Out = None,
 ) -> Any: ...
 def argwhere(x: _Input, *, dtype: _Dtype = None, out: _Out = None) -> _Array: ...
+def bincount(
+    keys: _Input,
+    *,
+    length: int | None = None,
+    mode: _ScatterMode = "error",
+    padding_index: int | None = None,
+    index_dtype: _Dtype = None,
+    out: _Out = None,
+) -> _Array: ...
 def boolean_mask(data: _Input, mask: _Input, *, out: _Out = None) -> _Array: ...
 def compress(
     data: _Input,
@@ -169,6 +178,15 @@ def gather_reduce(
 ) -> _Array: ...
 def get_num_threads() -> int: ...
 def get_target() -> str: ...
+def group_indices(
+    keys: _Input,
+    groups: int,
+    *,
+    mode: _ScatterMode = "error",
+    padding_index: int | None = None,
+    index_dtype: _Dtype = None,
+    out: tuple[_Out, _Out] | None = None,
+) -> tuple[_Array, _Array]: ...
 def infer_argmax_shape(
     x: _Shape,
     axis: int | None = None,
@@ -283,6 +301,9 @@ def scatter(
     mode: _ScatterMode = "error",
     out: _Out = None,
     padding_index: int | None = None,
+    include_self: bool = True,
+    weights: _Input | None = None,
+    update_indices: _Input | None = None,
 ) -> _Array: ...
 def scatter_elements(
     data: _Input,
@@ -294,6 +315,7 @@ def scatter_elements(
     mode: _ScatterMode = "error",
     out: _Out = None,
     padding_index: int | None = None,
+    include_self: bool = True,
 ) -> _Array: ...
 def scatter_nd(
     data: _Input,
@@ -304,6 +326,7 @@ def scatter_nd(
     mode: _ScatterMode = "error",
     out: _Out = None,
     padding_index: int | None = None,
+    include_self: bool = True,
 ) -> _Array: ...
 def set_num_threads(n: int) -> None: ...
 def set_target(name: str) -> None: ...
@@ -319,3 +342,12 @@ def top_k(
     index_dtype: _Dtype = None,
     out: tuple[_Out, _Out] | None = None,
 ) -> tuple[_Array, _Array]: ...
+def unique(
+    x: _Input,
+    *,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    sorted: bool = True,
+    index_dtype: _Dtype = None,
+) -> Any: ...

@@ -53,6 +53,7 @@ scan_nonzero = _on_openmp(_native.scan_nonzero)
 scatter = _on_openmp(_native.scatter)
 scatter_elements = _on_openmp(_native.scatter_elements)
 top_k = _on_openmp(_native.top_k)
+unique = _on_openmp(_native.unique)
 
 
 def with_numpy_names(function: Callable[_P, _R]) -> Callable[_P, _R]:

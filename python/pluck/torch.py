@@ -17,11 +17,14 @@ from torch import Tensor
 from torch import argmax as _argmax
 from torch import argmin as _argmin
 from torch import gather as _gather
+from torch import index_add as _index_add
 from torch import index_select as _index_select
 from torch import masked_select as _masked_select
 from torch import nonzero as _nonzero
+from torch import scatter_reduce as _scatter_reduce
 from torch import take as _take
 from torch import topk as _topk
+from torch import unique as _unique
 from torch.nn.functional import embedding as _embedding
 from torch.nn.functional import embedding_bag as _embedding_bag
 
@@ -42,18 +45,28 @@ __all__ = [
     "embedding",
     "embedding_bag",
     "gather",
+    "index_add",
     "index_add_",
     "index_select",
     "masked_select",
     "nonzero",
     "scatter_add_",
+    "scatter_reduce",
     "take",
     "topk",
+    "unique",
 ]
 
 _index_add_, _scatter_add_ = Tensor.index_add_, Tensor.scatter_add_
 _INDICES = (torch.int64, torch.int32)
 _FLOATS = (torch.float32, torch.float64, torch.float16, torch.bfloat16)
+_REDUCTIONS: dict[str, Any] = {
+    "sum": "add",
+    "prod": "mul",
+    "mean": "mean",
+    "amax": "max",
+    "amin": "min",
+}
 # PyTorch is done with fewer single elements than this before pluck has read the tensors.
 _FEW = 256
 
@@ -339,39 +352,134 @@ def _can_add(input: Tensor, dim: object, source: Tensor) -> bool:
     )
 
 
+def _added(input: Tensor, dim: int, index: Tensor, source: Tensor, in_place: bool) -> Tensor | None:
+    """index_add by a kernel, or None if the call is for PyTorch."""
+    try:
+        data, picks, updates = _arrays(input, index, source)
+        is_plain = picks.ndim == 1 and index.dtype in _INDICES and _can_add(input, dim, source)
+        if not is_plain or _has_negatives(picks) or (in_place and _shares(data, picks, updates)):
+            return None
+        shape = list(data.shape)
+        shape[dim] = picks.size
+        if updates.shape != tuple(shape):
+            return None
+        if in_place:
+            _calls.scatter(input, picks, updates, dim, reduce="add", out=input)
+            return input
+        result = input.new_empty(data.shape)
+        _calls.scatter(data, picks, updates, dim, reduce="add", out=_to_fill(result))
+    except _REFUSALS:
+        return None
+    return result
+
+
 @_calls.with_numpy_names
 def index_add_(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Any = 1) -> Tensor:
     """input.index_add_(dim, index, source, alpha=alpha)."""
-    if _are_few(source):
-        return _index_add_(input, dim, index, source, alpha=alpha)
-    try:
-        data, picks, updates = _arrays(input, index, source)
-        is_plain = type(alpha) is int and alpha == 1 and picks.ndim == 1 and index.dtype in _INDICES
-        if is_plain and _can_add(input, dim, source) and not _has_negatives(picks):
-            shape = list(data.shape)
-            shape[dim] = picks.size
-            if updates.shape == tuple(shape) and not _shares(data, picks, updates):
-                _calls.scatter(input, picks, updates, dim, reduce="add", out=input)
-                return input
-    except _REFUSALS:
-        pass
-    return _index_add_(input, dim, index, source, alpha=alpha)
+    is_plain = type(alpha) is int and alpha == 1 and not _are_few(source)
+    result = _added(input, dim, index, source, in_place=True) if is_plain else None
+    return _index_add_(input, dim, index, source, alpha=alpha) if result is None else result
+
+
+@_calls.with_numpy_names
+def index_add(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    *,
+    alpha: Any = 1,
+    out: Tensor | None = None,
+) -> Tensor:
+    """torch.index_add."""
+    is_plain = type(alpha) is int and alpha == 1 and out is None and not _are_few(source)
+    result = _added(input, dim, index, source, in_place=False) if is_plain else None
+    return _index_add(input, dim, index, source, alpha=alpha, out=out) if result is None else result
+
+
+def _elements_to_scatter(
+    input: Tensor, dim: int, index: Tensor, src: Tensor
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """The data, the indices and the updates. Raises TypeError if the call is for PyTorch."""
+    data, picks, whole = _arrays(input, index, src)
+    # The source may be larger than the indices, but no part of it may overlap the input.
+    updates = whole if whole.shape == picks.shape else whole[tuple(map(slice, picks.shape))]
+    fits = updates.shape == picks.shape and not _shares(data, picks, whole)
+    if (
+        fits
+        and index.dtype is torch.int64
+        and _can_add(input, dim, src)
+        and not _has_negatives(picks)
+    ):
+        return data, picks, updates
+    raise TypeError("the call needs PyTorch")
 
 
 @_calls.with_numpy_names
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """input.scatter_add_(dim, index, src)."""
-    if _are_few(index):
-        return _scatter_add_(input, dim, index, src)
-    try:
-        data, picks, whole = _arrays(input, index, src)
-        # The source may be larger than the indices, but no part of it may overlap the input.
-        updates = whole if whole.shape == picks.shape else whole[tuple(map(slice, picks.shape))]
-        fits = updates.shape == picks.shape and not _shares(data, picks, whole)
-        is_plain = fits and index.dtype is torch.int64 and _can_add(input, dim, src)
-        if is_plain and not _has_negatives(picks):
+    if not _are_few(index):
+        try:
+            _, picks, updates = _elements_to_scatter(input, dim, index, src)
             _calls.scatter_elements(input, picks, updates, dim, reduce="add", out=input)
             return input
-    except _REFUSALS:
-        pass
+        except _REFUSALS:
+            pass
     return _scatter_add_(input, dim, index, src)
+
+
+@_calls.with_numpy_names
+def scatter_reduce(
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor,
+    reduce: str,
+    *,
+    include_self: bool = True,
+    out: Tensor | None = None,
+) -> Tensor:
+    """torch.scatter_reduce."""
+    if (
+        type(reduce) is str
+        and reduce in _REDUCTIONS
+        and type(include_self) is bool
+        and out is None
+        and not _are_few(index)
+    ):
+        try:
+            data, picks, updates = _elements_to_scatter(input, dim, index, src)
+            # PyTorch's total for a mean of integers wraps, and pluck's does not.
+            if input.is_floating_point() or (reduce != "mean" and not input.is_complex()):
+                result = input.new_empty(data.shape)
+                options = {"reduce": _REDUCTIONS[reduce], "include_self": include_self}
+                _calls.scatter_elements(data, picks, updates, dim, **options, out=_to_fill(result))
+                return result
+        except _REFUSALS:
+            pass
+    return _scatter_reduce(input, dim, index, src, reduce, include_self=include_self, out=out)
+
+
+def unique(
+    input: Tensor,
+    sorted: bool = True,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    dim: int | None = None,
+) -> Any:
+    """torch.unique. As on PyTorch's CPU, the values are sorted whatever `sorted` is."""
+    if dim is None and type(sorted) is type(return_inverse) is type(return_counts) is bool:
+        try:
+            (data,) = _arrays(input)
+            found = _calls.unique(data, return_inverse=return_inverse, return_counts=return_counts)
+            values, *others = found if return_inverse or return_counts else (found,)
+            # PyTorch keeps each NaN apart. pluck makes them one value, which comes last.
+            if values.size and values[-1] == values[-1]:
+                results = [input.new_empty(values.shape)]
+                results += [input.new_empty(other.shape, dtype=torch.int64) for other in others]
+                for result, array in zip(results, (values, *others), strict=True):
+                    _to_fill(result)[...] = array
+                return tuple(results) if others else results[0]
+        except _REFUSALS:
+            pass
+    return _unique(input, sorted, return_inverse, return_counts, dim)

@@ -23,7 +23,8 @@ absl::StatusOr<Scattered> ScatterElements(const Array& data,
     }
     targets.push_back(pick < 0 ? kDropped : target);
   }
-  return Apply(data, targets, updates, indices.dims, options.reduction);
+  return Apply(data, targets, updates, indices.dims, options.reduction,
+               options.include_self);
 }
 
 }  // namespace

@@ -31,8 +31,8 @@ absl::StatusOr<Scattered> ScatterND(const Array& data, const Array& indices,
     targets.push_back(target);
   }
   return Apply(data, targets, updates,
-               ScatterNDUpdateShape(data.dims, indices.dims),
-               options.reduction);
+               ScatterNDUpdateShape(data.dims, indices.dims), options.reduction,
+               options.include_self);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ absl::StatusOr<Scattered> Scatter(const Array& data, const Array& indices,
   }
   return Apply(data, targets, updates,
                ScatterUpdateShape(data.dims, indices.dims, axis),
-               options.reduction);
+               options.reduction, options.include_self);
 }
 
 Dims ScatterUpdateShape(const Dims& data, const Dims& indices, size_t axis) {

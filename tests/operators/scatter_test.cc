@@ -41,6 +41,57 @@ class ScatterTest : public OperatorTest {
 
 PLUCK_TEST_ON_EVERY_CONTEXT(ScatterTest);
 
+TEST_P(ScatterTest, TheMeanCountsTheElementUnlessItIsExcluded) {
+  const Array twice = Ints({1, 1}), updates = Ints({1, 3});
+  EXPECT_TRUE(Gives(Put(v_, twice, updates, {R::kMean}), Ints({7, 4, 9})));
+  ScatterOptions options = {R::kMean};
+  options.include_self = false;
+  EXPECT_TRUE(Gives(Put(v_, twice, updates, options), Ints({7, 2, 9})));
+  options.reduction = R::kMax;
+  EXPECT_TRUE(Gives(Put(v_, twice, updates, options), Ints({7, 3, 9})));
+}
+
+TEST_P(ScatterTest, TheTotalOfAMeanIsWideEnough) {
+  EXPECT_TRUE(
+      Gives(Reduce(R::kMean, List<int8_t>({127, -2}), List<int8_t>({125, -3})),
+            List<int8_t>({126, -3})));
+  EXPECT_TRUE(Gives(Reduce(R::kMean, Ints({INT64_MAX, INT64_MIN}),
+                           Ints({INT64_MAX - 2, INT64_MIN + 1})),
+                    Ints({INT64_MAX - 1, INT64_MIN})));
+  const Array largest = List<uint16_t>({0x7BFF}, TypeOf(E::kFloat16));
+  EXPECT_TRUE(Gives(Reduce(R::kMean, largest, largest), largest));
+  EXPECT_TRUE(Fails(Reduce(R::kMean, Bools({1}), Bools({1})), kInvalid,
+                    {"bool", "mean"}));
+}
+
+TEST_P(ScatterTest, Weights) {
+  const Array weights = Ints({2, 10});
+  ScatterOptions options = {R::kAdd};
+  options.weights = weights.view();
+  EXPECT_TRUE(
+      Gives(Put(v_, Ints({1, 1}), Ints({1, 3}), options), Ints({7, 40, 9})));
+  EXPECT_TRUE(Fails(Put(v_, v_, v_, options), kInvalid, {"weights", "{2}"}));
+  EXPECT_TRUE(Fails(ScatterElements(c_, v_.view(), one_two_.view(),
+                                    one_two_.view(), 0, options),
+                    kInvalid, {"only Scatter"}));
+  options.reduction = R::kMax;
+  EXPECT_TRUE(Fails(Put(v_, one_two_, one_two_, options), kInvalid,
+                    {"weights", "add"}));
+}
+
+TEST_P(ScatterTest, UpdatesThatArePicked) {
+  const Array sources = Ints({1, 1, 0}), targets = Ints({0, 0, 2});
+  ScatterOptions options = {R::kAdd};
+  options.update_indices = sources.view();
+  EXPECT_TRUE(
+      Gives(Put(v_, targets, Ints({10, 20}), options), Ints({47, 8, 19})));
+  EXPECT_TRUE(Fails(Put(v_, targets, Ints({10}), options), kOutOfRange,
+                    {"update_indices", "index 1 at position [0]"}));
+  EXPECT_TRUE(Fails(Put(v_, one_two_, v_, options), kInvalid,
+                    {"shape of the indices"}));
+  EXPECT_TRUE(Fails(Put(v_, targets, d_, options), kInvalid, {"rank"}));
+}
+
 TEST_P(ScatterTest, AlongAnAxis) {
   EXPECT_TRUE(Gives(Put(v_, Ints({2, -3}), one_two_), Ints({2, 8, 1})));
   EXPECT_TRUE(Gives(Put(d_, Ints({2}), Ints({2, 1}, {1, 2}), {}, 1),
@@ -74,8 +125,8 @@ TEST_P(ScatterTest, AnErrorChangesNothing) {
   EXPECT_TRUE(Fails(put(one_two_, List<float>({1, 2})), kInvalid, {"updates"}));
   EXPECT_TRUE(Fails(put(List<float>({1, 2}), one_two_), kInvalid, {"indices"}));
   EXPECT_TRUE(Fails(put(one_two_, one_two_, 1), kInvalid, {"axis"}));
-  EXPECT_TRUE(Fails(put(one_two_, one_two_, 0, {static_cast<R>(5)}), kInvalid,
-                    {"reduction 5"}));
+  EXPECT_TRUE(Fails(put(one_two_, one_two_, 0, {static_cast<R>(6)}), kInvalid,
+                    {"reduction 6"}));
   EXPECT_TRUE(
       Fails(put(one_two_, one_two_, 0, {R::kNone, static_cast<ScatterMode>(4)}),
             kInvalid, {"mode 4"}));

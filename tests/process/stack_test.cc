@@ -137,7 +137,7 @@ TEST(Stack, TinyStridedCallsFitIn32KiB) {
         for (const TensorView& picks : views) {
           EXPECT_TRUE(MaskedScatter(c, x, picks, view({12}, {16})).ok());
           EXPECT_TRUE(MaskedScatter(c, x, view({2}, {16}), picks).ok());
-          for (const ScatterOptions options :
+          for (const ScatterOptions& options :
                {ScatterOptions(), {Reduction::kAdd, ScatterMode::kDrop}}) {
             EXPECT_TRUE(ScatterND(c, x, picks, one, options).ok());
             EXPECT_TRUE(Scatter(c, x, view({2}, {16}), picks, 0, options).ok());

@@ -141,10 +141,14 @@ def test_google_benchmark_runs_and_checks_its_results():
     assert all(row.get("bytes_per_second") for row in rows)
     for row in rows:
         contender = row["name"].split("/")[2]
-        if contender == "serial_share":
-            assert row["label"]
-        elif contender not in ("reference", "memory_limit"):
+        if contender not in ("reference", "memory_limit"):
             assert f": {contender}" in row["label"]
+
+
+def test_a_call_is_cut_into_tasks_for_simulated_cores():
+    command = ["benchmarks/many_cores/many_cores", "--only=Gather 4,096 rows"]
+    (row,) = re.findall(r"^\| Gather.*", subprocess.check_output(command, text=True), re.MULTILINE)
+    assert row.endswith(" tasks |")
 
 
 def race_the_loops(*words):

@@ -68,11 +68,27 @@ def test_every_case(cases, operator):
     for case in ours:
         (node,) = case.model.graph.node
         attributes = {a.name: helper.get_attribute_value(a) for a in node.attribute}
-        if attributes.get("reduction") == b"mean":  # It came after opset 18, which pluck follows.
-            continue
         assert case.data_sets, case.name
         for inputs, outputs in case.data_sets:
             result = OPERATORS[operator](*map(as_array, inputs), **attributes)
             results = result if isinstance(result, tuple) else [result]
             for got, expected in zip(results, outputs, strict=True):
                 np.testing.assert_array_equal(got, as_array(expected), case.name, strict=True)
+
+
+@pytest.mark.usefixtures("target")
+def test_unique_with_no_axis(cases):
+    """pluck has no Unique of slices along an axis."""
+    checked = 0
+    for case in cases:
+        node, *others = case.model.graph.node
+        attributes = {a.name: a.i for a in node.attribute}
+        if others or node.op_type != "Unique" or "axis" in attributes:
+            continue
+        for (x,), outputs in case.data_sets:
+            wanted = {"return_index": True, "return_inverse": True, "return_counts": True}
+            results = pluck.unique(as_array(x), sorted=bool(attributes.get("sorted", 1)), **wanted)
+            for got, expected in zip(results, outputs, strict=True):
+                np.testing.assert_array_equal(got.ravel(), as_array(expected), strict=True)
+            checked += 1
+    assert checked >= 2

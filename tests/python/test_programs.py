@@ -185,8 +185,11 @@ def test_examples():
     assert pooled == "6 8 0 0 100 200\n3 4 30 40 300 400\n"
 
 
-def test_the_mixture_of_experts_checks_itself():
-    report = subprocess.check_output([sys.executable, "examples/mixture_of_experts.py"], text=True)
+@pytest.mark.parametrize(
+    "command", [[sys.executable, "examples/mixture_of_experts.py"], ["examples/mixture_of_experts"]]
+)
+def test_the_mixture_of_experts_checks_itself(command):
+    report = subprocess.check_output(command, text=True)
     assert "512 tokens through 2 of 8 experts" in report
 
 

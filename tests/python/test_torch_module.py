@@ -176,6 +176,37 @@ def compare_scatter_add_(data, x):
 
 
 @seeded
+@given(st.data(), tensors())
+def compare_index_add(data, x):
+    dim = data.draw(axes_of(x))
+    picks = data.draw(indices(size_along(x, dim), resized((1,), 0)))
+    shape = [picks.numel() if x.ndim and i == dim % x.ndim else n for i, n in enumerate(x.shape)]
+    agree("index_add", x, dim, picks, data.draw(tensors(st.just(x.dtype), tuple(shape))))
+
+
+@seeded
+@given(
+    st.data(),
+    tensors(st.sampled_from([torch.float32, torch.float64, torch.int32, torch.bool])),
+    st.booleans(),
+)
+def compare_scatter_reduce(data, x, include_self):
+    dim = data.draw(axes_of(x))
+    picks = data.draw(indices(size_along(x, dim), resized(x.shape, dim)))
+    picks = picks if rarely(data.draw) else picks.long()
+    source = data.draw(tensors(st.just(x.dtype), tuple(picks.shape)))
+    reduce = data.draw(st.sampled_from(["sum", "prod", "mean", "amax", "amin"]))
+    agree("scatter_reduce", x, dim, picks, source, reduce, include_self=include_self)
+
+
+@seeded
+@given(st.data(), tensors(), st.booleans(), st.booleans())
+def compare_unique(data, x, inverse, counts):
+    x = x / x if x.is_floating_point() and rarely(data.draw) else x
+    agree("unique", x, data.draw(st.booleans()), return_inverse=inverse, return_counts=counts)
+
+
+@seeded
 @given(st.data(), tensors(), st.booleans())
 def compare_topk(data, x, largest):
     """No two elements are equal, because PyTorch orders those arbitrarily."""
@@ -218,6 +249,9 @@ def plain_calls(x):
         (pt.topk, (x, 1), "TopK"),
         (pt.argmax, (x,), "ArgMax"),
         (pt.argmin, (x, 0), "ArgMin"),
+        (pt.unique, (x,), "Unique"),
+        (pt.index_add, (x, 0, i, x), "Scatter"),
+        (pt.scatter_reduce, (x, 0, square, x.detach().clone(), "mean"), "ScatterElements"),
         (pt.index_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, i, x), "Scatter"),
         (pt.scatter_add_, (torch.zeros(2, 2, dtype=x.dtype), 0, square, x), "ScatterElements"),
     ]
@@ -372,8 +406,8 @@ assert new and all(os.sched_getaffinity(int(thread)) == {cpus} for thread in new
 def test_gradients_flow():
     x = torch.ones(2, 2, requires_grad=True)
     for function, args, kernel in plain_calls(x):
-        if kernel in ("ArgMax", "ArgMin"):
-            continue  # Indices have no gradient.
+        if kernel in ("ArgMax", "ArgMin", "Unique"):
+            continue  # These have no gradient.
         result = function(*args).values if kernel == "TopK" else function(*args)
         (gradient,) = torch.autograd.grad(result.sum(), x)
         assert gradient.sum() > 0

@@ -1,4 +1,4 @@
-// The base of the drawn cases of TopK, ArgMax and ArgMin.
+// The base of the drawn cases of the operators that order elements.
 
 #ifndef PLUCK_TESTS_SUPPORT_RANK_CASE_BASE_H_
 #define PLUCK_TESTS_SUPPORT_RANK_CASE_BASE_H_

@@ -18,19 +18,19 @@ ScatterCaseBase::ScatterCaseBase(const Draw& draw,
   if (!has_drawn_tuning_ || !draw_.OneIn(2)) return;
   story_ << "eager ";
   const bool stripes = draw_.OneIn(2);
-  const bool partitions = stripes && draw_.OneIn(2);
-  story_ << "stripes " << stripes << " partitions " << partitions << " ";
+  story_ << "stripes " << stripes << " ";
   for (Context& context : contexts_) context = Eager(context);
   if (stripes) Retune(&internal::Tuning::scatter_split_bytes, 0);
-  if (partitions) Retune(&internal::Tuning::scatter_filter_tasks, 1);
 }
 
 MLDataType ScatterCaseBase::TypeAndOptions() {
   if (!draw_.OneIn(3))
-    options_.reduction = static_cast<Reduction>(draw_.Below(5));
+    options_.reduction = static_cast<Reduction>(draw_.Below(6));
+  options_.include_self = !draw_.OneIn(5);
   if (draw_.OneIn(2)) options_.mode = static_cast<ScatterMode>(draw_.Below(4));
   story_ << "reduction " << static_cast<int>(options_.reduction) << " mode "
-         << static_cast<int>(options_.mode);
+         << static_cast<int>(options_.mode) << " self "
+         << options_.include_self;
   if (options_.reduction == Reduction::kNone && draw_.OneIn(6)) return AFloat();
   if (options_.reduction == Reduction::kNone || draw_.OneIn(16))
     return draw_.Type(true);

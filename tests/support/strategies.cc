@@ -12,6 +12,7 @@
 #include "pluck/kernels/internal/bags/bag_plan.h"
 #include "pluck/kernels/internal/bags/dequantize.h"
 #include "pluck/kernels/internal/gather/copy_plan.h"
+#include "pluck/kernels/internal/groups/number_keys.h"
 #include "pluck/kernels/internal/layout/row_copier.h"
 #include "pluck/kernels/internal/masks/coordinate_plan.h"
 #include "pluck/kernels/internal/masks/scan_plan.h"
@@ -53,7 +54,11 @@ std::vector<std::string> StrategiesOf(Target target) {
                                   "count by columns",
                                   "staged rows",
                                   "bar from maxima",
-                                  "segments of rows"};
+                                  "segments of rows",
+                                  "picked updates",
+                                  "weights",
+                                  "copies of the counts",
+                                  "prefetch places"};
   const auto add = [&](const auto& names, size_t first = 0) {
     all.insert(all.end(), std::begin(names) + first, std::end(names));
   };
@@ -72,6 +77,7 @@ std::vector<std::string> StrategiesOf(Target target) {
   add(internal::kBagSourceNames);
   add(internal::kPackingNames);
   add(internal::kRankWayNames);
+  add(internal::kNumberWayNames);
   if (internal::CompressionOf(internal::Access::Bit(target)) ==
       internal::Compression::kBytes) {
     all.emplace_back("decode by compress");

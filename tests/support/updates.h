@@ -34,7 +34,11 @@ absl::StatusOr<Dims> Picks(const Array& data, const Array& indices,
 // The updates, broadcast to `shape`, are rows of one length. Row r goes to row
 // targets[r] of the data.
 Scattered Apply(const Array& data, const Dims& targets, const Array& updates,
-                const Dims& shape, Reduction reduction);
+                const Dims& shape, Reduction reduction,
+                bool include_self = true);
+
+// The updates times the weights, both broadcast to `shape`.
+Array Weighted(const Array& updates, const Dims& shape, const Array& weights);
 
 }  // namespace pluck::testing::reference
 

@@ -7,8 +7,8 @@ A module defines any of the functions below. gather_nd.py is an example.
     build_main(workload) -> list[MainCall]     The calls for a row of the main suite.
 
 A module whose name starts with an underscore has what a family of operators shares. ported.py
-races the functions of pluck.numpy and pluck.torch, and into.py the calls that write to a view or
-convert.
+races the functions of pluck.numpy and pluck.torch, into.py the calls that write to a view or
+convert, and messages.py a scatter of picked, weighted rows.
 """
 
 import importlib
@@ -38,6 +38,10 @@ DRAWN = (
     "gather_dequantize",
     "top_k",
     "argmax",
+    "group_indices",
+    "bincount",
+    "unique",
+    "messages",
 )
 
 

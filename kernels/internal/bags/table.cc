@@ -41,10 +41,4 @@ absl::StatusOr<std::optional<int64_t>> PaddingOf(const QuantizedRows& table,
       *given);
 }
 
-TensorView RowNumbers(const TensorShape& shape) {
-  static constexpr uint8_t kNothing = 0;
-  const int64_t strides[kMaxRank] = {1};
-  return {&kNothing, shape, {strides, shape.NumDimensions()}};
-}
-
 }  // namespace pluck::internal

@@ -82,10 +82,6 @@ struct Table {
 absl::StatusOr<std::optional<int64_t>> PaddingOf(const QuantizedRows& table,
                                                  std::optional<int64_t> given);
 
-// A view of this shape whose offsets are simply the numbers of its rows, for
-// IndexPicks. It is never read.
-TensorView RowNumbers(const TensorShape& shape);
-
 }  // namespace pluck::internal
 
 #endif  // PLUCK_KERNELS_INTERNAL_BAGS_TABLE_H_

@@ -41,4 +41,18 @@ absl::Status GivenTensor::CheckEarly(MLDataType type,
   return operands.CheckApart(*given_);
 }
 
+absl::StatusOr<void*> GivenRoom::Provide(MLDataType type,
+                                         const TensorShape& shape,
+                                         Operands& operands) {
+  PLUCK_RETURN_IF_ERROR(CheckInput(name_, room_));
+  if (room_.type() != type || room_.shape().NumDimensions() != 1 ||
+      room_.size() < shape.Size()) {
+    return Invalid(name_, " must be a vector of ", DataType::ToString(type),
+                   " with room for ", shape.Size(), ", not ",
+                   DataType::ToString(room_.type()), " ", room_.shape());
+  }
+  PLUCK_RETURN_IF_ERROR(operands.AddOutput(room_));
+  return room_.data();
+}
+
 }  // namespace pluck::internal

@@ -133,6 +133,23 @@ class GivenTensor final : public Output {
   bool may_allocate() const override { return false; }
 };
 
+// The caller's own vector, for a result whose length depends on the data. It
+// may be longer than the result.
+class GivenRoom final : public Output {
+ public:
+  // `room` must outlive the call. Errors call it `name`.
+  GivenRoom(const MutableTensorView& room, const char* name)
+      : room_(room), name_(name) {}
+
+  absl::StatusOr<void*> Provide(MLDataType type, const TensorShape& shape,
+                                Operands& operands) override;
+  bool may_allocate() const override { return false; }
+
+ private:
+  const MutableTensorView& room_;
+  const char* const name_;
+};
+
 }  // namespace pluck::internal
 
 #endif  // PLUCK_KERNELS_INTERNAL_CALL_OUTPUT_H_

@@ -165,9 +165,11 @@ class Planner {
 
   // A narrow row that misses the cache costs about half a cache line.
   double Traffic() const {
-    const int64_t read = rows_come_from_afar_
-                             ? std::max(row_bytes_, kCacheLine / 2)
-                             : row_bytes_;
+    const int64_t read =
+        rows_come_from_afar_
+            ? std::max(TrafficOfRow(rows_.table_bytes, row_bytes_),
+                       kCacheLine / 2)
+            : row_bytes_;
     return static_cast<double>(rows_.out_rows()) *
            (static_cast<double>(read + row_bytes_) +
             static_cast<double>(PiecesInRow()) * kBytesPerPick);

@@ -290,6 +290,12 @@ bool IndexPicks::HasAlignedRuns(int64_t run) const {
          layout.line().size % run == 0 && (address_bits & (width_ - 1)) == 0;
 }
 
+TensorView RowNumbers(const TensorShape& shape) {
+  static constexpr uint8_t kNothing = 0;
+  const int64_t strides[kMaxRank] = {1};
+  return {&kNothing, shape, {strides, shape.NumDimensions()}};
+}
+
 absl::Status IndexStatus(const TensorView& data, const TensorView& indices,
                          const IndexLayout& layout,
                          const std::optional<BadIndex>& bad) {

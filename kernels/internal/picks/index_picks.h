@@ -93,6 +93,10 @@ class IndexPicks final : public Picks {
   IndexedAxis axes_[kMaxRank];
 };
 
+// A view of this shape whose offsets are simply the numbers of its rows, for
+// IndexPicks. It is never read.
+TensorView RowNumbers(const TensorShape& shape);
+
 // The OutOfRange error for an index on this axis of the data. Its position is
 // the row-major one in the indices.
 absl::Status IndexError(const TensorView& data, const TensorView& indices,

@@ -8,8 +8,11 @@
 #include <optional>
 
 #include "absl/numeric/int128.h"
+#include "absl/status/statusor.h"
 #include "pluck/base/precondition.h"
+#include "pluck/base/status.h"
 #include "pluck/dispatch/tuning.h"
+#include "pluck/kernels/internal/layout/checks.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
 #include "pluck/kernels/internal/layout/strided_layout.h"
 #include "pluck/kernels/internal/simd/loops.h"
@@ -51,6 +54,15 @@ struct IndexRule {
   // An index with this value is marked, whatever the mode.
   std::optional<int64_t> padding = std::nullopt;
 };
+
+// The rule for a scatter's mode, or an error if the mode is not known.
+inline absl::StatusOr<IndexRule> RuleOf(ScatterMode mode,
+                                        std::optional<int64_t> padding) {
+  static_assert(static_cast<int>(ScatterMode::kDrop) ==
+                static_cast<int>(IndexMode::kFill));
+  PLUCK_RETURN_IF_ERROR(CheckIndexMode(static_cast<IndexMode>(mode)));
+  return IndexRule{static_cast<IndexMode>(mode), padding};
+}
 
 // An index that is outside its axis.
 struct BadIndex {

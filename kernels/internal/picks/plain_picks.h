@@ -16,6 +16,7 @@
 #include "pluck/kernels/internal/layout/element_kind.h"
 #include "pluck/kernels/internal/layout/shape_parts.h"
 #include "pluck/kernels/internal/picks/indexed_by.h"
+#include "pluck/kernels/internal/picks/row_prefetch.h"
 #include "pluck/kernels/internal/simd/pick_runs.h"
 #include "pluck/kernels/options.h"
 #include "pluck/types/tensor_view.h"
@@ -113,7 +114,10 @@ struct PlainPicks {
     int64_t rows = 0;
     int64_t traffic = 0;
     if (__builtin_mul_overflow(runs.runs, runs.count, &rows) ||
-        __builtin_mul_overflow(rows, 2 * row_bytes + kBytesPerPick, &traffic)) {
+        __builtin_mul_overflow(rows,
+                               TrafficOfRow(runs.table_step, row_bytes) +
+                                   row_bytes + kBytesPerPick,
+                               &traffic)) {
       return false;
     }
     // Starting a slab costs about as much as two rows.

@@ -12,6 +12,14 @@
 
 namespace pluck::internal {
 
+// The traffic that takes as long as fetching one picked row from a table of
+// this size. Beyond every cache, a narrow row waits for memory and for the TLB.
+inline int64_t TrafficOfRow(int64_t table_bytes, int64_t row_bytes) {
+  constexpr int64_t kBeyondCaches = int64_t{64} << 20;
+  return table_bytes >= kBeyondCaches ? std::max<int64_t>(row_bytes, 128)
+                                      : row_bytes;
+}
+
 // The rows that make up about `bytes`, but no more than Tuning::prefetch_rows.
 // It avoids a division, which would show in a short call.
 inline int64_t RowsAhead(const Tuning& tuning, int64_t bytes,

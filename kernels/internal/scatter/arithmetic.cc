@@ -68,10 +68,52 @@ std::optional<Arithmetic> ArithmeticOfTimes(Reduction reduction) {
   return arithmetic;
 }
 
+const uint8_t* IdentityOf(MLDataType type, Reduction reduction) {
+  // Each is one or two little-endian words.
+  struct Identities {
+    uint64_t add[2], mul[2], min[1], max[1];
+  };
+  constexpr uint64_t kTop = uint64_t{1} << 63;
+  constexpr uint64_t kFloatOne = 0x3F80'0000,
+                     kDoubleOne = 0x3FF0'0000'0000'0000;
+  static constexpr Identities kUnsigned = {{0}, {1}, {UINT64_MAX}, {0}};
+  static constexpr Identities kBool = {{0}, {1}, {1}, {0}};
+  static constexpr Identities kSigned[] = {
+      {{0}, {1}, {0x7F}, {0x80}},
+      {{0}, {1}, {0x7FFF}, {0x8000}},
+      {{0}, {1}, {0x7FFF'FFFF}, {0x8000'0000}},
+      {{0}, {1}, {kTop - 1}, {kTop}}};
+  static constexpr Identities kHalf = {{0x8000}, {0x3C00}, {0x7C00}, {0xFC00}};
+  static constexpr Identities kBrain = {{0x8000}, {0x3F80}, {0x7F80}, {0xFF80}};
+  static constexpr Identities kFloat = {
+      {kTop | kTop >> 32}, {kFloatOne}, {0x7F80'0000}, {0xFF80'0000}};
+  static constexpr Identities kDouble = {{kTop, kTop},
+                                         {kDoubleOne},
+                                         {0x7FF0'0000'0000'0000},
+                                         {0xFFF0'0000'0000'0000}};
+  using E = ElementType;
+  const E element = type->element_type();
+  const bool is_signed = element == E::kInt8 || element == E::kInt16 ||
+                         element == E::kInt32 || element == E::kInt64;
+  const Identities& of =
+      element == E::kFloat || element == E::kComplex64     ? kFloat
+      : element == E::kDouble || element == E::kComplex128 ? kDouble
+      : element == E::kFloat16                             ? kHalf
+      : element == E::kBFloat16                            ? kBrain
+      : element == E::kBool                                ? kBool
+      : is_signed ? kSigned[Log2(static_cast<int64_t>(type->Size()))]
+                  : kUnsigned;
+  return reinterpret_cast<const uint8_t*>(
+      reduction == Reduction::kAdd   ? of.add
+      : reduction == Reduction::kMul ? of.mul
+      : reduction == Reduction::kMin ? of.min
+                                     : of.max);
+}
+
 absl::Status NoSuchArithmetic(MLDataType type, Reduction reduction) {
-  constexpr const char* kNames[] = {"none", "add", "mul", "min", "max"};
+  constexpr const char* kNames[] = {"none", "add", "mul", "min", "max", "mean"};
   const auto number = static_cast<int>(reduction);
-  if (number < 0 || number >= kCombines)
+  if (number < 0 || reduction > Reduction::kMean)
     return Invalid("reduction ", number, " is not known");
   return Invalid("elements of ", DataType::ToString(type),
                  " have no reduction \"", kNames[number], "\"");

@@ -33,6 +33,17 @@ std::optional<Arithmetic> ArithmeticOfTimes(Reduction reduction);
 // The error to report when ArithmeticOf returns nullopt.
 absl::Status NoSuchArithmetic(MLDataType type, Reduction reduction);
 
+// Whether the type has weights and means: an integer or a real float.
+inline bool IsRealNumber(MLDataType type) {
+  const ElementType element = type->element_type();
+  return element != ElementType::kBool && ArithmeticOf(type, Reduction::kMin);
+}
+
+// The bytes of the element that leaves any other unchanged, for kAdd, kMul,
+// kMin or kMax of a type that has that reduction. For a sum of floats it is
+// -0.0.
+const uint8_t* IdentityOf(MLDataType type, Reduction reduction);
+
 // To assign pieces of this size, by the widest lanes that divide them.
 inline Arithmetic Assigning(int64_t bytes) {
   const int log2 = __builtin_ctzll(bytes | 8);

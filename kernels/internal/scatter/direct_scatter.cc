@@ -10,8 +10,12 @@ namespace pluck::internal {
 DirectScatter::DirectScatter(const Context& context, const ScatterPlan& plan,
                              const Addressing& rows, const IndexPicks& picks,
                              const RowLayout& updates,
+                             const UpdateExtras* extras,
                              const MutableTensorView& destination)
-    : loop_(plan.converts
+    : target_(TargetOf(context)),
+      extras_(extras),
+      loop_(extras != nullptr ? nullptr
+            : plan.converts
                 ? ConversionOf(TargetOf(context), updates.type,
                                destination.type())
                       ->scatter[picks.index_bytes() == 8]
@@ -26,8 +30,23 @@ DirectScatter::DirectScatter(const Context& context, const ScatterPlan& plan,
       updates_(updates),
       destination_(static_cast<uint8_t*>(destination.data())) {}
 
+// There is one slab.
+int64_t DirectScatter::ApplyPicked(int64_t row, int64_t end) const {
+  const PickRuns run = picks_.RunsFrom(destination_, row, end - row);
+  WeightedRows rows = {};
+  rows.to = {run.table, run.indices, run.stride, run.limit - 1};
+  extras_->Describe(row, rows);
+  rows.count = run.count;
+  rows.row_bytes = rows_.row_units();
+  rows.lookahead = plan_.prefetch_rows;
+  return row + static_cast<int64_t>(GetWeightedLoops(target_).For(
+                   plan_.arithmetic.lane, rows_.width, rows_.row_units(),
+                   picks_.index_bytes())(rows));
+}
+
 // Each call of the loop stays within a slab and a line of the updates.
 int64_t DirectScatter::Apply(int64_t row, int64_t end) const {
+  if (extras_ != nullptr) return ApplyPicked(row, end);
   const int64_t line = updates_.rows.line().size;
   while (row < end) {
     const int64_t pick = row % rows_.picks;

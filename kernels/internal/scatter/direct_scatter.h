@@ -11,6 +11,7 @@
 #include "pluck/kernels/internal/layout/row_layout.h"
 #include "pluck/kernels/internal/picks/index_picks.h"
 #include "pluck/kernels/internal/scatter/scatter_plan.h"
+#include "pluck/kernels/internal/scatter/update_extras.h"
 
 namespace pluck::internal {
 
@@ -19,14 +20,19 @@ class DirectScatter {
  public:
   DirectScatter(const Context& context, const ScatterPlan& plan,
                 const Addressing& rows, const IndexPicks& picks,
-                const RowLayout& updates, const MutableTensorView& destination);
+                const RowLayout& updates, const UpdateExtras* extras,
+                const MutableTensorView& destination);
 
   // Applies the updates [row, end) in order, until an index is outside its
   // axis. Returns the first update that it has not applied.
   int64_t Apply(int64_t row, int64_t end) const;
 
  private:
-  const PickLoop loop_;
+  int64_t ApplyPicked(int64_t row, int64_t end) const;
+
+  const int64_t target_;
+  const UpdateExtras* const extras_;  // May be null.
+  const PickLoop loop_;               // Null with extras.
   const Tuning& tuning_;
   const ScatterPlan& plan_;
   const Addressing& rows_;

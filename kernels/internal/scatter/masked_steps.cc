@@ -40,7 +40,7 @@ absl::Status ScatterByBitmap(Call& call, const Scattering& scattering,
   return RowUpdater::With(call.context, plan, rows, values, scattering.out,
                           [&](const RowUpdater& updater) {
                             RunScatter(call.context, plan, rows, picks, updater,
-                                       none);
+                                       /*extras=*/nullptr, none);
                           });
 }
 

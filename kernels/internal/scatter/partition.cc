@@ -1,169 +1,262 @@
 #include "pluck/kernels/internal/scatter/partition.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <functional>
 #include <utility>
 
+#include "absl/base/optimization.h"
 #include "pluck/kernels/internal/layout/float_mode.h"
 #include "pluck/kernels/internal/layout/offset_pattern.h"
 #include "pluck/kernels/internal/layout/packed_bits.h"
 
 namespace pluck::internal {
+
 namespace {
 
-// A batch is as long as the stack allows, so that each owner's part of it
-// repays the overhead of a visit.
-constexpr int64_t kBatch = 2048;
-static_assert(kBatch % kMaxBlockRows == 0 && kBatch <= UINT16_MAX);
+// The lists' last chunks should leave at most a fifth of a pool unused. An odd
+// number of cache lines spreads the ends of the lists over a cache's sets.
+int64_t EntriesInChunk(int64_t picks, int64_t buckets) {
+  constexpr int64_t kKeysInLine = 16;
+  const int64_t lines =
+      std::min<int64_t>(picks / (4 * buckets * kKeysInLine), 32);
+  return kKeysInLine * std::max<int64_t>(1, (lines - 1) | 1);
+}
+
+void PrefetchBytes(const void* start, int64_t bytes) {
+  for (int64_t i = 0; i < bytes; i += kCacheLine)
+    __builtin_prefetch(static_cast<const uint8_t*>(start) + i, 0, 2);
+}
 
 }  // namespace
 
 Partition::Partition(const Context& context, const ScatterPlan& plan,
-                     const Addressing& rows, const RowLayout& updates)
+                     const Addressing& rows, const RowLayout& updates,
+                     const UpdateExtras* extras)
     : context_(context),
       plan_(plan),
       updates_(updates),
+      extras_(extras),
       picks_(rows.picks),
-      batches_(DivideUp(picks_, kBatch)),
-      owners_(plan.order.tasks),
+      tasks_(std::min(plan.order.tasks,
+                      DivideUp(picks_, 2 * plan.order.block_rows))),
       carries_(plan.read == UpdateRead::kRows && !plan.converts &&
-               IsLaneWidth(rows.row_units())),
-      payload_bytes_(carries_ ? rows.row_units() : int64_t{sizeof(int64_t)}) {
-  const int64_t payloads = DivideUp(picks_ * payload_bytes_, 4) * 4;
-  scratch_bytes_ = payloads + picks_ * sizeof(uint32_t) +
-                   (owners_ + 1) * batches_ * sizeof(uint16_t);
-  scratch_ = Access::AllocatorOf(context)->Allocate(scratch_bytes_);
-  if (scratch_ == nullptr) return;
-  payloads_ = static_cast<uint8_t*>(scratch_);
-  keys_ = reinterpret_cast<uint32_t*>(payloads_ + payloads);
-  starts_ = reinterpret_cast<uint16_t*>(keys_ + picks_);
+               extras == nullptr && IsLaneWidth(rows.row_units())),
+      payload_bytes_(carries_           ? rows.row_units()
+                     : plan.has_weights ? int64_t{sizeof(WeightedOffset)}
+                                        : int64_t{sizeof(int64_t)}),
+      chunk_entries_(EntriesInChunk(picks_ / tasks_, plan.buckets)),
+      // A sorting task prefetches the chunk after its last.
+      pool_chunks_(DivideUp(picks_, tasks_) / chunk_entries_ + plan.buckets +
+                   2) {
+  Scratch needed;
+  PoolAt(needed);
+  pool_bytes_ = needed.bytes();
+  scratch_.Allocate(context, tasks_, pool_bytes_).IgnoreError();
 }
 
-Partition::~Partition() {
-  if (scratch_ != nullptr)
-    Access::AllocatorOf(context_)->Deallocate(scratch_, scratch_bytes_);
+Partition::Pool Partition::PoolAt(Scratch& scratch) const {
+  const int64_t entries = pool_chunks_ * chunk_entries_;
+  return {scratch.Take<uint8_t>(entries * payload_bytes_),
+          scratch.Take<uint32_t>(entries), scratch.Take<uint32_t>(pool_chunks_),
+          scratch.Take<List>(plan_.buckets + 1),
+          scratch.Take<uint32_t>(plan_.buckets + 1)};
+}
+
+Partition::Pool Partition::PoolOf(int64_t task) const {
+  Scratch scratch(scratch_.As<uint8_t>() + task * pool_bytes_);
+  return PoolAt(scratch);
 }
 
 void Partition::Sort(const Picks& picks, FirstBadIndex& first_bad) const {
   const OffsetPattern update_rows(updates_.rows);
-  ForEachRange(context_, std::min(owners_, batches_), batches_, 1,
-               [&](int64_t begin, int64_t end) {
-                 std::optional<BadIndex> bad;
-                 for (; begin < end && !bad; ++begin)
-                   bad = SortBatch(picks, update_rows, begin);
-                 first_bad.Offer(bad);
-               });
+  const auto sort = payload_bytes_ == 1   ? &Partition::SortPart<uint8_t>
+                    : payload_bytes_ == 2 ? &Partition::SortPart<uint16_t>
+                    : payload_bytes_ == 4 ? &Partition::SortPart<uint32_t>
+                    : payload_bytes_ == 8
+                        ? &Partition::SortPart<uint64_t>
+                        : &Partition::SortPart<WeightedOffset>;
+  ForEachRange(context_, tasks_, tasks_, 1, [&](int64_t task, int64_t /*end*/) {
+    first_bad.Offer((this->*sort)(picks, update_rows, task));
+  });
 }
 
-std::optional<BadIndex> Partition::SortBatch(const Picks& picks,
-                                             const OffsetPattern& update_rows,
-                                             int64_t batch) const {
-  const int64_t first = batch * kBatch;
-  const int64_t count = std::min(kBatch, picks_ - first);
-  PLUCK_STACK_ARRAY(int64_t, offsets, count);
-  PLUCK_STACK_ARRAY(uint8_t, owners, count);
-  for (int64_t done = 0; done < count; done += kMaxBlockRows) {
-    Block block(offsets + done, std::min(kMaxBlockRows, count - done));
-    if (auto bad = picks.Resolve(first + done, block.capacity, block))
-      return bad;
-    GetUpdateLoops(TargetOf(context_))
-        .owners_of(block.offsets, block.capacity, plan_.stripe_shift, owners_,
-                   owners + done);
-    // Dropped picks go to the end of the batch, which nobody owns.
-    if (plan_.order.fills)
-      ForEachSetBit(block.fills, block.capacity,
-                    [&](int64_t i) { owners[done + i] = owners_; });
+// Returns the payloads of `count` picks, which it may put in `from` or in
+// `room`.
+template <typename Payload>
+const uint8_t* Partition::PayloadsOf(const OffsetPattern& update_rows,
+                                     int64_t first, int64_t count, Block& from,
+                                     Payload* room) const {
+  if (carries_ && updates_.rows.IsLine(sizeof(Payload)))
+    return updates_.data + first * sizeof(Payload);
+  PLUCK_STACK_ARRAY(uint64_t, weights, plan_.has_weights ? count : 0);
+  ListUpdates(TargetOf(context_), update_rows, extras_, first, first, count,
+              from, weights);
+  if constexpr (std::is_same_v<Payload, WeightedOffset>) {
+    for (int64_t i = 0; i < count; ++i) room[i] = {from.offsets[i], weights[i]};
+  } else {
+    if (!carries_) return reinterpret_cast<const uint8_t*>(from.offsets);
+    for (int64_t i = 0; i < count; ++i)
+      std::memcpy(room + i, updates_.data + from.offsets[i], sizeof(Payload));
+  }
+  return reinterpret_cast<const uint8_t*>(room);
+}
+
+template <typename Payload>
+std::optional<BadIndex> Partition::SortPart(const Picks& picks,
+                                            const OffsetPattern& update_rows,
+                                            int64_t task) const {
+  // Copies, which no store below can alias.
+  const Pool pool = PoolOf(task);
+  const auto entries = static_cast<uint32_t>(chunk_entries_);
+  const int64_t origin = plan_.key_origin;
+  const int shift = plan_.key_shift;
+  uint32_t used = 0;  // The chunks that lists have taken.
+  for (; used <= plan_.buckets; ++used) {
+    pool.lists[used] = {used * entries, (used + 1) * entries};
+    pool.chunks[used] = 0;
   }
 
-  // Each owner's count, and then where its next entry goes.
-  uint16_t next[kMaxOwners + 1] = {};
-  for (int64_t i = 0; i < count; ++i) ++next[owners[i]];
-  for (int64_t owner = 0, start = 0; owner <= owners_; ++owner) {
-    starts_[owner * batches_ + batch] = start;
-    start += std::exchange(next[owner], start);
+  const int64_t end = picks_ * (task + 1) / tasks_;
+  const int64_t most = std::min(plan_.order.block_rows, picks_);
+  PLUCK_BLOCK(block, most);
+  PLUCK_BLOCK(from, most);
+  PLUCK_STACK_ARRAY(Payload, room, most);
+  PLUCK_STACK_ARRAY(uint8_t, buckets, most);
+  for (int64_t first = picks_ * task / tasks_; first < end; first += most) {
+    const int64_t count = std::min(most, end - first);
+    if (auto bad = picks.Resolve(first, count, block)) return bad;
+    const int64_t* const offsets = block.offsets;
+    GetUpdateLoops(TargetOf(context_))
+        .owners_of(offsets, count, plan_.stripe_shift, plan_.buckets, buckets);
+    if (plan_.order.fills)
+      ForEachSetBit(block.fills, count,
+                    [&](int64_t i) { buckets[i] = plan_.buckets; });
+    const uint8_t* const payloads =
+        PayloadsOf(update_rows, first, count, from, room);
+    const auto append = [&](int64_t i) {
+      const size_t bucket = buckets[i];
+      List& list = pool.lists[bucket];
+      const uint32_t at = list.next;
+      list.next = at + 1;
+      pool.keys[at] = static_cast<uint32_t>((offsets[i] - origin) >> shift);
+      std::memcpy(pool.payloads + at * sizeof(Payload),
+                  payloads + i * sizeof(Payload), sizeof(Payload));
+      if (ABSL_PREDICT_TRUE(at + 1 != list.end)) return;
+      pool.links[at / entries] = used;
+      list = {used * entries, (used + 1) * entries};
+      ++pool.chunks[bucket];
+      ++used;
+      PrefetchBytes(pool.keys + list.end, entries * sizeof(uint32_t));
+      PrefetchBytes(pool.payloads + list.end * sizeof(Payload),
+                    entries * sizeof(Payload));
+    };
+    // The next block's indices and updates are prefetched meanwhile.
+    const PrefetchRange next = picks.MemoryOf(first + count, count);
+    int64_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+      // NOLINTBEGIN(performance-no-int-to-ptr): they may be outside any object.
+      __builtin_prefetch(
+          reinterpret_cast<const void*>(next.begin + i * (next.bytes / count)));
+      __builtin_prefetch(
+          reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(payloads) +
+                                        (count + i) * sizeof(Payload)));
+      // NOLINTEND(performance-no-int-to-ptr)
+#pragma GCC unroll 8
+      for (int64_t j = 0; j < 8; ++j) append(i + j);
+    }
+    for (; i < count; ++i) append(i);
   }
-  const auto place = !carries_             ? &Partition::Place<int64_t, false>
-                     : payload_bytes_ == 1 ? &Partition::Place<uint8_t, true>
-                     : payload_bytes_ == 2 ? &Partition::Place<uint16_t, true>
-                     : payload_bytes_ == 4 ? &Partition::Place<uint32_t, true>
-                                           : &Partition::Place<uint64_t, true>;
-  (this->*place)(update_rows, first, count, offsets, owners, next);
   return std::nullopt;
 }
 
-template <typename Payload, bool kCarried>
-void Partition::Place(const OffsetPattern& update_rows, int64_t first,
-                      int64_t count, const int64_t* offsets,
-                      const uint8_t* owners, uint16_t* next) const {
-  // Copies, which no store below can alias.
-  uint32_t* const keys = keys_ + first;
-  uint8_t* const payloads = payloads_ + first * sizeof(Payload);
-  const uint8_t* const data = updates_.data;
-  const int64_t* const pattern = update_rows.offsets();
-  const int64_t origin = plan_.key_origin;
-  const int shift = plan_.key_shift;
-  update_rows.ForEachRun(
-      first, count,
-      [=](int64_t base, int64_t start, int64_t done, int64_t length) {
-        for (int64_t i = 0; i < length; ++i) {
-          const size_t at = next[owners[done + i]]++;
-          const int64_t from = base + pattern[start + i];
-          keys[at] =
-              static_cast<uint32_t>((offsets[done + i] - origin) >> shift);
-          std::memcpy(payloads + at * sizeof(Payload),
-                      kCarried ? static_cast<const void*>(data + from) : &from,
-                      sizeof(Payload));
-        }
+// The fullest buckets go first, whichever order the executor runs its tasks in.
+void Partition::Apply(const RowUpdater& updater) const {
+  std::pair<uint32_t, uint32_t> sizes[kMaxBuckets];  // With their buckets.
+  for (int64_t bucket = 0; bucket < plan_.buckets; ++bucket)
+    sizes[bucket].second = bucket;
+  for (int64_t task = 0; task < tasks_; ++task) {
+    const Pool pool = PoolOf(task);
+    for (int64_t bucket = 0; bucket < plan_.buckets; ++bucket) {
+      const List list = pool.lists[bucket];
+      sizes[bucket].first +=
+          (pool.chunks[bucket] + 1) * chunk_entries_ - (list.end - list.next);
+    }
+  }
+  std::sort(sizes, sizes + plan_.buckets, std::greater<>());
+  std::atomic<int64_t> next = 0;
+  ForEachRange(
+      context_, plan_.buckets, plan_.buckets, 1,
+      [&](int64_t /*task*/, int64_t /*end*/) {
+        ApplyBucket(updater,
+                    sizes[next.fetch_add(1, std::memory_order_relaxed)].second);
       });
 }
 
-void Partition::Apply(const RowUpdater& updater) const {
-  ForEachRange(
-      context_, owners_, owners_, 1,
-      [&](int64_t owner, int64_t /*end*/) { ApplyShare(updater, owner); });
-}
-
-void Partition::ApplyShare(const RowUpdater& updater, int64_t owner) const {
-  constexpr int64_t kBatchesAhead = 4;
+void Partition::ApplyBucket(const RowUpdater& updater, int64_t bucket) const {
   const DefaultFloatMode mode;
-  const uint16_t* const begins = starts_ + owner * batches_;
-  const uint16_t* const ends = begins + batches_;
-  const uint32_t* const keys = keys_;
   const int shift = plan_.key_shift;
   const int64_t width = payload_bytes_;
+  const int64_t entries = chunk_entries_;
   const int64_t room = std::min(kMaxBlockRows, picks_);
   PLUCK_STACK_ARRAY(int64_t, to, room);
   PLUCK_STACK_ARRAY(int64_t, from, room);
+  PLUCK_STACK_ARRAY(uint64_t, weights, plan_.has_weights ? room : 0);
+  // Keys are row numbers if the rows are next to each other.
+  const PickLoop direct =
+      carries_ && plan_.key_origin == 0 && int64_t{1} << shift == width &&
+              HasDirectLoop(plan_.arithmetic, width, /*are_dense=*/true)
+          ? DirectLoopOf(TargetOf(context_), TuningOf(context_),
+                         plan_.arithmetic, width, /*are_dense=*/true,
+                         sizeof(uint32_t))
+          : nullptr;
   int64_t listed = 0;
   const auto flush = [&] {
-    updater.UpdateFrom(
-        carries_ ? payloads_ : updates_.data,
-        {plan_.key_origin, to, 0, from, static_cast<size_t>(listed)},
-        updater.all_columns());
-    listed = 0;
+    const OffsetPairs pairs = {plan_.key_origin, to, 0, from,
+                               static_cast<size_t>(std::exchange(listed, 0))};
+    if (plan_.has_weights)
+      return updater.UpdateWeighted(pairs, weights, updater.all_columns());
+    updater.UpdateFrom(carries_ ? scratch_.As<uint8_t>() : updates_.data, pairs,
+                       updater.all_columns());
   };
-  for (int64_t batch = 0; batch < batches_; ++batch) {
-    if (const int64_t ahead = batch + kBatchesAhead; ahead < batches_) {
-      for (int64_t i = ahead * kBatch + begins[ahead];
-           i < ahead * kBatch + ends[ahead]; i += 8) {
-        __builtin_prefetch(keys + i);
-        __builtin_prefetch(payloads_ + i * width);
-      }
+  const auto take = [&](const uint32_t* keys, const uint8_t* payloads,
+                        int64_t count) {
+    if (direct != nullptr) {
+      return void(direct({updater.destination(), width, UINT64_MAX, keys,
+                          static_cast<size_t>(count),
+                          static_cast<size_t>(plan_.prefetch_rows)},
+                         width, const_cast<uint8_t*>(payloads)));
     }
-    for (int64_t at = batch * kBatch + begins[batch],
-                 end = batch * kBatch + ends[batch];
-         at < end;) {
-      const int64_t count = std::min(end - at, room - listed);
-      for (int64_t i = 0; i < count; ++i) {
-        to[listed + i] = int64_t{keys[at + i]} << shift;
-        from[listed + i] = (at + i) * width;
-      }
-      if (!carries_)
-        std::memcpy(from + listed, payloads_ + at * width, count * width);
-      at += count;
-      listed += count;
-      if (listed == room) flush();
+    if (listed + count > room) flush();
+    for (int64_t i = 0; i < count; ++i)
+      to[listed + i] = int64_t{keys[i]} << shift;
+    for (int64_t i = 0; carries_ && i < count; ++i)
+      from[listed + i] = payloads - scratch_.As<uint8_t>() + i * width;
+    for (int64_t i = 0; plan_.has_weights && i < count; ++i) {
+      const WeightedOffset entry =
+          reinterpret_cast<const WeightedOffset*>(payloads)[i];
+      from[listed + i] = entry.offset;
+      weights[listed + i] = entry.weight;
     }
+    if (!carries_ && !plan_.has_weights)
+      std::memcpy(from + listed, payloads, count * width);
+    listed += count;
+  };
+  for (int64_t task = 0; task < tasks_; ++task) {
+    const Pool pool = PoolOf(task);
+    int64_t chunk = bucket;
+    for (int64_t full = pool.chunks[bucket]; full > 0; --full) {
+      const int64_t next = pool.links[chunk];
+      PrefetchBytes(pool.keys + next * entries,
+                    entries * int64_t{sizeof(uint32_t)});
+      PrefetchBytes(pool.payloads + next * entries * width, entries * width);
+      take(pool.keys + chunk * entries, pool.payloads + chunk * entries * width,
+           entries);
+      chunk = next;
+    }
+    take(pool.keys + chunk * entries, pool.payloads + chunk * entries * width,
+         pool.lists[bucket].next - chunk * entries);
   }
   flush();
 }

@@ -7,6 +7,7 @@
 #include "pluck/kernels/internal/layout/packed_bits.h"
 #include "pluck/kernels/internal/layout/stack_array.h"
 #include "pluck/kernels/internal/layout/try_to_allocate.h"
+#include "pluck/kernels/internal/simd/weighted_loops.h"
 
 namespace pluck::internal {
 namespace {
@@ -82,6 +83,28 @@ void RowUpdater::UpdateFrom(const uint8_t* from, const OffsetPairs& pairs,
   if (plan_.read == UpdateRead::kStaged) return ByStage(update, columns);
   if (!pieces_ && plan_.ownership != Ownership::kColumns) return loop_(update);
   Apply(update, columns);
+}
+
+// Takes one piece of all the rows at a time.
+void RowUpdater::UpdateWeighted(const OffsetPairs& pairs,
+                                const uint64_t* weights,
+                                Columns columns) const {
+  const WeightedLoops& loops = GetWeightedLoops(target_);
+  const int64_t piece =
+      PiecePairs::ElementsInPiece({row_, width_}, {updates_.row, width_});
+  for (int64_t at = columns.first, end = at + columns.count; at < end;) {
+    const int64_t bytes = std::min(piece - at % piece, end - at) * width_;
+    loops.For(plan_.arithmetic.lane, width_, bytes, sizeof(int64_t))(
+        {PickedRows::At(destination_ + (pairs.to_base + row_.Offset(at)),
+                        pairs.to),
+         PickedRows::At(
+             updates_.data + (pairs.from_base + updates_.row.Offset(at)),
+             pairs.from),
+         reinterpret_cast<const uint8_t*>(weights), sizeof(uint64_t),
+         pairs.count, static_cast<size_t>(bytes),
+         static_cast<size_t>(plan_.prefetch_rows)});
+    at += bytes / width_;
+  }
 }
 
 // The last part of a row may be too short for the plan's loop.

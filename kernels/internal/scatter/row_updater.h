@@ -36,7 +36,12 @@ class RowUpdater {
   void UpdateFrom(const uint8_t* from, const OffsetPairs& pairs,
                   Columns columns) const;
 
+  // Like Update, with a weight in the low bytes of a word for each pair.
+  void UpdateWeighted(const OffsetPairs& pairs, const uint64_t* weights,
+                      Columns columns) const;
+
   Columns all_columns() const { return {0, updates_.row.size()}; }
+  uint8_t* destination() const { return destination_; }
   const RowLayout& updates() const { return updates_; }
 
  private:

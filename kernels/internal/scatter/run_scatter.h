@@ -8,15 +8,17 @@
 #include "pluck/kernels/internal/picks/first_bad_index.h"
 #include "pluck/kernels/internal/scatter/direct_scatter.h"
 #include "pluck/kernels/internal/scatter/row_updater.h"
+#include "pluck/kernels/internal/scatter/update_extras.h"
 
 namespace pluck::internal {
 
-// For kRanges, kColumns and kHalves. A task stops at a bad index, and leaves it
-// in `first_bad`, so a caller that must change nothing checks the indices
-// first. A plan that is `direct` needs the last argument.
+// For kRanges and kColumns. `extras` may be null. A task stops at a bad index,
+// and leaves it in `first_bad`, so a caller that must change nothing checks the
+// indices first. A plan that is `direct` needs the last argument.
 void RunScatter(const Context& context, const ScatterPlan& plan,
                 const Addressing& rows, const Picks& picks,
-                const RowUpdater& updater, FirstBadIndex& first_bad,
+                const RowUpdater& updater, const UpdateExtras* extras,
+                FirstBadIndex& first_bad,
                 const DirectScatter* direct = nullptr);
 
 }  // namespace pluck::internal

@@ -16,11 +16,12 @@ namespace {
 // Handling a pick costs about as much as moving this many bytes.
 constexpr double kBytesPerPick = 16;
 
-// These are log2 of a stripe's bytes. A stripe is normally a page, so that each
-// of two tasks needs only half the pages in its TLB. A small destination gets
-// shorter stripes, so that it still has many.
+// These are log2 of a stripe's bytes. A stripe is normally a page, so that a
+// bucket needs few entries of the TLB. A small destination gets shorter
+// stripes, so that it still has many. Tasks that shared a cache line would wait
+// for each other.
 constexpr int kLongestStripe = 12;
-constexpr int kShortestStripe = 8;
+constexpr int kShortestStripe = 6;
 
 // Each step fills in some fields of the plan, and reads only fields that
 // earlier steps have set.
@@ -38,6 +39,8 @@ class Planner {
   ScatterPlan Plan(const Arithmetic& arithmetic) {
     plan_.arithmetic = arithmetic;
     plan_.converts = traits_.converts;
+    plan_.picks_updates = traits_.source_bytes != 0;
+    plan_.has_weights = traits_.has_weights;
     ChooseRead();
     if (SuitsExpand()) {
       PlanExpand();
@@ -46,7 +49,7 @@ class Planner {
     ChooseOwnership();
     ChooseLoop();
     ChooseOrder();
-    if (SuitsDirect()) PlanDirect();
+    plan_.direct = SuitsDirect();
     return plan_;
   }
 
@@ -76,7 +79,8 @@ class Planner {
     const bool stages =
         stride == rows_.width && size > PiecePairs::kFewPieces &&
         PieceElements() < size && PieceElements() * rows_.width < kCacheLine &&
-        !plan_.by_columns && rows_.out_elements() > kTinyElements;
+        !plan_.by_columns && !plan_.has_weights &&
+        rows_.out_elements() > kTinyElements;
     plan_.read = stages ? UpdateRead::kStaged : UpdateRead::kPieces;
   }
 
@@ -100,7 +104,8 @@ class Planner {
 
   // A narrow row of a table beyond the cache costs a cache line.
   double Traffic() const {
-    const bool is_far = rows_.table_bytes >= tuning_.scatter_split_bytes;
+    const bool is_far = std::max(rows_.table_bytes, traits_.source_bytes) >=
+                        tuning_.scatter_split_bytes;
     const int64_t touched =
         is_far ? std::max(row_bytes_, kCacheLine) : row_bytes_;
     return static_cast<double>(rows_.out_rows()) *
@@ -122,43 +127,33 @@ class Planner {
         std::min(threads, row_bytes_ / tuning_.scatter_column_bytes);
     // With several ranges for each thread, an uneven split matters little.
     const bool ranges_suffice = ranges >= 2 * threads || ranges == threads;
-    const bool suits_stripes = !ranges_suffice && SuitsStripes(threads);
-    if (suits_stripes && threads > tuning_.scatter_filter_tasks &&
+    // Owning whole rows is faster than owning columns, which breaks up
+    // sequential memory access.
+    const int64_t stripes = std::min(
+        rows_.table_bytes / std::max(row_bytes_, kCacheLine), rows_.picks);
+    const int64_t busy = std::min(threads, stripes / 2);
+    if (!ranges_suffice && busy >= std::max(columns, ThreadsToRepaySorting()) &&
         CanPartition()) {
-      plan_.key_origin = traits_.lowest;
-      plan_.key_shift = KeyShift();
-      OwnStripes(Ownership::kPartition,
-                 std::min({wanted, 2 * threads, kMaxOwners}));
+      PlanPartition(threads);
     } else if (ranges > 1 && ranges >= columns) {
       order.tasks = std::min(wanted, ranges);
       order.grain = grain;
-    } else if (suits_stripes && columns <= 2 && SuitsHalves()) {
-      OwnStripes(Ownership::kHalves, 2);
     } else if (columns > 1) {
       OwnColumns(columns);
     }
   }
 
-  // Whether there are enough rows to share evenly, and updating a row costs
-  // more than finding its owner. Owning whole rows is faster than owning
-  // columns, which breaks up sequential memory access.
-  bool SuitsStripes(int64_t threads) const {
-    constexpr int64_t kRowsForEach = 8;
-    constexpr int64_t kCostlyRowBytes = 4 * kCacheLine;
-    return traits_.mask_size == 0 &&
-           std::min(rows_.table_bytes / row_bytes_, rows_.picks) >=
-               kRowsForEach * threads &&
-           (rows_.table_bytes >= tuning_.scatter_split_bytes ||
-            row_bytes_ >= kCostlyRowBytes);
-  }
-
-  // Two tasks that filter must each skip the other's updates, which the
-  // hardware fetches even so. They gain only where each row waits for memory,
-  // or is long.
-  bool SuitsHalves() const {
+  // Sorting an update costs about as much as applying two narrow ones that the
+  // cache holds. The more each update costs, the fewer threads repay that.
+  int64_t ThreadsToRepaySorting() const {
     constexpr int64_t kLongRowBytes = 2048;
-    const int64_t times = row_bytes_ >= kLongRowBytes ? 2 : 8;
-    return rows_.table_bytes / times >= tuning_.scatter_split_bytes;
+    const int64_t reach = std::max(rows_.table_bytes, traits_.source_bytes);
+    if (reach / (row_bytes_ >= kLongRowBytes ? 2 : 8) >=
+        tuning_.scatter_split_bytes)
+      return 2;
+    return reach >= tuning_.scatter_split_bytes || row_bytes_ >= 2 * kCacheLine
+               ? 4
+               : 6;
   }
 
   // The low bits that are zero in every row's offset.
@@ -170,6 +165,7 @@ class Planner {
   // A partition's key must fit in 32 bits.
   bool CanPartition() const {
     return traits_.may_partition && rows_.slabs.size() == 1 &&
+           rows_.picks <= INT32_MAX &&
            std::max(rows_.data_bytes, traits_.highest - traits_.lowest) >>
                KeyShift() <= UINT32_MAX;
   }
@@ -180,10 +176,16 @@ class Planner {
     plan_.order.grain = DivideUp(kCacheLine, rows_.width);
   }
 
-  void OwnStripes(Ownership ownership, int64_t tasks) {
-    plan_.ownership = ownership;
-    plan_.order.tasks = tasks;
-    const int64_t stripe = rows_.data_bytes / (256 * tasks);
+  // With several buckets for each thread, a popular bucket can have a thread to
+  // itself.
+  void PlanPartition(int64_t threads) {
+    plan_.ownership = Ownership::kPartition;
+    plan_.order.tasks = threads;
+    plan_.buckets = std::clamp<int64_t>(
+        4 * threads, getenv("PB") ? atoi(getenv("PB")) : 32, kMaxBuckets);
+    plan_.key_origin = traits_.lowest;
+    plan_.key_shift = KeyShift();
+    const int64_t stripe = rows_.data_bytes / (64 * plan_.buckets);
     plan_.stripe_shift = std::clamp(
         static_cast<int>(absl::bit_width(static_cast<uint64_t>(stripe))),
         kShortestStripe, kLongestStripe);
@@ -206,7 +208,13 @@ class Planner {
     // read.
     const bool is_dense = rows_.picks_per_table >=
                           rows_.table_bytes / std::max(row_bytes_, kCacheLine);
-    const int64_t reach = is_dense ? rows_.table_bytes : rows_.data_bytes;
+    int64_t reach = is_dense ? rows_.table_bytes : rows_.data_bytes;
+    // Updates that are picked or sorted are not read in order either.
+    reach = std::max(reach, traits_.source_bytes);
+    if (plan_.ownership == Ownership::kPartition)
+      reach = IsLaneWidth(row_bytes_) && !plan_.picks_updates
+                  ? reach / plan_.buckets
+                  : INT64_MAX;
     if (plan_.loop != UpdateLoop::kMemcpy) {
       plan_.prefetch_rows = RowsToPrefetch(
           tuning_, reach, tuning_.scatter_prefetch_bytes, row_bytes_);
@@ -222,30 +230,26 @@ class Planner {
     // A packed table may be less than a byte.
     order.tile_slabs = std::clamp<int64_t>(
         tuning_.tile_bytes / std::max<int64_t>(rows_.table_bytes, 1), 1, slabs);
-    if (rows_.picks > order.block_rows) return;
+    if (rows_.picks > order.block_rows || plan_.picks_updates ||
+        plan_.has_weights)
+      return;
     order.group_slabs = SlabsInGroup(rows_, tuning_);
   }
 
   // Picks that fit in one block stay off the direct loop: a block is resolved
   // only once, and so needs no separate pass to check the indices.
   bool SuitsDirect() const {
-    return (plan_.ownership == Ownership::kRanges ||
-            (plan_.ownership == Ownership::kHalves &&
-             row_bytes_ < 2 * kCacheLine)) &&
-           plan_.read == UpdateRead::kRows &&
-           HasDirectLoop(plan_.arithmetic, row_bytes_,
+    if (plan_.ownership != Ownership::kRanges ||
+        plan_.read != UpdateRead::kRows || rows_.picks <= tuning_.block_rows)
+      return false;
+    if (plan_.picks_updates)
+      return traits_.direct_run != 0 && rows_.slabs.size() == 1;
+    return HasDirectLoop(plan_.arithmetic, row_bytes_,
                          traits_.has_dense_rows) &&
-           updates_.gap() == 0 && rows_.picks > tuning_.block_rows &&
+           updates_.gap() == 0 &&
            rows_.slabs.size() < tuning_.shared_block_slabs &&
            std::min(traits_.direct_run, updates_.rows.line().size) >=
                tuning_.lookup_min_picks;
-  }
-
-  // On narrow rows, one task with this loop is faster than two that filter.
-  void PlanDirect() {
-    if (plan_.ownership == Ownership::kHalves) plan_.order.tasks = 1;
-    plan_.ownership = Ownership::kRanges;
-    plan_.direct = true;
   }
 
   const Addressing& rows_;
@@ -291,6 +295,8 @@ std::string ToString(const ScatterPlan& plan) {
   add(has_rows, NameIn(kUpdateReadNames, plan.read));
   add(has_rows && plan.read != UpdateRead::kElements,
       plan.converts ? "converts" : NameIn(kUpdateLoopNames, plan.loop));
+  add(plan.picks_updates, "picked updates");
+  add(plan.has_weights, "weights");
   add(plan.order.fills, "drops");
   add(plan.prefetch_rows != 0, "prefetch ", Counted(plan.prefetch_rows, "row"));
   add(true, Counted(plan.order.tasks, "task"));

@@ -25,13 +25,12 @@ enum class Ownership : uint8_t {
   // range of a mask's hits, or all the updates.
   kRanges,
   kColumns,    // A part of every row.
-  kHalves,     // Half of the stripes. Both tasks read every index, and filter.
   kPartition,  // Some stripes. The updates are first sorted by owner.
   kWords,      // Words of a mask, whose bits say where the values go.
 };
 
-inline constexpr const char* kOwnershipNames[] = {
-    "own ranges", "own columns", "own halves", "partition", "expand"};
+inline constexpr const char* kOwnershipNames[] = {"own ranges", "own columns",
+                                                  "partition", "expand"};
 
 // How the updates are read.
 enum class UpdateRead : uint8_t {
@@ -50,22 +49,27 @@ inline constexpr const char* kUpdateLoopNames[] = {
     "update by memcpy"};
 static_assert(std::size(kUpdateLoopNames) == kUpdateLoops);
 
-// An owner's number fits in a byte, with one value spare for dropped picks.
-inline constexpr int64_t kMaxOwners = 255;
+// A bucket's number fits in a byte, with one value spare for dropped picks.
+inline constexpr int64_t kMaxBuckets = 255;
 
 struct ScatterPlan {
   // How picks are visited, and `tasks` and `grain`. The grain counts rows, or
   // for kColumns the elements of one.
   VisitOrder order;
   Ownership ownership = Ownership::kRanges;
+  // For kPartition, `tasks` sort the updates into this many buckets, by stripes
+  // of 2^stripe_shift bytes.
+  int64_t buckets = 0;
   int stripe_shift = 0;
-  // For kPartition: a row's key is its offset, less the origin, shifted.
+  // A row's key is its offset, less the origin, shifted.
   int64_t key_origin = 0;
   int key_shift = 0;
 
   UpdateRead read = UpdateRead::kRows;
   bool by_columns = false;  // For pieces.
   bool converts = false;
+  bool picks_updates = false;
+  bool has_weights = false;
   Arithmetic arithmetic;
   UpdateLoop loop = UpdateLoop::kOneElement;
   int64_t prefetch_rows = 0;
@@ -83,11 +87,15 @@ struct ScatterTraits {
   // hits pick the same row.
   int64_t mask_size = 0;
   // The number of consecutive picks that share a base, if the picks are an
-  // aligned int32 or int64 array with no padding index. Otherwise 0.
+  // aligned int32 or int64 array with no padding index, and a direct loop can
+  // read any weights and update indices too. Otherwise 0.
   int64_t direct_run = 0;
   // Whether the rows that can be picked are next to each other.
   bool has_dense_rows = true;
   bool converts = false;
+  bool has_weights = false;
+  // If indices pick the updates, the bytes that they pick from. Otherwise 0.
+  int64_t source_bytes = 0;
 
   // For a strided destination: the lowest and the highest offset of an element,
   // and the bitwise or of the strides.
@@ -105,7 +113,7 @@ ScatterPlan PlanScatter(const Addressing& rows, const RowLayout& updates,
                         const ScatterTraits& traits,
                         const Resources& resources);
 
-// "blocks, own halves, contiguous updates, one element, 2 tasks".
+// "own ranges, blocks, contiguous updates, one element, 2 tasks".
 std::string ToString(const ScatterPlan& plan);
 
 }  // namespace pluck::internal

@@ -69,19 +69,24 @@ TEST_F(ScatterPlans, TasksOwnColumnsOfAFewLongRows) {
                   {"own columns", "contiguous updates", "whole vectors"}));
 }
 
-TEST_F(ScatterPlans, TasksOwnStripesOfOneLargeTable) {
+TEST_F(ScatterPlans, TheUpdatesOfOneLargeTableAreSorted) {
   const TensorView updates(kFloats, {kMany});
-  EXPECT_TRUE(Has(Scatter({kMany}, updates), {"own halves", " 2 tasks"}));
-  threads_ = 16;
-  EXPECT_TRUE(Has(Scatter({kMany}, updates), {"partition"}));
+  EXPECT_TRUE(Has(Scatter({kMany}, updates), {"partition", " 2 tasks"}));
   traits_.may_partition = false;
-  EXPECT_TRUE(Has(Scatter({kMany}, updates), {"own halves", " 2 tasks"}));
+  EXPECT_TRUE(Has(Scatter({kMany}, updates), {"own ranges", " 1 task"}));
+}
+
+TEST_F(ScatterPlans, ASmallTableIsSharedOnlyByManyThreads) {
+  const TensorView updates(kFloats, {kMany});
+  EXPECT_TRUE(Has(Scatter({1000}, updates), {"own ranges", " 1 task"}));
+  threads_ = 16;
+  EXPECT_TRUE(Has(Scatter({1000}, updates), {"partition", " 16 tasks"}));
+  EXPECT_TRUE(Has(Scatter({10}, updates), {"own ranges", " 1 task"}));
 }
 
 TEST_F(ScatterPlans, ManyRowsOnOneTaskAreUpdatedDirectly) {
   traits_.direct_run = kMany;
   EXPECT_TRUE(Has(Scatter({4096}, {kFloats, {kMany}}), {"direct", " 1 task"}));
-  EXPECT_TRUE(Has(Scatter({kMany}, {kFloats, {kMany}}), {"direct", " 1 task"}));
   EXPECT_TRUE(Has(Scatter({4096}, {kFloats, {100}}), {"blocks"}));
   EXPECT_TRUE(Has(Scatter({4096, 3}, {kFloats, {kMany, 3}}), {"direct"}));
   reduction_ = Reduction::kMax;

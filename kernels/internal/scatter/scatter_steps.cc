@@ -25,8 +25,10 @@ namespace {
 class IndexedScatter {
  public:
   IndexedScatter(Call& call, const Scattering& scattering, IndexedBy by,
-                 const TensorView& indices, size_t axis, const IndexRule& rule)
+                 const TensorView& indices, size_t axis, const IndexRule& rule,
+                 const UpdateExtras* extras)
       : call_(call),
+        extras_(extras),
         scattering_(scattering),
         indices_(indices),
         rule_(rule),
@@ -67,6 +69,18 @@ class IndexedScatter {
            selection_.rows.picks;
   }
 
+  [[gnu::noinline]] bool ExtrasSuitDirectLoop(int64_t index_bytes) const {
+    const Arithmetic& arithmetic = scattering_.arithmetic;
+    const int64_t width = selection_.rows.width;
+    return arithmetic.combine == Combine::kAdd &&
+           arithmetic.lane_bytes == width &&
+           GetWeightedLoops(TargetOf(call_.context))
+                   .For(arithmetic.lane, width, width, index_bytes) !=
+               nullptr &&
+           UpdateExtras::SuitDirectLoop(scattering_.extras, indices_.shape(),
+                                        index_bytes);
+  }
+
   int64_t DirectRun() const {
     const IndexLayout& layout = selection_.indices;
     const ElementType type = indices_.type()->element_type();
@@ -75,7 +89,8 @@ class IndexedScatter {
         (type == ElementType::kInt64 || type == ElementType::kInt32) &&
         !rule_.padding && layout.depth == 1 && layout.values.IsLine(width) &&
         (reinterpret_cast<uintptr_t>(indices_.data()) & (width - 1)) == 0;
-    if (!suits) return 0;
+    if (!suits || (extras_ != nullptr && !ExtrasSuitDirectLoop(width)))
+      return 0;
     if (layout.bases.IsLine(0)) return selection_.rows.picks;
     return layout.bases.line().stride == 0 ? layout.bases.line().size : 0;
   }
@@ -85,6 +100,10 @@ class IndexedScatter {
     traits.drops = rule_.marks();
     traits.may_partition = may_partition;
     traits.direct_run = DirectRun();
+    const ExtraInputs& extras = scattering_.extras;
+    traits.has_weights = extras.weights != nullptr;
+    if (extras.indices != nullptr)
+      traits.source_bytes = extras.source->size() * updates_.width;
     traits.has_dense_rows = selection_.indices.depth == 1 &&
                             Strides(out_)[selection_.indices.first_axis] ==
                                 selection_.rows.row_units();
@@ -140,13 +159,13 @@ class IndexedScatter {
     std::optional<DirectScatter> direct;
     if (plan_.direct) {
       direct.emplace(call_.context, plan_, selection_.rows, picks, updates_,
-                     out_);
+                     extras_, out_);
     }
     PLUCK_RETURN_IF_ERROR(RowUpdater::With(
         call_.context, plan_, selection_.rows, updates_, out_,
         [&](const RowUpdater& updater) {
           RunScatter(call_.context, plan_, selection_.rows, picks, updater,
-                     first_bad_, direct ? &*direct : nullptr);
+                     extras_, first_bad_, direct ? &*direct : nullptr);
         }));
     return IndexStatus(out_, indices_, selection_.indices, first_bad_.get());
   }
@@ -154,7 +173,8 @@ class IndexedScatter {
   // Returns nullopt if scratch cannot be allocated. A partition only saves
   // time, so the caller then plans again.
   [[gnu::noinline]] std::optional<absl::Status> ByPartition() {
-    const Partition partition(call_.context, plan_, selection_.rows, updates_);
+    const Partition partition(call_.context, plan_, selection_.rows, updates_,
+                              extras_);
     if (!partition.has_scratch()) return std::nullopt;
     PLUCK_RETURN_IF_ERROR(Sort(partition));
     PLUCK_RETURN_IF_ERROR(CopyData(call_, scattering_));
@@ -171,6 +191,7 @@ class IndexedScatter {
   }
 
   Call& call_;
+  const UpdateExtras* const extras_;  // May be null.
   const Scattering& scattering_;
   const TensorView& indices_;
   const IndexRule& rule_;
@@ -237,7 +258,19 @@ struct Shortened {
                                           IndexedBy by,
                                           const TensorView& indices,
                                           size_t axis, const IndexRule& rule) {
-  return IndexedScatter(call, scattering, by, indices, axis, rule).Run();
+  return IndexedScatter(call, scattering, by, indices, axis, rule, nullptr)
+      .Run();
+}
+
+[[gnu::noinline]] absl::Status RunWithExtras(Call& call,
+                                             const Scattering& scattering,
+                                             const TensorView& indices,
+                                             size_t axis,
+                                             const IndexRule& rule) {
+  const UpdateExtras extras(call.context, scattering.extras, indices.shape());
+  return IndexedScatter(call, scattering, IndexedBy::kAxis, indices, axis, rule,
+                        &extras)
+      .Run();
 }
 
 [[gnu::noinline]] absl::Status RunReordered(Call& call, const Scattering& given,
@@ -287,6 +320,8 @@ absl::Status ScatterByIndices(Call& call, const Scattering& scattering,
                                           depth, indices, rule));
     return CopyData(call, scattering);
   }
+  if (scattering.extras.any())
+    return RunWithExtras(call, scattering, indices, axis, rule);
   const Combine combine = scattering.arithmetic.combine;
   if (indices.is_contiguous() || combine == Combine::kAdd ||
       combine == Combine::kMul) {

@@ -11,6 +11,7 @@
 #include "pluck/kernels/internal/picks/indexed_by.h"
 #include "pluck/kernels/internal/picks/picks.h"
 #include "pluck/kernels/internal/scatter/arithmetic.h"
+#include "pluck/kernels/internal/scatter/update_extras.h"
 #include "pluck/kernels/options.h"
 
 namespace pluck::internal {
@@ -27,6 +28,9 @@ struct Scattering {
   const MutableTensorView& out;
   // Whether nobody will see the output after an error.
   bool out_is_new;
+  // With indices among these, `updates` stands for row 0 of each slab,
+  // broadcast.
+  ExtraInputs extras = {};
 };
 
 // Copies the data to the output, unless the scatter is in place.

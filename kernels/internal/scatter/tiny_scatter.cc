@@ -1,5 +1,6 @@
 #include "pluck/kernels/internal/scatter/tiny_scatter.h"
 
+#include <algorithm>
 #include <cstring>
 #include <optional>
 
@@ -12,6 +13,7 @@
 #include "pluck/kernels/internal/picks/timed_prefetch.h"
 #include "pluck/kernels/internal/scatter/arithmetic.h"
 #include "pluck/kernels/internal/simd/index_loops.h"
+#include "pluck/kernels/internal/simd/weighted_loops.h"
 
 namespace pluck::internal {
 namespace {
@@ -96,6 +98,65 @@ class TinyScatter {
   uint8_t* const out_;
 };
 
+// For an addition in place, whose updates are contiguous rows that indices
+// pick.
+[[gnu::noinline]] PLUCK_TINY_PATH bool TryTinyPicked(
+    const Context& context, const char* name, IndexedBy by,
+    const TensorView& data, const TensorView& indices,
+    const TensorView& updates, int64_t axis, const ScatterOptions& options,
+    Output& output) {
+  const TensorView& update_indices = *options.update_indices;
+  const TensorView* const weights =
+      options.weights ? &*options.weights : nullptr;
+  PlainPicks to, from;
+  if (by != IndexedBy::kAxis || axis != 0 ||
+      options.reduction != Reduction::kAdd ||
+      options.mode != ScatterMode::kError || options.padding_index ||
+      !options.include_self || !to.Describe(by, data, indices, 0) ||
+      !to.IsTiny(context) || !from.Describe(by, updates, update_indices, 0) ||
+      updates.type() != data.type() || !IsRealNumber(data.type()) ||
+      from.index_bytes != to.index_bytes ||
+      from.shape.middle != to.shape.middle ||
+      from.shape.after != to.shape.after ||
+      (weights != nullptr &&
+       (weights->size() <= 0 || weights->type() != data.type() ||
+        !weights->is_contiguous() || weights->shape() != indices.shape()))) {
+    return false;
+  }
+  const Arithmetic arithmetic = *ArithmeticOf(data.type(), Reduction::kAdd);
+  const int64_t target = TargetOf(context);
+  const WeightedLoop loop = GetWeightedLoops(target).For(
+      arithmetic.lane, arithmetic.lane_bytes, to.row_bytes, to.index_bytes);
+  const auto are_inside = [&](const PickRuns& runs) {
+    return GetIndexLoops(target).AreBelow(runs.indices, to.index_bytes,
+                                          runs.count, runs.limit);
+  };
+  void* out = nullptr;
+  if (loop == nullptr || !are_inside(to.runs) || !are_inside(from.runs) ||
+      !output.ProvideEarly(
+          data.type(), {data.shape().GetDims()},
+          {&data, &indices, &updates, weights, &update_indices}, out,
+          OutputForms::kStridedOrInPlace) ||
+      out != data.data()) {
+    return false;
+  }
+  const auto rows_of = [](const PickRuns& runs) {
+    return PickedRows{runs.table, runs.indices, runs.stride, runs.limit - 1};
+  };
+  const Tuning& tuning = TuningOf(context);
+  const auto lookahead = static_cast<size_t>(
+      RowsToPrefetch(tuning, std::max(to.data_bytes, from.data_bytes),
+                     tuning.scatter_prefetch_bytes, to.row_bytes));
+  const DefaultFloatMode mode;
+  loop({rows_of(to.runs), rows_of(from.runs),
+        weights != nullptr ? static_cast<const uint8_t*>(weights->data())
+                           : IdentityOf(data.type(), Reduction::kMul),
+        weights != nullptr ? arithmetic.lane_bytes : 0, to.runs.count,
+        static_cast<size_t>(to.row_bytes), lookahead});
+  return FinishWithoutCall(context, name, data, &indices, axis,
+                           TinyPlan{std::nullopt, lookahead});
+}
+
 }  // namespace
 
 PLUCK_TINY_PATH bool TryTinyScatter(const Context& context, const char* name,
@@ -104,9 +165,12 @@ PLUCK_TINY_PATH bool TryTinyScatter(const Context& context, const char* name,
                                     const TensorView& updates, int64_t axis,
                                     const ScatterOptions& options,
                                     Output& output) {
+  if (options.update_indices)
+    return TryTinyPicked(context, name, by, data, indices, updates, axis,
+                         options, output);
   PlainPicks picks;
-  if (options.padding_index || options.mode < ScatterMode::kError ||
-      options.mode > ScatterMode::kDrop ||
+  if (options.padding_index || options.weights || !options.include_self ||
+      options.mode < ScatterMode::kError || options.mode > ScatterMode::kDrop ||
       !picks.Describe(by, data, indices, axis) || !picks.IsTiny(context) ||
       updates.size() <= 0 || !updates.is_contiguous() ||
       !picks.shape.Is(updates.shape())) {

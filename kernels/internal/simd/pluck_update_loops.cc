@@ -26,53 +26,20 @@ void AssignByMemcpy(const RowPairs& update) {
 
 using D64 = LineTag<int64_t>;
 
-// HashOfStripe, in the low half of each lane.
-HWY_INLINE hn::Vec<hn::RebindToUnsigned<D64>> HashesOf(hn::Vec<D64> offsets,
-                                                       int shift) {
-  const hn::Repartition<uint32_t, D64> d32;
-  const auto stripes = hn::ShiftRightSame(
-      hn::BitCast(hn::RebindToUnsigned<D64>(), offsets), shift);
-  return hn::MulEven(hn::BitCast(d32, stripes),
-                     hn::Set(d32, kStripeMultiplier));
-}
-
-size_t KeepHalf(const OffsetPairs& given, int shift, int half, int64_t* to,
-                int64_t* from) {
-  const OffsetPairs pairs = given;  // No store below can alias this.
-  const D64 d;
-  const hn::RebindToUnsigned<D64> du;
-  const auto top_bit = hn::Set(du, uint64_t{1} << 31);
-  const auto wanted = hn::Set(du, static_cast<uint64_t>(half) << 31);
-  size_t kept = 0;
-  size_t i = 0;
-  for (; i + hn::Lanes(d) <= pairs.count; i += hn::Lanes(d)) {
-    const auto targets =
-        hn::Add(hn::LoadU(d, pairs.to + i), hn::Set(d, pairs.to_base));
-    const auto sources =
-        hn::Add(hn::LoadU(d, pairs.from + i), hn::Set(d, pairs.from_base));
-    const auto is_own = hn::RebindMask(
-        d, hn::Eq(hn::And(HashesOf(targets, shift), top_bit), wanted));
-    hn::StoreU(hn::Compress(targets, is_own), d, to + kept);
-    hn::StoreU(hn::Compress(sources, is_own), d, from + kept);
-    kept += hn::CountTrue(d, is_own);
-  }
-  for (; i < pairs.count; ++i) {
-    to[kept] = pairs.to_base + pairs.to[i];
-    from[kept] = pairs.from_base + pairs.from[i];
-    kept +=
-        static_cast<int>(HashOfStripe(to[kept], shift) >> 31) == half ? 1 : 0;
-  }
-  return kept;
-}
-
 void OwnersOf(const int64_t* offsets, size_t count, int shift, size_t owners,
               uint8_t* out) {
+  constexpr uint32_t kGoldenRatio = 0x9E3779B1;
   const D64 d;
   const hn::Repartition<uint32_t, D64> d32;
   const hn::Rebind<uint8_t, D64> d8;
   for (size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const auto hashes =
-        hn::BitCast(d32, HashesOf(hn::LoadU(d, offsets + i), shift));
+    const auto stripes = hn::ShiftRightSame(
+        hn::BitCast(hn::RebindToUnsigned<D64>(), hn::LoadU(d, offsets + i)),
+        shift);
+    // The hash is the low half of each lane.
+    const auto hashes = hn::BitCast(
+        d32,
+        hn::MulEven(hn::BitCast(d32, stripes), hn::Set(d32, kGoldenRatio)));
     const auto scaled =
         hn::MulEven(hashes, hn::Set(d32, static_cast<uint32_t>(owners)));
     hn::StoreU(hn::TruncateTo(d8, hn::ShiftRight<32>(scaled)), d8, out + i);
@@ -96,7 +63,7 @@ struct VectorLoops {
 };
 
 constexpr UpdateLoops MakeLoops() {
-  UpdateLoops table = {{}, {}, KeepHalf, OwnersOf};
+  UpdateLoops table = {{}, {}, OwnersOf};
   AddIntegers<VectorLoops>(table);
   AddFloats<VectorLoops>(table);
   return table;

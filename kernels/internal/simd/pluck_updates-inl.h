@@ -163,8 +163,7 @@ HWY_INLINE void UpdateRow(const RowPairs& u, size_t i, size_t ahead = 0) {
       kPrefetch ? Address(u.from) + u.from_offsets[ahead] : 0;
   const auto prefetch = [&](size_t byte) HWY_ATTR {
     if (kPrefetch) PrefetchAt(next_to + byte);
-    if (kPrefetch && kLoop == UpdateLoop::kWholeVectors)
-      PrefetchAt(next_from + byte);
+    if (kPrefetch) PrefetchAt(next_from + byte);
   };
   if (kLoop != UpdateLoop::kOneElement) prefetch(u.row_bytes - 1);
   if (kLoop != UpdateLoop::kWholeVectors) prefetch(0);
@@ -189,8 +188,10 @@ void UpdateRows(const RowPairs& update) {
                      u.row_bytes % Op::kBytes == 0);
   size_t i = 0;
   if (u.lookahead != 0) {
-    for (size_t j = 0; j < std::min(u.lookahead, u.count); ++j)
+    for (size_t j = 0; j < std::min(u.lookahead, u.count); ++j) {
       PrefetchAt(Address(u.to) + u.to_offsets[j]);
+      PrefetchAt(Address(u.from) + u.from_offsets[j]);
+    }
     for (; i + u.lookahead < u.count; ++i)
       UpdateRow<Op, kLoop, true>(u, i, i + u.lookahead);
   }

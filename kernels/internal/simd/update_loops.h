@@ -64,14 +64,6 @@ struct OffsetPairs {
   size_t count;
 };
 
-// Tasks share a destination by stripes of 2^shift bytes, and a row goes with
-// the stripe that it starts in. This spreads the stripes evenly over [0, 2^32),
-// whatever the pattern of the indices.
-inline constexpr uint32_t kStripeMultiplier = 0x9E3779B1;
-inline uint32_t HashOfStripe(int64_t offset, int shift) {
-  return static_cast<uint32_t>(offset >> shift) * kStripeMultiplier;
-}
-
 struct UpdateLoops {
   // By [Combine][Lane][UpdateLoop]; null where there is no such loop.
   PairLoop update[kCombines][kLaneKinds][kUpdateLoops];
@@ -80,13 +72,10 @@ struct UpdateLoops {
   // indices of 8 bytes, not 4].
   PickLoop direct[kCombines][kLaneKinds][2];
 
-  // Keeps the pairs whose `to` has `half` as the top bit of its HashOfStripe,
-  // with their bases added. Returns how many. May write kSpill bytes past them.
-  size_t (*keep_half)(const OffsetPairs& pairs, int shift, int half,
-                      int64_t* to, int64_t* from);
-
-  // Scales the HashOfStripe of each offset to [0, owners). May read and write
-  // kSpill bytes past the arrays.
+  // A row belongs to the stripe of 2^shift bytes that it starts in. This gives
+  // each offset's stripe an owner below `owners`, by a hash that spreads them
+  // evenly whatever their pattern. May read and write kSpill bytes past the
+  // arrays.
   void (*owners_of)(const int64_t* offsets, size_t count, int shift,
                     size_t owners, uint8_t* out);
 };

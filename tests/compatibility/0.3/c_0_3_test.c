@@ -61,6 +61,49 @@ static void read_table_batched_rows(const pluck_context* context) {
   CHECK(strstr(pluck_last_error(), "Q6_K") != NULL);
 }
 
+static void group(const pluck_context* context) {
+  int32_t ids[] = {2, -1, 0, 2}, first[4], second[4];
+  int64_t four[] = {4}, count = 0;
+  const DLTensor keys = tensor(ids, kDLInt, 32, 1, four, NULL);
+  const DLTensor a = tensor(first, kDLInt, 32, 1, four, NULL);
+  const DLTensor b = tensor(second, kDLInt, 32, 1, four, NULL);
+  pluck_group_options padded = PLUCK_OPTIONS(pluck_group_options);
+  pluck_unique_options counted = PLUCK_OPTIONS(pluck_unique_options);
+  padded.has_padding_index = 1;
+  padded.padding_index = -1;
+  CHECK(pluck_group_indices(context, &keys, 3, &a, &b, &padded) == PLUCK_OK &&
+        first[0] == 2 && second[3] == 3);
+  CHECK(pluck_bincount(context, &keys, 4, &a, NULL) == PLUCK_OK &&
+        first[2] == 2 && first[3] == 1);
+  counted.unsorted = 1;
+  counted.counts = &b;
+  CHECK(pluck_unique(context, &keys, &a, &count, &counted) == PLUCK_OK &&
+        count == 3 && first[1] == -1 && second[0] == 2);
+}
+
+static void pass_messages(const pluck_context* context) {
+  float totals[] = {7, 8}, rows[] = {10, 20}, factors[] = {2, 3};
+  int32_t to[] = {0, 0}, from[] = {1, 0};
+  int64_t two[] = {2};
+  const DLTensor data = tensor(totals, kDLFloat, 32, 1, two, NULL);
+  const DLTensor updates = tensor(rows, kDLFloat, 32, 1, two, NULL);
+  const DLTensor weights = tensor(factors, kDLFloat, 32, 1, two, NULL);
+  const DLTensor targets = tensor(to, kDLInt, 32, 1, two, NULL);
+  const DLTensor sources = tensor(from, kDLInt, 32, 1, two, NULL);
+  pluck_scatter_options options = PLUCK_OPTIONS(pluck_scatter_options);
+  options.reduction = PLUCK_REDUCE_MEAN;
+  options.exclude_self = 1;
+  CHECK(pluck_scatter(context, &data, &targets, &updates, 0, &data, &options) ==
+            PLUCK_OK &&
+        totals[0] == 15);
+  options.reduction = PLUCK_REDUCE_ADD;
+  options.weights = &weights;
+  options.update_indices = &sources;
+  CHECK(pluck_scatter(context, &data, &targets, &updates, 0, &data, &options) ==
+            PLUCK_OK &&
+        totals[0] == 70 && totals[1] == 8);
+}
+
 static void rank(const pluck_context* context) {
   float scores[] = {1, -9, 3, 3}, best[2];
   int32_t at[2];
@@ -98,6 +141,8 @@ int main(void) {
   gather_halves_into_a_column(context);
   read_table_batched_rows(context);
   rank(context);
+  group(context);
+  pass_messages(context);
   pluck_context_destroy(context);
   return failures;
 }

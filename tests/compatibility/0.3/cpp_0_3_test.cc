@@ -7,15 +7,84 @@
 #include "gtest/gtest.h"
 #include "pluck/dispatch/context.h"
 #include "pluck/kernels/arg_max.h"
+#include "pluck/kernels/bin_count.h"
 #include "pluck/kernels/gather.h"
+#include "pluck/kernels/group_indices.h"
 #include "pluck/kernels/options.h"
 #include "pluck/kernels/scatter.h"
 #include "pluck/kernels/top_k.h"
+#include "pluck/kernels/unique.h"
 
 namespace {
 
 const pluck::Context kContext;
 constexpr int64_t kIds[] = {1, -1};
+
+std::vector<int64_t> ValuesOf(const pluck::Tensor& tensor) {
+  const auto values = *tensor.As<int64_t>();
+  return {values.begin(), values.end()};
+}
+
+TEST(Keys, AreGroupedAndCounted) {
+  const int64_t keys[] = {2, -1, 0, 2};
+  pluck::GroupOptions options;
+  options.mode = pluck::ScatterMode::kError;
+  options.padding_index = -1;
+  const pluck::Groups groups =
+      *pluck::GroupIndices(kContext, {keys, {4}}, 3, options);
+  EXPECT_EQ(ValuesOf(groups.order), (std::vector<int64_t>{2, 0, 3}));
+  EXPECT_EQ(ValuesOf(groups.offsets), (std::vector<int64_t>{0, 1, 1, 3}));
+  EXPECT_EQ(
+      ValuesOf(*pluck::BinCount(kContext, {keys, {4}}, std::nullopt, options)),
+      (std::vector<int64_t>{1, 0, 2}));
+  int32_t order[4], offsets[4];
+  options.index_type = pluck::ElementType::kInt32;
+  EXPECT_EQ(*pluck::GroupIndicesInto(kContext, {keys, {4}}, 3, {order, {4}},
+                                     {offsets, {4}}, options),
+            3);
+  ASSERT_TRUE(
+      pluck::BinCountInto(kContext, {keys, {4}}, 4, {order, {4}}, options)
+          .ok());
+  EXPECT_EQ(order[2], 2);
+}
+
+TEST(Keys, AreMadeUnique) {
+  const int64_t ids[] = {5, 3, 5};
+  pluck::UniqueOptions options;
+  options.first_indices = options.inverse = options.counts = true;
+  const pluck::UniqueResult found =
+      *pluck::Unique(kContext, {ids, {3}}, options);
+  EXPECT_EQ(ValuesOf(found.values), (std::vector<int64_t>{3, 5}));
+  EXPECT_EQ(ValuesOf(found.first_indices), (std::vector<int64_t>{1, 0}));
+  EXPECT_EQ(ValuesOf(found.inverse), (std::vector<int64_t>{1, 0, 1}));
+  EXPECT_EQ(ValuesOf(found.counts), (std::vector<int64_t>{1, 2}));
+  int64_t values[3], counts[3];
+  pluck::UniqueOutputs out = {{values, {3}}};
+  out.counts = pluck::MutableTensorView(counts, {3});
+  options.sorted = false;
+  EXPECT_EQ(*pluck::UniqueInto(kContext, {ids, {3}}, out, options), 2);
+  EXPECT_EQ(counts[0], 2);
+}
+
+TEST(Scatter, TakesMeansWeightsAndPickedUpdates) {
+  float totals[] = {7, 8};
+  const float rows[] = {10, 20}, weights[] = {2, 3};
+  const int64_t to[] = {0, 0}, from[] = {1, 0};
+  pluck::ScatterOptions options;
+  options.reduction = pluck::Reduction::kMean;
+  options.include_self = false;
+  ASSERT_TRUE(pluck::ScatterInPlace(kContext, {totals, {2}}, {to, {2}},
+                                    {rows, {2}}, 0, options)
+                  .ok());
+  EXPECT_EQ(totals[0], 15);
+  options.reduction = pluck::Reduction::kAdd;
+  options.weights = pluck::TensorView(weights, {2});
+  options.update_indices = pluck::TensorView(from, {2});
+  ASSERT_TRUE(pluck::ScatterInPlace(kContext, {totals, {2}}, {to, {2}},
+                                    {rows, {2}}, 0, options)
+                  .ok());
+  EXPECT_EQ(totals[0], 70);
+}
 
 TEST(PaddingIndex, IsFilledByGather) {
   const int32_t table[] = {10, 20, 30};

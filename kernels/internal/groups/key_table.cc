@@ -1,0 +1,107 @@
+#include "pluck/kernels/internal/groups/key_table.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "absl/base/optimization.h"
+#include "absl/numeric/bits.h"
+#include "absl/numeric/int128.h"
+#include "pluck/base/status.h"
+#include "pluck/kernels/internal/layout/stack_array.h"
+
+namespace pluck::internal {
+
+namespace {
+
+// The top bits of the result depend on all the bits of the key.
+uint64_t HashOf(int64_t key) {
+  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+  const absl::uint128 product =
+      absl::uint128(static_cast<uint64_t>(key)) * kOdd;
+  return (absl::Uint128High64(product) ^ absl::Uint128Low64(product)) * kOdd;
+}
+
+}  // namespace
+
+// Calls take(i, slot) with the slot that has key i, or else the first free one,
+// or else null. Probes go forwards, and there are spare slots at the end.
+template <typename Take>
+void KeyTable::ForEachSlot(const int64_t* keys, int64_t count,
+                           const Take& take) const {
+  constexpr int64_t kAhead = 16;
+  Slot* const slots = blocks_[current_].As<Slot>();
+  const int shift = 64 - bits_;
+  const int64_t probes = most_probes_;
+  PLUCK_STACK_ARRAY(Slot*, homes, count + kAhead);
+  for (int64_t i = 0; i < count; ++i)
+    homes[i] = slots + (HashOf(keys[i]) >> shift);
+  std::fill_n(homes + count, kAhead, slots);
+  for (int64_t i = 0; i < kAhead; ++i) __builtin_prefetch(homes[i]);
+  for (int64_t i = 0; i < count; ++i) {
+    __builtin_prefetch(homes[i + kAhead]);
+    Slot* slot = homes[i];
+    while (slot->key != keys[i] && slot->number != kAbsent) {
+      if (ABSL_PREDICT_FALSE(++slot > homes[i] + probes)) {
+        slot = nullptr;
+        break;
+      }
+    }
+    take(i, slot);
+  }
+}
+
+absl::Status KeyTable::Grow(int64_t keys) {
+  // A small table is kept emptier, because each collision is a mispredicted
+  // branch.
+  constexpr int64_t kFewKeys = 16 << 10;
+  const Slot* const old = blocks_[current_].As<Slot>();
+  const int64_t old_slots =
+      old == nullptr ? 0 : (int64_t{1} << bits_) + most_probes_;
+  const int64_t room = absl::bit_ceil(static_cast<uint64_t>(
+      std::max(keys, (room_ < kFewKeys ? 4 : 2) * room_)));
+  const int bits =
+      absl::bit_width(static_cast<uint64_t>(room)) + (room <= kFewKeys ? 1 : 0);
+  const int64_t slots = (int64_t{1} << bits) + most_probes_;
+  ScratchBlock& block = blocks_[1 - current_];
+  PLUCK_RETURN_IF_ERROR(block.Allocate(context_, slots, sizeof(Slot)));
+  Slot* const table = block.As<Slot>();
+  std::memset(table, 0xFF, slots * sizeof(Slot));
+  for (int64_t i = 0; i < old_slots; ++i) {
+    if (old[i].number == kAbsent) continue;
+    Slot* slot = table + (HashOf(old[i].key) >> (64 - bits));
+    const Slot* const last = slot + most_probes_;
+    while (slot->number != kAbsent && slot != last) ++slot;
+    is_crowded_ |= slot->number != kAbsent;
+    *slot = old[i];
+  }
+  blocks_[current_].Free();
+  current_ = 1 - current_;
+  bits_ = bits;
+  room_ = room;
+  return absl::OkStatus();
+}
+
+absl::Status KeyTable::Insert(const int64_t* keys, int64_t count,
+                              uint32_t* numbers) {
+  if (size_ + count > room_) PLUCK_RETURN_IF_ERROR(Grow(size_ + count));
+  auto size = static_cast<uint32_t>(size_);
+  ForEachSlot(keys, count, [&](int64_t i, Slot* slot) {
+    if (slot == nullptr) {
+      is_crowded_ = true;
+      return;
+    }
+    if (slot->number == kAbsent) *slot = {keys[i], size++};
+    numbers[i] = slot->number;
+  });
+  size_ = size;
+  return absl::OkStatus();
+}
+
+void KeyTable::Find(const int64_t* keys, int64_t count,
+                    uint32_t* numbers) const {
+  ForEachSlot(keys, count, [&](int64_t i, const Slot* slot) {
+    numbers[i] = slot != nullptr ? slot->number : kAbsent;
+  });
+}
+
+}  // namespace pluck::internal
