@@ -77,7 +77,12 @@ int64_t CountTasks(const Resources& resources, double traffic, int64_t pieces) {
       {traffic / static_cast<double>(tuning.task_min_bytes),
        static_cast<double>(resources.threads() * tuning.tasks_per_thread),
        static_cast<double>(pieces)});
-  return std::max<int64_t>(1, static_cast<int64_t>(tasks));
+  // One task more than the threads can share evenly would take a round of its
+  // own.
+  const int64_t count = std::max<int64_t>(1, static_cast<int64_t>(tasks));
+  return count > resources.threads() && count < pieces
+             ? count - count % resources.threads()
+             : count;
 }
 
 void ForEachRange(const Context& context, int64_t tasks, int64_t total,

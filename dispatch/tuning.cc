@@ -70,7 +70,8 @@ absl::Span<const TuningKey> TuningKeys() {
       PLUCK_TEST_KEY(direct_bags, 0, 1),
       PLUCK_TEST_KEY(bag_column_bytes, 1, kAny),
       PLUCK_TEST_KEY(unique_bitmap_bits, 0, 256),
-      PLUCK_TEST_KEY(unique_probes, 0, 256),
+      PLUCK_TEST_KEY(unique_probes, 1, 256),
+      PLUCK_TEST_KEY(unique_bucket_keys, 1, kFarthest),
   };
 #undef PLUCK_KEY
 #undef PLUCK_TEST_KEY

@@ -233,12 +233,16 @@ struct Tuning {
   // Unique.
 
   // Keys are numbered by a bitmap if their range has at most this many values
-  // for each element. The bitmap then takes up to 16 bytes an element.
-  int64_t unique_bitmap_bits = 64;
+  // for each element. The bitmap then takes up to 32 bytes an element.
+  int64_t unique_bitmap_bits = 128;
 
   // If a key finds no slot of the hash table within this many of its own, the
   // keys are sorted instead. Random keys almost never go so far.
   int64_t unique_probes = 128;
+
+  // Keys are sorted in buckets of about this many, which a cache near the core
+  // can hold.
+  int64_t unique_bucket_keys = 4096;
 };
 
 // For this machine.

@@ -59,11 +59,14 @@ TEST_P(UniqueTest, KeysThatCollideAreSorted) {
   for (size_t i = 0; i < multiples.size(); ++i)
     multiples[i] = static_cast<int64_t>(i << 32);
   EXPECT_TRUE(absl::StrContains(WayFor(c_, multiples), "by hashing"));
+  // With a single probe, keys with no pattern are sure to collide.
+  Dims squares = multiples;
+  for (size_t i = 0; i < squares.size(); ++i)
+    squares[i] = static_cast<int64_t>(i * i * 1'000'003);
   internal::Tuning tuning = internal::TuningOf(c_);
-  tuning.unique_probes = 0;
+  tuning.unique_probes = 1;
   EXPECT_TRUE(absl::StrContains(
-      WayFor(internal::Access::WithTuning(c_, tuning), multiples),
-      "by sorting"));
+      WayFor(internal::Access::WithTuning(c_, tuning), squares), "by sorting"));
 }
 
 TEST_P(UniqueTest, BadArguments) {

@@ -182,7 +182,7 @@ LATE = np.append(np.zeros(300_000, int), 3)
         (pluck.scatter_nd, (LATE[:, None], 1), {}, IndexError, "index 3"),
         (pluck.scatter, ([0, 1], [1, 2, 3]), {}, ValueError, "updates"),
         (pluck.scatter, ([0], [1], 1), {}, ValueError, "axis"),
-        (pluck.scatter, ([0], [1]), {"reduce": "mean"}, ValueError, "reduce must be"),
+        (pluck.scatter, ([0], [1]), {"reduce": "median"}, ValueError, "reduce must be"),
         (pluck.scatter, ([0], [1]), {"mode": "fill"}, ValueError, "mode must be"),
         (pluck.scatter, ([0, 1], [1, 2**70]), {}, ValueError, "out of bounds"),
         (pluck.masked_scatter, ([1, 0, 1], [1, 2, 3]), {}, ValueError, "3.*2|2.*3"),

@@ -12,7 +12,7 @@
 #include "pluck/kernels/internal/bags/bag_plan.h"
 #include "pluck/kernels/internal/bags/dequantize.h"
 #include "pluck/kernels/internal/gather/copy_plan.h"
-#include "pluck/kernels/internal/groups/number_keys.h"
+#include "pluck/kernels/internal/groups/numbered_keys.h"
 #include "pluck/kernels/internal/layout/row_copier.h"
 #include "pluck/kernels/internal/masks/coordinate_plan.h"
 #include "pluck/kernels/internal/masks/scan_plan.h"

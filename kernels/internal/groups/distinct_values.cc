@@ -2,58 +2,75 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 #include "pluck/base/status.h"
 #include "pluck/kernels/internal/groups/group_plan.h"
-#include "pluck/kernels/internal/groups/sortable_list.h"
+#include "pluck/kernels/internal/groups/number_keys.h"
+#include "pluck/kernels/internal/keys/sort_keys.h"
 
 namespace pluck::internal {
 
+namespace {
+
+// The four quarters of the range take turns, so that in a run of equal numbers
+// an update need not wait for the one before. Each quarter has a table, and the
+// tables are `step` apart.
+void TallyRange(const uint32_t* numbers, int64_t begin, int64_t end,
+                Tally* tallies, int64_t step) {
+  const auto add = [numbers](Tally* table, int64_t i) {
+    Tally& tally = table[numbers[i]];
+    const uint32_t first = tally.first;
+    ++tally.count;
+    tally.first = first < i ? first : static_cast<uint32_t>(i);
+  };
+  const int64_t quarter = (end - begin) / 4;
+  for (int64_t i = begin; i < begin + quarter; ++i) {
+#pragma GCC unroll 4
+    for (int64_t j = 0; j < 4; ++j) add(tallies + j * step, i + j * quarter);
+  }
+  for (int64_t i = begin + 4 * quarter; i < end; ++i) add(tallies, i);
+}
+
+}  // namespace
+
 absl::Status DistinctValues::Find(bool sorted) {
   PLUCK_RETURN_IF_ERROR(
-      numbers_.Allocate(call_.context, keys_.size(), sizeof(uint32_t)));
-  PLUCK_ASSIGN_OR_RETURN(
-      numbering_, NumberKeys(call_.context, call_.resources, keys_, sorted,
-                             numbers_.As<uint32_t>()));
-  call_.Note(numbering_);
-  call_.resources.awake |= numbering_.tasks > 1;
-  PLUCK_RETURN_IF_ERROR(TallyNumbers());
-  return numbering_.is_sorted() == sorted ? absl::OkStatus() : Reorder(sorted);
+      NumberKeys(call_.context, call_.resources, keys_, sorted, numbered_));
+  call_.Note(numbered_);
+  call_.resources.awake |= numbered_.tasks > 1;
+  if (numbered_.way != NumberWay::kSorting)
+    PLUCK_RETURN_IF_ERROR(TallyNumbers());
+  return numbered_.is_sorted() == sorted ? absl::OkStatus() : Reorder(sorted);
 }
 
 absl::Status DistinctValues::TallyNumbers() {
   const GroupPlan plan =
       PlanGroups(keys_.size(), size(), /*places=*/false, call_.resources);
   const int64_t pitch = (size() + 15) & -8;  // Tasks share no cache line.
+  const int64_t tables = plan.tasks * plan.copies;
   PLUCK_RETURN_IF_ERROR(
-      tallies_.Allocate(call_.context, plan.tasks * pitch, sizeof(Tally)));
-  Tally* const tallies = tallies_.As<Tally>();
-  const uint32_t* const numbers = numbers_.As<uint32_t>();
+      numbered_.tallies.Allocate(call_.context, tables * pitch, sizeof(Tally)));
+  Tally* const tallies = numbered_.tallies.As<Tally>();
+  // A number has no element only if another thread has changed the input.
+  const Tally none = {static_cast<uint32_t>(keys_.size() - 1), 0};
   ForEachRange(call_.context, plan.tasks, plan.tasks, 1,
                [&](int64_t task, int64_t /*end*/) {
-                 Tally* const own = tallies + task * pitch;
-                 std::fill_n(own, size(), Tally{0, 0});
-                 // It goes backwards, so the first position is the last to be
-                 // stored.
-                 const int64_t begin = plan.StartOf(task, keys_.size());
-#pragma GCC unroll 4
-                 for (int64_t i = plan.StartOf(task + 1, keys_.size()) - 1;
-                      i >= begin; --i) {
-                   Tally& tally = own[numbers[i]];
-                   tally.first = static_cast<uint32_t>(i);
-                   ++tally.count;
-                 }
+                 Tally* const own = tallies + task * plan.copies * pitch;
+                 std::fill_n(own, plan.copies * pitch, none);
+                 TallyRange(numbered_.numbers.As<uint32_t>(),
+                            plan.StartOf(task, keys_.size()),
+                            plan.StartOf(task + 1, keys_.size()), own,
+                            plan.copies > 1 ? pitch : 0);
                });
-  if (plan.tasks == 1) return absl::OkStatus();
-  ForEachRange(call_.context, plan.tasks, size(), 1024,
-               [&](int64_t begin, int64_t end) {
-                 for (int64_t task = 1; task < plan.tasks; ++task) {
+  if (tables == 1) return absl::OkStatus();
+  ForEachRange(call_.context, std::min(plan.tasks, DivideUp(size(), 1024)),
+               size(), 1024, [&](int64_t begin, int64_t end) {
+                 for (int64_t table = 1; table < tables; ++table) {
                    for (int64_t i = begin; i < end; ++i) {
-                     const Tally sum = tallies[i];
-                     const Tally later = tallies[task * pitch + i];
-                     const uint32_t is_new = sum.count == 0 ? UINT32_MAX : 0;
-                     tallies[i] = {sum.first | (later.first & is_new),
-                                   sum.count + later.count};
+                     const Tally other = tallies[table * pitch + i];
+                     tallies[i] = {std::min(tallies[i].first, other.first),
+                                   tallies[i].count + other.count};
                    }
                  }
                });
@@ -61,16 +78,24 @@ absl::Status DistinctValues::TallyNumbers() {
 }
 
 absl::Status DistinctValues::Reorder(bool sorted) {
-  SortableList list;
-  PLUCK_RETURN_IF_ERROR(list.Allocate(call_.context, size()));
+  Scratch needed;
+  needed.Take<int64_t>(2 * size());
+  const KeySorter measured(size(), needed);
+  ScratchBlock memory;
+  PLUCK_RETURN_IF_ERROR(memory.Allocate(call_.context, needed.bytes(), 1));
   PLUCK_RETURN_IF_ERROR(
       order_.Allocate(call_.context, 2 * size(), sizeof(uint32_t)));
-  const Tally* const tallies = tallies_.As<Tally>();
+  Scratch scratch(memory.As<void>());
+  int64_t* const keys = scratch.Take<int64_t>(2 * size());
+  int64_t* const numbers = keys + size();
+  const Tally* const tallies = numbered_.tallies.As<Tally>();
   for (int64_t i = 0; i < size(); ++i) {
     const int64_t first = tallies[i].first;
-    list.keys()[i] = sorted ? keys_.KeyAt(first) : -first;
+    keys[i] = sorted ? keys_.KeyAt(first) : -first;
+    numbers[i] = i;
   }
-  const int64_t* const numbers = list.Sort(/*moves_keys=*/false);
+  KeySorter(size(), scratch)
+      .Sort<int64_t>({keys, numbers, static_cast<size_t>(size())});
   uint32_t* const order = order_.As<uint32_t>();
   for (int64_t place = 0; place < size(); ++place) {
     order[numbers[place]] = static_cast<uint32_t>(place);
@@ -85,8 +110,11 @@ void DistinctValues::WriteDistinct(const UniqueBuffers& out, int64_t begin,
   constexpr int64_t kBatch = 256;
   const auto write =
       GetGroupLoops(TargetOf(call_.context)).write[out.index_bytes == 8];
-  const Tally* const tallies = tallies_.As<Tally>();
+  const Tally* const tallies = numbered_.tallies.As<Tally>();
   const uint32_t* const order = order_.As<uint32_t>();
+  const int64_t* const keys =
+      order == nullptr ? numbered_.keys.As<int64_t>() : nullptr;
+  const KeyRule rule = keys_.rule();
   for (; begin < end; begin += kBatch) {
     const int64_t count = std::min(kBatch, end - begin);
     uint32_t firsts[kBatch];
@@ -98,8 +126,14 @@ void DistinctValues::WriteDistinct(const UniqueBuffers& out, int64_t begin,
       counts[i] = tally.count;
     }
     for (int64_t i = 0; i < count; ++i) {
-      std::memcpy(out.values + (begin + i) * sizeof(Value),
-                  keys_.ElementAt(firsts[i]), sizeof(Value));
+      // A key is at hand, whereas its element would be a cache miss.
+      std::optional<int64_t> bits;
+      if (keys != nullptr)
+        bits = BitsOfKey(rule, sizeof(Value), keys[begin + i]);
+      std::memcpy(
+          out.values + (begin + i) * sizeof(Value),
+          bits ? static_cast<const void*>(&*bits) : keys_.ElementAt(firsts[i]),
+          sizeof(Value));
     }
     const int64_t at = begin * out.index_bytes;
     if (out.first_indices != nullptr)
@@ -122,11 +156,11 @@ void DistinctValues::Write(const UniqueBuffers& out) const {
         (this->*write_distinct)(out, begin, end);
       });
   if (out.inverse == nullptr) return;
-  ForEachRange(call_.context, numbering_.tasks, keys_.size(), 16,
+  ForEachRange(call_.context, numbered_.tasks, keys_.size(), 16,
                [&](int64_t begin, int64_t end) {
                  GetGroupLoops(TargetOf(call_.context))
                      .write[out.index_bytes == 8](
-                         numbers_.As<uint32_t>() + begin, end - begin,
+                         numbered_.numbers.As<uint32_t>() + begin, end - begin,
                          order_.As<uint32_t>(),
                          out.inverse + begin * out.index_bytes);
                });

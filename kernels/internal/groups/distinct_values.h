@@ -9,7 +9,7 @@
 #include "pluck/kernels/internal/call/call.h"
 #include "pluck/kernels/internal/call/scratch.h"
 #include "pluck/kernels/internal/groups/key_reader.h"
-#include "pluck/kernels/internal/groups/number_keys.h"
+#include "pluck/kernels/internal/groups/numbered_keys.h"
 
 namespace pluck::internal {
 
@@ -33,15 +33,10 @@ class DistinctValues {
   absl::Status Find(bool sorted);
 
   // These come after Find.
-  int64_t size() const { return numbering_.distinct; }
+  int64_t size() const { return numbered_.distinct; }
   void Write(const UniqueBuffers& out) const;
 
  private:
-  struct Tally {
-    uint32_t first;  // The position of the first element that has the number.
-    uint32_t count;
-  };
-
   absl::Status TallyNumbers();
   absl::Status Reorder(bool sorted);
   template <typename Value>
@@ -50,9 +45,7 @@ class DistinctValues {
 
   Call& call_;
   const KeyReader& keys_;
-  Numbering numbering_ = {};
-  ScratchBlock numbers_;  // A uint32_t for each element.
-  ScratchBlock tallies_;  // A Tally for each number.
+  NumberedKeys numbered_;
   // Unless the numbers are in the wanted order: the place of each number among
   // the results, and then the number in each place.
   ScratchBlock order_;

@@ -9,7 +9,7 @@ namespace pluck::internal {
 
 GroupPlan PlanGroups(int64_t keys, int64_t groups, bool places,
                      const Resources& resources) {
-  constexpr int64_t kFewGroups = 256;
+  constexpr int64_t kFewGroups = 1200;
   GroupPlan plan;
   // A task's table must cost less than its keys do.
   const int64_t most = 2 * keys / (groups + 1);

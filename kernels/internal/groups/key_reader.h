@@ -25,6 +25,7 @@ class KeyReader {
   KeyReader(const Context& context, const TensorView& x, const KeyRule& rule);
 
   int64_t size() const { return layout_.size(); }
+  const KeyRule& rule() const { return rule_; }
   int64_t width() const { return width_; }
   const uint8_t* ElementAt(int64_t position) const {
     return data_ + layout_.Offset(position);

@@ -45,7 +45,8 @@ class KeyTable {
 
   absl::Status Grow(int64_t keys);
   template <typename Take>
-  void ForEachSlot(const int64_t* keys, int64_t count, const Take& take) const;
+  void Probe(const int64_t* keys, int64_t count, uint32_t* numbers,
+             const Take& take) const;
 
   const Context& context_;
   const int64_t most_probes_;

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "absl/strings/str_cat.h"
+#include "absl/status/statusor.h"
 #include "pluck/base/status.h"
 #include "pluck/kernels/internal/groups/key_table.h"
-#include "pluck/kernels/internal/groups/sortable_list.h"
-#include "pluck/kernels/internal/layout/plan_text.h"
+#include "pluck/kernels/internal/groups/number_by_sorting.h"
 
 namespace pluck::internal {
 
@@ -18,16 +17,18 @@ constexpr int64_t kBlock = KeyReader::kBlock;
 class KeyNumberer {
  public:
   KeyNumberer(const Context& context, const Resources& resources,
-              const KeyReader& keys, uint32_t* numbers)
+              const KeyReader& keys, NumberedKeys& out)
       : context_(context),
         resources_(resources),
         loops_(GetGroupLoops(TargetOf(context))),
         keys_(keys),
         size_(keys.size()),
         tasks_(TasksFor(size_)),
-        numbers_(numbers) {}
+        numbers_(out.numbers.As<uint32_t>()),
+        out_(out) {}
 
-  absl::StatusOr<Numbering> Run(bool wants_sorted) const {
+  absl::Status Run(bool wants_sorted) const {
+    out_.tasks = tasks_;
     const auto widest =
         static_cast<uint64_t>(size_ * resources_.tuning.unique_bitmap_bits);
     // Keys of a wide range mostly show it at once, so one task looks first.
@@ -41,9 +42,12 @@ class KeyNumberer {
     if (range.span() <= widest && size_ > kBlock)
       range = keys_.Range(tasks_, widest);
     if (range.span() <= widest) return ByBitmap(range);
-    PLUCK_ASSIGN_OR_RETURN(const int64_t distinct, ByHashing(wants_sorted));
-    if (distinct != 0) return Numbering{NumberWay::kHashing, distinct, tasks_};
-    return BySorting();
+    out_.way = NumberWay::kHashing;
+    PLUCK_ASSIGN_OR_RETURN(out_.distinct, ByHashing(wants_sorted));
+    if (out_.distinct != 0) return absl::OkStatus();
+    return NumberBySorting(
+        context_, tasks_ > 1 ? std::min(tasks_, resources_.threads()) : 1,
+        keys_, out_);
   }
 
  private:
@@ -68,7 +72,7 @@ class KeyNumberer {
         });
   }
 
-  absl::StatusOr<Numbering> ByBitmap(const KeyRange& range) const {
+  absl::Status ByBitmap(const KeyRange& range) const {
     const auto words =
         static_cast<int64_t>(range.span() / KeyBitmap::kWordBits + 1);
     ScratchBlock memory;
@@ -90,7 +94,8 @@ class KeyNumberer {
               loops_.rank(keys, count, bitmap, distinct - 1,
                           numbers_ + position);
             });
-    return Numbering{NumberWay::kBitmap, distinct, tasks_};
+    out_.distinct = distinct;
+    return absl::OkStatus();
   }
 
   // Returns the number of distinct keys, or 0 if sorting is the better way. The
@@ -103,72 +108,65 @@ class KeyNumberer {
       const int64_t count =
           std::min(size_ - done, std::max(2 * kBlock, done / 2));
       const int64_t known = table.size();
-      const int64_t tasks = few_are_new && tasks_ > 1 ? TasksFor(4 * count) : 1;
-      PLUCK_RETURN_IF_ERROR(tasks > 1 ? FindAndInsert(table, tasks, done, count)
-                                      : Insert(table, done, count));
+      const int64_t tasks = few_are_new ? TasksFor(4 * count) : 1;
+      if (tasks > 1) {
+        InTasks(tasks, done, count,
+                [&](const int64_t* keys, int64_t length, int64_t position) {
+                  table.Find(keys, length, numbers_ + position);
+                });
+      }
+      PLUCK_RETURN_IF_ERROR(
+          Insert(table, done, count, /*absent_only=*/tasks > 1));
+      if (table.is_crowded()) return 0;
+      few_are_new = tasks_ > 1 && FewAreNew(done, count, known);
       done += count;
-      few_are_new = table.size() - known < count / 4;
       const bool are_distinct = done >= size_ / 16 && done < size_ / 2 &&
                                 table.size() > done - done / 10;
-      if (table.is_crowded() || (wants_sorted && are_distinct)) return 0;
+      if (wants_sorted && are_distinct) return 0;
     }
     return table.size();
   }
 
-  absl::Status Insert(KeyTable& table, int64_t first, int64_t count) const {
+  // If `absent_only`, the other keys have their numbers already.
+  absl::Status Insert(KeyTable& table, int64_t first, int64_t count,
+                      bool absent_only) const {
     absl::Status status;
     keys_.ForEachBlock(
         first, first + count,
-        [&](const int64_t* keys, int64_t length, int64_t position) {
-          status = table.Insert(keys, length, numbers_ + position);
+        [&](int64_t* keys, int64_t length, int64_t position) {
+          status = absent_only
+                       ? InsertAbsent(table, keys, length, numbers_ + position)
+                       : table.Insert(keys, length, numbers_ + position);
           return status.ok() && !table.is_crowded();
         });
     return status;
   }
 
-  [[gnu::noinline]] absl::Status FindAndInsert(KeyTable& table, int64_t tasks,
-                                               int64_t first,
-                                               int64_t count) const {
-    InTasks(tasks, first, count,
-            [&](const int64_t* keys, int64_t length, int64_t position) {
-              table.Find(keys, length, numbers_ + position);
-            });
-    constexpr int64_t kBatch = 128;
-    uint32_t* const end = numbers_ + first + count;
-    for (uint32_t* next = numbers_ + first;
-         next != end && !table.is_crowded();) {
-      uint32_t* places[kBatch];
-      int64_t keys[kBatch];
-      int64_t absent = 0;
-      for (; absent < kBatch &&
-             (next = std::find(next, end, KeyTable::kAbsent)) != end;
-           ++absent)
-        places[absent] = next++;
-      for (int64_t i = 0; i < absent; ++i)
-        keys[i] = keys_.KeyAt(places[i] - numbers_);
-      uint32_t found[kBatch] = {};
-      PLUCK_RETURN_IF_ERROR(table.Insert(keys, absent, found));
-      for (int64_t i = 0; i < absent; ++i) *places[i] = found[i];
+  [[gnu::noinline]] static absl::Status InsertAbsent(KeyTable& table,
+                                                     int64_t* keys,
+                                                     int64_t count,
+                                                     uint32_t* numbers) {
+    uint16_t places[kBlock];
+    int64_t absent = 0;
+    for (int64_t i = 0; i < count; ++i) {
+      places[absent] = static_cast<uint16_t>(i);
+      absent += numbers[i] == KeyTable::kAbsent ? 1 : 0;
     }
+    for (int64_t i = 0; i < absent; ++i) keys[i] = keys[places[i]];
+    uint32_t found[kBlock];
+    PLUCK_RETURN_IF_ERROR(table.Insert(keys, absent, found));
+    for (int64_t i = 0; i < absent; ++i) numbers[places[i]] = found[i];
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Numbering> BySorting() const {
-    SortableList list;
-    PLUCK_RETURN_IF_ERROR(list.Allocate(context_, size_));
-    InTasks(tasks_, 0, size_,
-            [&](const int64_t* keys, int64_t count, int64_t position) {
-              std::copy_n(keys, count, list.keys() + position);
-            });
-    const int64_t* const positions = list.Sort(/*moves_keys=*/true);
-    const int64_t* const keys = list.keys();
-    uint32_t number = 0;
-    for (int64_t i = 0; i < size_; ++i) {
-      __builtin_prefetch(numbers_ + positions[std::min(i + 16, size_ - 1)]);
-      number += keys[i] != keys[std::max<int64_t>(i - 1, 0)] ? 1 : 0;
-      numbers_[positions[i]] = number;
-    }
-    return Numbering{NumberWay::kSorting, int64_t{number} + 1, tasks_};
+  // Whether under a quarter of a sample of these elements have numbers from
+  // `known` on.
+  bool FewAreNew(int64_t first, int64_t count, int64_t known) const {
+    constexpr int64_t kSample = 64;
+    int64_t fresh = 0;
+    for (int64_t i = 0; i < kSample; ++i)
+      fresh += numbers_[first + count * i / kSample] >= known ? 1 : 0;
+    return fresh < kSample / 4;
   }
 
   const Context& context_;
@@ -178,20 +176,17 @@ class KeyNumberer {
   const int64_t size_;
   const int64_t tasks_;
   uint32_t* const numbers_;
+  NumberedKeys& out_;
 };
 
 }  // namespace
 
-std::string ToString(const Numbering& numbering) {
-  return absl::StrCat(NameIn(kNumberWayNames, numbering.way), ", ",
-                      Counted(numbering.tasks, "task"));
-}
-
-absl::StatusOr<Numbering> NumberKeys(const Context& context,
-                                     const Resources& resources,
-                                     const KeyReader& keys, bool wants_sorted,
-                                     uint32_t* numbers) {
-  return KeyNumberer(context, resources, keys, numbers).Run(wants_sorted);
+absl::Status NumberKeys(const Context& context, const Resources& resources,
+                        const KeyReader& keys, bool wants_sorted,
+                        NumberedKeys& out) {
+  PLUCK_RETURN_IF_ERROR(
+      out.numbers.Allocate(context, keys.size(), sizeof(uint32_t)));
+  return KeyNumberer(context, resources, keys, out).Run(wants_sorted);
 }
 
 }  // namespace pluck::internal

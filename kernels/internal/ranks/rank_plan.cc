@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <numeric>
 
 #include "absl/numeric/bits.h"
 #include "absl/strings/str_cat.h"
@@ -117,8 +118,11 @@ class Planner {
     const bool can_split =
         plan_.way != RankWay::kAcrossRows || plan_.staged == 0;
     if (can_split && tiles % threads != 0 && tiles < 4 * threads) {
+      // This many segments share the jobs evenly, or nearly so.
+      const int64_t even = std::min(threads / std::gcd(threads, tiles),
+                                    DivideUp(4 * threads, tiles));
       plan_.segments =
-          std::clamp<int64_t>(r_.length / (kShortest * r_.k), 1, threads);
+          std::clamp<int64_t>(r_.length / (kShortest * r_.k), 1, even);
     }
     plan_.segments =
         std::max(plan_.segments, DivideUp(r_.length, kLongestSegment));

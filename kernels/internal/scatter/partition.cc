@@ -15,18 +15,25 @@ namespace pluck::internal {
 
 namespace {
 
-// The lists' last chunks should leave at most a fifth of a pool unused. An odd
+// The lists' last chunks should leave at most a fifth of a pool unused, and a
+// chunk should be short enough to prefetch at once. An odd
 // number of cache lines spreads the ends of the lists over a cache's sets.
 int64_t EntriesInChunk(int64_t picks, int64_t buckets) {
   constexpr int64_t kKeysInLine = 16;
   const int64_t lines =
-      std::min<int64_t>(picks / (4 * buckets * kKeysInLine), 32);
+      std::min<int64_t>(picks / (4 * buckets * kKeysInLine), 8);
   return kKeysInLine * std::max<int64_t>(1, (lines - 1) | 1);
+}
+
+// The address may be outside any object.
+void PrefetchAddress(uintptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
 }
 
 void PrefetchBytes(const void* start, int64_t bytes) {
   for (int64_t i = 0; i < bytes; i += kCacheLine)
-    __builtin_prefetch(static_cast<const uint8_t*>(start) + i, 0, 2);
+    PrefetchAddress(reinterpret_cast<uintptr_t>(start) + i);
 }
 
 }  // namespace
@@ -46,10 +53,10 @@ Partition::Partition(const Context& context, const ScatterPlan& plan,
       payload_bytes_(carries_           ? rows.row_units()
                      : plan.has_weights ? int64_t{sizeof(WeightedOffset)}
                                         : int64_t{sizeof(int64_t)}),
-      chunk_entries_(EntriesInChunk(picks_ / tasks_, plan.buckets)),
+      chunk_entries_(EntriesInChunk(picks_ / tasks_, plan.stripes.buckets)),
       // A sorting task prefetches the chunk after its last.
-      pool_chunks_(DivideUp(picks_, tasks_) / chunk_entries_ + plan.buckets +
-                   2) {
+      pool_chunks_(DivideUp(picks_, tasks_) / chunk_entries_ +
+                   plan.stripes.buckets + 2) {
   Scratch needed;
   PoolAt(needed);
   pool_bytes_ = needed.bytes();
@@ -59,9 +66,12 @@ Partition::Partition(const Context& context, const ScatterPlan& plan,
 Partition::Pool Partition::PoolAt(Scratch& scratch) const {
   const int64_t entries = pool_chunks_ * chunk_entries_;
   return {scratch.Take<uint8_t>(entries * payload_bytes_),
-          scratch.Take<uint32_t>(entries), scratch.Take<uint32_t>(pool_chunks_),
-          scratch.Take<List>(plan_.buckets + 1),
-          scratch.Take<uint32_t>(plan_.buckets + 1)};
+          scratch.Take<uint32_t>(entries),
+          scratch.Take<uint32_t>(pool_chunks_),
+          scratch.Take<List>(plan_.stripes.buckets + 1),
+          scratch.Take<uint32_t>(plan_.stripes.buckets + 1),
+          scratch.Take<uint32_t>(1),
+          static_cast<uint32_t>(chunk_entries_)};
 }
 
 Partition::Pool Partition::PoolOf(int64_t task) const {
@@ -103,70 +113,79 @@ const uint8_t* Partition::PayloadsOf(const OffsetPattern& update_rows,
   return reinterpret_cast<const uint8_t*>(room);
 }
 
+void Partition::Pool::StartChunk(size_t bucket, int64_t payload_bytes) const {
+  const uint32_t entries = chunk_entries;
+  List& list = lists[bucket];
+  const uint32_t chunk = (*used)++;
+  links[list.end / entries - 1] = chunk;
+  ++chunks[bucket];
+  list = {chunk * entries, (chunk + 1) * entries};
+  PrefetchBytes(keys + list.end, entries * int64_t{sizeof(uint32_t)});
+  PrefetchBytes(payloads + list.end * payload_bytes, entries * payload_bytes);
+}
+
+template <size_t kBytes>
+[[gnu::noinline]] void Partition::Pool::Append(const PrefetchRange& next,
+                                               const uint8_t* buckets,
+                                               const uint32_t* new_keys,
+                                               const uint8_t* new_payloads,
+                                               int64_t count) const {
+  // Copies, which no store below can alias.
+  List* const to_lists = lists;
+  uint32_t* const to_keys = keys;
+  uint8_t* const to_payloads = payloads;
+  const auto append = [&](int64_t i) __attribute__((always_inline)) {
+    const size_t bucket = buckets[i];
+    const auto [at, end] = to_lists[bucket];
+    to_lists[bucket].next = at + 1;
+    to_keys[at] = new_keys[i];
+    std::memcpy(to_payloads + at * kBytes, new_payloads + i * kBytes, kBytes);
+    if (ABSL_PREDICT_FALSE(at + 1 == end)) StartChunk(bucket, kBytes);
+  };
+  const uintptr_t next_indices = next.begin;
+  const size_t index_bytes = next.bytes / count;
+  const uintptr_t next_payloads =
+      reinterpret_cast<uintptr_t>(new_payloads) + count * kBytes;
+  int64_t i = 0;
+  for (; i + 8 <= count; i += 8) {
+    PrefetchAddress(next_indices + i * index_bytes);
+    PrefetchAddress(next_payloads + i * kBytes);
+#pragma GCC unroll 8
+    for (int64_t j = 0; j < 8; ++j) append(i + j);
+  }
+  for (; i < count; ++i) append(i);
+}
+
 template <typename Payload>
 std::optional<BadIndex> Partition::SortPart(const Picks& picks,
                                             const OffsetPattern& update_rows,
                                             int64_t task) const {
-  // Copies, which no store below can alias.
   const Pool pool = PoolOf(task);
-  const auto entries = static_cast<uint32_t>(chunk_entries_);
-  const int64_t origin = plan_.key_origin;
-  const int shift = plan_.key_shift;
-  uint32_t used = 0;  // The chunks that lists have taken.
-  for (; used <= plan_.buckets; ++used) {
-    pool.lists[used] = {used * entries, (used + 1) * entries};
-    pool.chunks[used] = 0;
+  const auto dropped = static_cast<uint32_t>(plan_.stripes.buckets);
+  for (uint32_t bucket = 0; bucket <= dropped; ++bucket) {
+    pool.lists[bucket] = {bucket * pool.chunk_entries,
+                          (bucket + 1) * pool.chunk_entries};
+    pool.chunks[bucket] = 0;
   }
-
+  *pool.used = dropped + 1;
   const int64_t end = picks_ * (task + 1) / tasks_;
   const int64_t most = std::min(plan_.order.block_rows, picks_);
   PLUCK_BLOCK(block, most);
   PLUCK_BLOCK(from, most);
   PLUCK_STACK_ARRAY(Payload, room, most);
   PLUCK_STACK_ARRAY(uint8_t, buckets, most);
+  PLUCK_STACK_ARRAY(uint32_t, keys, most);
   for (int64_t first = picks_ * task / tasks_; first < end; first += most) {
     const int64_t count = std::min(most, end - first);
     if (auto bad = picks.Resolve(first, count, block)) return bad;
-    const int64_t* const offsets = block.offsets;
     GetUpdateLoops(TargetOf(context_))
-        .owners_of(offsets, count, plan_.stripe_shift, plan_.buckets, buckets);
+        .classify(plan_.stripes, block.offsets, count, buckets, keys);
     if (plan_.order.fills)
       ForEachSetBit(block.fills, count,
-                    [&](int64_t i) { buckets[i] = plan_.buckets; });
-    const uint8_t* const payloads =
-        PayloadsOf(update_rows, first, count, from, room);
-    const auto append = [&](int64_t i) {
-      const size_t bucket = buckets[i];
-      List& list = pool.lists[bucket];
-      const uint32_t at = list.next;
-      list.next = at + 1;
-      pool.keys[at] = static_cast<uint32_t>((offsets[i] - origin) >> shift);
-      std::memcpy(pool.payloads + at * sizeof(Payload),
-                  payloads + i * sizeof(Payload), sizeof(Payload));
-      if (ABSL_PREDICT_TRUE(at + 1 != list.end)) return;
-      pool.links[at / entries] = used;
-      list = {used * entries, (used + 1) * entries};
-      ++pool.chunks[bucket];
-      ++used;
-      PrefetchBytes(pool.keys + list.end, entries * sizeof(uint32_t));
-      PrefetchBytes(pool.payloads + list.end * sizeof(Payload),
-                    entries * sizeof(Payload));
-    };
-    // The next block's indices and updates are prefetched meanwhile.
-    const PrefetchRange next = picks.MemoryOf(first + count, count);
-    int64_t i = 0;
-    for (; i + 8 <= count; i += 8) {
-      // NOLINTBEGIN(performance-no-int-to-ptr): they may be outside any object.
-      __builtin_prefetch(
-          reinterpret_cast<const void*>(next.begin + i * (next.bytes / count)));
-      __builtin_prefetch(
-          reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(payloads) +
-                                        (count + i) * sizeof(Payload)));
-      // NOLINTEND(performance-no-int-to-ptr)
-#pragma GCC unroll 8
-      for (int64_t j = 0; j < 8; ++j) append(i + j);
-    }
-    for (; i < count; ++i) append(i);
+                    [&](int64_t i) { buckets[i] = dropped; });
+    pool.Append<sizeof(Payload)>(
+        picks.MemoryOf(first + count, count), buckets, keys,
+        PayloadsOf(update_rows, first, count, from, room), count);
   }
   return std::nullopt;
 }
@@ -174,20 +193,20 @@ std::optional<BadIndex> Partition::SortPart(const Picks& picks,
 // The fullest buckets go first, whichever order the executor runs its tasks in.
 void Partition::Apply(const RowUpdater& updater) const {
   std::pair<uint32_t, uint32_t> sizes[kMaxBuckets];  // With their buckets.
-  for (int64_t bucket = 0; bucket < plan_.buckets; ++bucket)
+  for (int64_t bucket = 0; bucket < plan_.stripes.buckets; ++bucket)
     sizes[bucket].second = bucket;
   for (int64_t task = 0; task < tasks_; ++task) {
     const Pool pool = PoolOf(task);
-    for (int64_t bucket = 0; bucket < plan_.buckets; ++bucket) {
+    for (int64_t bucket = 0; bucket < plan_.stripes.buckets; ++bucket) {
       const List list = pool.lists[bucket];
       sizes[bucket].first +=
           (pool.chunks[bucket] + 1) * chunk_entries_ - (list.end - list.next);
     }
   }
-  std::sort(sizes, sizes + plan_.buckets, std::greater<>());
+  std::sort(sizes, sizes + plan_.stripes.buckets, std::greater<>());
   std::atomic<int64_t> next = 0;
   ForEachRange(
-      context_, plan_.buckets, plan_.buckets, 1,
+      context_, plan_.stripes.buckets, plan_.stripes.buckets, 1,
       [&](int64_t /*task*/, int64_t /*end*/) {
         ApplyBucket(updater,
                     sizes[next.fetch_add(1, std::memory_order_relaxed)].second);
@@ -196,7 +215,7 @@ void Partition::Apply(const RowUpdater& updater) const {
 
 void Partition::ApplyBucket(const RowUpdater& updater, int64_t bucket) const {
   const DefaultFloatMode mode;
-  const int shift = plan_.key_shift;
+  const int shift = plan_.stripes.key_shift;
   const int64_t width = payload_bytes_;
   const int64_t entries = chunk_entries_;
   const int64_t room = std::min(kMaxBlockRows, picks_);
@@ -205,7 +224,8 @@ void Partition::ApplyBucket(const RowUpdater& updater, int64_t bucket) const {
   PLUCK_STACK_ARRAY(uint64_t, weights, plan_.has_weights ? room : 0);
   // Keys are row numbers if the rows are next to each other.
   const PickLoop direct =
-      carries_ && plan_.key_origin == 0 && int64_t{1} << shift == width &&
+      carries_ && plan_.stripes.key_origin == 0 &&
+              int64_t{1} << shift == width &&
               HasDirectLoop(plan_.arithmetic, width, /*are_dense=*/true)
           ? DirectLoopOf(TargetOf(context_), TuningOf(context_),
                          plan_.arithmetic, width, /*are_dense=*/true,
@@ -213,7 +233,7 @@ void Partition::ApplyBucket(const RowUpdater& updater, int64_t bucket) const {
           : nullptr;
   int64_t listed = 0;
   const auto flush = [&] {
-    const OffsetPairs pairs = {plan_.key_origin, to, 0, from,
+    const OffsetPairs pairs = {plan_.stripes.key_origin, to, 0, from,
                                static_cast<size_t>(std::exchange(listed, 0))};
     if (plan_.has_weights)
       return updater.UpdateWeighted(pairs, weights, updater.all_columns());
@@ -246,14 +266,23 @@ void Partition::ApplyBucket(const RowUpdater& updater, int64_t bucket) const {
   for (int64_t task = 0; task < tasks_; ++task) {
     const Pool pool = PoolOf(task);
     int64_t chunk = bucket;
-    for (int64_t full = pool.chunks[bucket]; full > 0; --full) {
-      const int64_t next = pool.links[chunk];
-      PrefetchBytes(pool.keys + next * entries,
+    int64_t ahead = bucket;  // The latest chunk that has been prefetched.
+    int64_t unfetched = pool.chunks[bucket];
+    const auto prefetch_next = [&] {
+      if (unfetched == 0) return;
+      --unfetched;
+      ahead = pool.links[ahead];
+      PrefetchBytes(pool.keys + ahead * entries,
                     entries * int64_t{sizeof(uint32_t)});
-      PrefetchBytes(pool.payloads + next * entries * width, entries * width);
+      PrefetchBytes(pool.payloads + ahead * entries * width, entries * width);
+    };
+    prefetch_next();
+    prefetch_next();
+    for (int64_t full = pool.chunks[bucket]; full > 0; --full) {
+      prefetch_next();
       take(pool.keys + chunk * entries, pool.payloads + chunk * entries * width,
            entries);
-      chunk = next;
+      chunk = pool.links[chunk];
     }
     take(pool.keys + chunk * entries, pool.payloads + chunk * entries * width,
          pool.lists[bucket].next - chunk * entries);

@@ -56,11 +56,20 @@ class Partition {
   // The memory of one sorting task. The list of bucket b starts at chunk b. An
   // entry has a payload, and a key: its offset in the destination, shifted.
   struct Pool {
+    // Meanwhile it prefetches the `next` block's indices, and its payloads.
+    template <size_t kBytes>
+    void Append(const PrefetchRange& next, const uint8_t* buckets,
+                const uint32_t* new_keys, const uint8_t* new_payloads,
+                int64_t count) const;
+    void StartChunk(size_t bucket, int64_t payload_bytes) const;
+
     uint8_t* payloads;
     uint32_t* keys;
     uint32_t* links;   // For each full chunk, the next of its list.
     List* lists;       // For each bucket, and then for the dropped picks.
     uint32_t* chunks;  // For each list, its full chunks.
+    uint32_t* used;    // The number of chunks that the lists have taken.
+    uint32_t chunk_entries;
   };
 
   // The payload if there are weights.

@@ -143,17 +143,23 @@ class Planner {
     }
   }
 
-  // Sorting an update costs about as much as applying two narrow ones that the
-  // cache holds. The more each update costs, the fewer threads repay that.
+  // Sorting an update costs about as much as applying three narrow ones that
+  // the cache holds. Then each row of updates is fetched out of order, unless
+  // it is so narrow that the sort carries it, or is picked anyway. The more
+  // that an update costs in any case, the fewer threads repay all that.
   int64_t ThreadsToRepaySorting() const {
     constexpr int64_t kLongRowBytes = 2048;
     const int64_t reach = std::max(rows_.table_bytes, traits_.source_bytes);
-    if (reach / (row_bytes_ >= kLongRowBytes ? 2 : 8) >=
-        tuning_.scatter_split_bytes)
-      return 2;
-    return reach >= tuning_.scatter_split_bytes || row_bytes_ >= 2 * kCacheLine
-               ? 4
-               : 6;
+    const auto is_beyond = [&](int64_t times) {
+      return reach / times >= tuning_.scatter_split_bytes;
+    };
+    if (plan_.picks_updates)
+      return is_beyond(row_bytes_ >= kCacheLine ? 8 : 32) ? 2
+             : is_beyond(1)                               ? 4
+                                                          : 8;
+    if (row_bytes_ >= 8 * kCacheLine)
+      return is_beyond(row_bytes_ >= kLongRowBytes ? 2 : 8) ? 2 : 4;
+    return is_beyond(1) || row_bytes_ >= 2 * kCacheLine ? 6 : 8;
   }
 
   // The low bits that are zero in every row's offset.
@@ -181,12 +187,11 @@ class Planner {
   void PlanPartition(int64_t threads) {
     plan_.ownership = Ownership::kPartition;
     plan_.order.tasks = threads;
-    plan_.buckets = std::clamp<int64_t>(
-        4 * threads, getenv("PB") ? atoi(getenv("PB")) : 32, kMaxBuckets);
-    plan_.key_origin = traits_.lowest;
-    plan_.key_shift = KeyShift();
-    const int64_t stripe = rows_.data_bytes / (64 * plan_.buckets);
-    plan_.stripe_shift = std::clamp(
+    plan_.stripes.buckets = std::clamp<int64_t>(4 * threads, 32, kMaxBuckets);
+    plan_.stripes.key_origin = traits_.lowest;
+    plan_.stripes.key_shift = KeyShift();
+    const int64_t stripe = rows_.data_bytes / (64 * plan_.stripes.buckets);
+    plan_.stripes.shift = std::clamp(
         static_cast<int>(absl::bit_width(static_cast<uint64_t>(stripe))),
         kShortestStripe, kLongestStripe);
   }
@@ -211,9 +216,12 @@ class Planner {
     int64_t reach = is_dense ? rows_.table_bytes : rows_.data_bytes;
     // Updates that are picked or sorted are not read in order either.
     reach = std::max(reach, traits_.source_bytes);
+    // The core itself overlaps the loads of narrow picked rows, if a cache has
+    // them.
+    if (plan_.picks_updates && row_bytes_ <= kShortVectorBytes) reach /= 8;
     if (plan_.ownership == Ownership::kPartition)
       reach = IsLaneWidth(row_bytes_) && !plan_.picks_updates
-                  ? reach / plan_.buckets
+                  ? reach / plan_.stripes.buckets
                   : INT64_MAX;
     if (plan_.loop != UpdateLoop::kMemcpy) {
       plan_.prefetch_rows = RowsToPrefetch(

@@ -57,13 +57,7 @@ struct ScatterPlan {
   // for kColumns the elements of one.
   VisitOrder order;
   Ownership ownership = Ownership::kRanges;
-  // For kPartition, `tasks` sort the updates into this many buckets, by stripes
-  // of 2^stripe_shift bytes.
-  int64_t buckets = 0;
-  int stripe_shift = 0;
-  // A row's key is its offset, less the origin, shifted.
-  int64_t key_origin = 0;
-  int key_shift = 0;
+  Stripes stripes;  // For kPartition, whose `tasks` sort the updates.
 
   UpdateRead read = UpdateRead::kRows;
   bool by_columns = false;  // For pieces.

@@ -71,7 +71,11 @@ TEST_F(ScatterPlans, TasksOwnColumnsOfAFewLongRows) {
 
 TEST_F(ScatterPlans, TheUpdatesOfOneLargeTableAreSorted) {
   const TensorView updates(kFloats, {kMany});
-  EXPECT_TRUE(Has(Scatter({kMany}, updates), {"partition", " 2 tasks"}));
+  EXPECT_TRUE(Has(Scatter({kMany}, updates), {"own ranges", " 1 task"}));
+  EXPECT_TRUE(Has(Scatter({kMany, 256}, {kFloats, {4096, 256}}),
+                  {"partition", " 2 tasks"}));
+  threads_ = 16;
+  EXPECT_TRUE(Has(Scatter({kMany}, updates), {"partition", " 16 tasks"}));
   traits_.may_partition = false;
   EXPECT_TRUE(Has(Scatter({kMany}, updates), {"own ranges", " 1 task"}));
 }

@@ -1,4 +1,4 @@
-// Updates rows by whole vectors, and finds the task that owns each row.
+// Updates rows by whole vectors, and finds each row's bucket in a partition.
 
 #define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
 #include "pluck/dispatch/compiled_targets.h"
@@ -24,25 +24,28 @@ void AssignByMemcpy(const RowPairs& update) {
   }
 }
 
-using D64 = LineTag<int64_t>;
-
-void OwnersOf(const int64_t* offsets, size_t count, int shift, size_t owners,
-              uint8_t* out) {
+void Classify(const Stripes& given, const int64_t* offsets, size_t count,
+              uint8_t* buckets, uint32_t* keys) {
   constexpr uint32_t kGoldenRatio = 0x9E3779B1;
-  const D64 d;
-  const hn::Repartition<uint32_t, D64> d32;
-  const hn::Rebind<uint8_t, D64> d8;
-  for (size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const auto stripes = hn::ShiftRightSame(
-        hn::BitCast(hn::RebindToUnsigned<D64>(), hn::LoadU(d, offsets + i)),
-        shift);
-    // The hash is the low half of each lane.
-    const auto hashes = hn::BitCast(
-        d32,
-        hn::MulEven(hn::BitCast(d32, stripes), hn::Set(d32, kGoldenRatio)));
+  const Stripes stripes = given;  // No store below can alias this.
+  const LineTag<uint64_t> d;
+  const hn::Repartition<uint32_t, decltype(d)> d32;
+  const hn::Rebind<uint8_t, decltype(d32)> d8;
+  const auto* const from = reinterpret_cast<const uint64_t*>(offsets);
+  const auto origin = hn::Set(d, static_cast<uint64_t>(stripes.key_origin));
+  for (size_t i = 0; i < count; i += hn::Lanes(d32)) {
+    const auto a = hn::Sub(hn::LoadU(d, from + i), origin);
+    const auto b = hn::Sub(hn::LoadU(d, from + i + hn::Lanes(d)), origin);
+    const auto shifted = [&](int bits) HWY_ATTR {
+      return hn::OrderedTruncate2To(d32, hn::ShiftRightSame(a, bits),
+                                    hn::ShiftRightSame(b, bits));
+    };
+    hn::StoreU(shifted(stripes.key_shift), d32, keys + i);
+    const auto hashes = hn::ShiftRight<16>(
+        hn::Mul(shifted(stripes.shift), hn::Set(d32, kGoldenRatio)));
     const auto scaled =
-        hn::MulEven(hashes, hn::Set(d32, static_cast<uint32_t>(owners)));
-    hn::StoreU(hn::TruncateTo(d8, hn::ShiftRight<32>(scaled)), d8, out + i);
+        hn::Mul(hashes, hn::Set(d32, static_cast<uint32_t>(stripes.buckets)));
+    hn::StoreU(hn::TruncateTo(d8, hn::ShiftRight<16>(scaled)), d8, buckets + i);
   }
 }
 
@@ -63,7 +66,7 @@ struct VectorLoops {
 };
 
 constexpr UpdateLoops MakeLoops() {
-  UpdateLoops table = {{}, {}, OwnersOf};
+  UpdateLoops table = {{}, {}, Classify};
   AddIntegers<VectorLoops>(table);
   AddFloats<VectorLoops>(table);
   return table;

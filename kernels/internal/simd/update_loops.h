@@ -64,6 +64,17 @@ struct OffsetPairs {
   size_t count;
 };
 
+// How a partition sorts the rows of a destination. A row belongs to the stripe
+// of 2^shift bytes that it starts in. A hash spreads the stripes evenly over
+// the buckets, whatever their pattern.
+struct Stripes {
+  int64_t buckets = 0;
+  int shift = 0;
+  // A row's key is its offset, less the origin, shifted.
+  int key_shift = 0;
+  int64_t key_origin = 0;
+};
+
 struct UpdateLoops {
   // By [Combine][Lane][UpdateLoop]; null where there is no such loop.
   PairLoop update[kCombines][kLaneKinds][kUpdateLoops];
@@ -72,12 +83,10 @@ struct UpdateLoops {
   // indices of 8 bytes, not 4].
   PickLoop direct[kCombines][kLaneKinds][2];
 
-  // A row belongs to the stripe of 2^shift bytes that it starts in. This gives
-  // each offset's stripe an owner below `owners`, by a hash that spreads them
-  // evenly whatever their pattern. May read and write kSpill bytes past the
-  // arrays.
-  void (*owners_of)(const int64_t* offsets, size_t count, int shift,
-                    size_t owners, uint8_t* out);
+  // Gives each offset its bucket and its key. May read and write kSpill bytes
+  // past the arrays.
+  void (*classify)(const Stripes& stripes, const int64_t* offsets, size_t count,
+                   uint8_t* buckets, uint32_t* keys);
 };
 
 // For whole rows. The last index of each array is whether indices have 8 bytes,
