@@ -8,6 +8,7 @@
 
 #include "pluck/kernels/gather.h"
 #include "pluck/kernels/gather_reduce.h"
+#include "pluck/kernels/group_indices.h"
 #include "pluck/kernels/masked_scatter.h"
 #include "pluck/kernels/scatter.h"
 #include "pluck/kernels/scatter_elements.h"
@@ -86,6 +87,29 @@ TEST_F(ChangingInputs, EveryOperator) {
                   Gather(c, from, at, 0, {0, IndexMode::kWrap}));
     }
   }
+}
+
+// Changes a key between the pass that counts and the pass that places.
+class ChangesAKey final : public Executor {
+ public:
+  explicit ChangesAKey(int64_t& key) : key_(key) {}
+  void ParallelFor(size_t count,
+                   absl::FunctionRef<void(size_t)> task) override {
+    for (size_t i = 0; i < count; ++i) task(i);
+    key_ = 1;
+  }
+  size_t Concurrency() const override { return 2; }
+
+ private:
+  int64_t& key_;
+};
+
+TEST_F(ChangingInputs, AnOrderWithAGapIsAnError) {
+  Dims keys(100);
+  ChangesAKey executor(keys[0]);
+  EXPECT_TRUE(Fails(GroupIndices(Eager(Context().WithExecutor(&executor)),
+                                 {keys.data(), {100}}, 2),
+                    kOutOfRange, {"another thread"}));
 }
 
 TEST_F(ChangingInputs, ScattersInPlace) {

@@ -1,6 +1,7 @@
 #include "pluck/kernels/internal/groups/counting_sort.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <utility>
 
@@ -52,12 +53,14 @@ struct PlacePositions {
     uint32_t* const places = next;
     uint8_t* const out = order;
     const uint32_t room = kept;
-    const auto place = [=](int64_t i) {
+    uint64_t sum = 0;
+    const auto place = [=, &sum](int64_t i) {
       const uint64_t key = keys[i];
       if (ABSL_PREDICT_FALSE(key >= limit)) return false;
       // A key that is left out has its place beyond the room. So may one that
       // another thread has changed since it was counted.
       const uint32_t at = places[key]++;
+      sum += at;
       const auto position = static_cast<Index>(first + i);
       if (ABSL_PREDICT_TRUE(at < room))
         std::memcpy(out + at * sizeof(Index), &position, sizeof(Index));
@@ -71,15 +74,17 @@ struct PlacePositions {
       __builtin_prefetch(ahead(2 * kAhead));
       __builtin_prefetch(out + std::min(*ahead(kAhead), room) * sizeof(Index),
                          1);
-      if (!place(i)) return i;
+      if (!place(i)) break;
     }
 #pragma GCC unroll 4
     for (; i < count; ++i) {
       if (!place(i)) break;
     }
+    sum_of_places += sum;
     return i;
   }
 
+  std::atomic<uint64_t>& sum_of_places;
   uint32_t* next;
   uint8_t* order;
   uint32_t kept;
@@ -177,16 +182,22 @@ int64_t CountingSort::WriteOffsets(const IndexVector& offsets) {
 }
 
 absl::Status CountingSort::WriteOrder(const IndexVector& order, int64_t kept) {
-  return ForEachTask([&](int64_t task) {
+  std::atomic<uint64_t> sum_of_places = 0;
+  PLUCK_RETURN_IF_ERROR(ForEachTask([&](int64_t task) {
     const auto place = [&](auto index) {
       return reader_.Visit(plan_.StartOf(task, reader_.keys()),
                            plan_.StartOf(task + 1, reader_.keys()),
                            PlacePositions<decltype(index)>{
-                               TableOf(task), order.data,
+                               sum_of_places, TableOf(task), order.data,
                                static_cast<uint32_t>(kept), plan_.prefetches});
     };
     return order.width == 8 ? place(int64_t{}) : place(int32_t{});
-  });
+  }));
+  // Unless each place was taken once, some of the order has not been written.
+  const auto keys = static_cast<uint64_t>(reader_.keys());
+  if (sum_of_places == keys * (keys - 1) / 2) return absl::OkStatus();
+  return absl::OutOfRangeError(
+      "a key left its group during the call: another thread has changed it");
 }
 
 }  // namespace pluck::internal

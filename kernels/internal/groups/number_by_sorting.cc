@@ -227,8 +227,8 @@ class BucketSort {
   const Context& context_;
   const KeyReader& reader_;
   const int64_t size_;
-  const int64_t
-      bucket_keys_;  // Every bucket but the last has at least this many.
+  // Every bucket but the last has at least this many keys.
+  const int64_t bucket_keys_;
   const int64_t tasks_;
   uint32_t* const numbers_;
   NumberedKeys& out_;

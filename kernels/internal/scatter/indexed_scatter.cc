@@ -62,7 +62,7 @@ absl::Status CheckWeights(const TensorView& data, const TensorView& indices,
                    " take no weights");
   PLUCK_RETURN_IF_ERROR(CheckLikeData("weights", *options.weights, data));
   return CheckBroadcast("weights", options.weights->shape(), indices.shape(),
-                        "the indices");
+                        "the shape of the indices");
 }
 
 // Checks the options that add inputs, and returns the shape that the matching
@@ -71,6 +71,7 @@ absl::Status CheckWeights(const TensorView& data, const TensorView& indices,
     const Context& context, IndexedBy by, const TensorView& data,
     const TensorView& indices, const TensorView& updates, int64_t axis,
     const ScatterOptions& options) {
+  PLUCK_RETURN_IF_ERROR(ResolveAxis(data.shape(), axis).status());
   if (by != IndexedBy::kAxis)
     return Invalid("only Scatter takes weights and update_indices");
   if (options.weights)

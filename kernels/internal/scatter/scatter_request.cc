@@ -57,7 +57,8 @@ absl::Status ReduceInto(Call& call, const ScatterRequest& r,
                         Reduction reduction, const Arithmetic& arithmetic) {
   const bool resets = !r.options.include_self && reduction != Reduction::kNone;
   if (resets) PLUCK_RETURN_IF_ERROR(AssignIdentity(call, r, given, reduction));
-  // After that pass, the indices need no check of their own.
+  // That pass has checked the indices. Only if another thread changes one can
+  // the next pass fail, and leave identities behind.
   const Destination to =
       resets ? Destination{given.out.view(), given.out, true} : given;
   const TensorView* const weights =
