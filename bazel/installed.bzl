@@ -29,7 +29,7 @@ cc_library(
     srcs = ["nanobind/src/nb_combined.cpp"],
     hdrs = glob(["nanobind/include/**"]),
     copts = ["-fno-strict-aliasing", "-fvisibility=hidden"],
-    defines = ["NB_COMPACT_ASSERTIONS"],
+    defines = {defines},
     includes = ["multiarch", "nanobind/ext/robin_map/include", "nanobind/include", "numpy", "python"],
     textual_hdrs = glob(["nanobind/ext/**/*.h", "nanobind/src/*", "numpy/**/*.h", "python/**/*.h"]) +
                    glob(["multiarch/**/*.h"], allow_empty = True),
@@ -40,6 +40,7 @@ _FIND_HEADERS = """
 import nanobind, numpy, sysconfig
 print(nanobind.__path__[0], numpy.get_include(), sysconfig.get_path("include"), sep="\\n")
 print(sysconfig.get_config_var("MULTIARCH") or "none")
+print(sysconfig.get_config_var("Py_GIL_DISABLED") or 0)
 """
 
 def _onnx_impl(ctx):
@@ -70,7 +71,8 @@ def _python_impl(ctx):
     real = headers.dirname.get_child(lines[3]).get_child(headers.basename)
     if real.exists:
         ctx.symlink(real, "multiarch/{}/{}".format(lines[3], headers.basename))
-    ctx.file("BUILD.bazel", _LOAD + _PYTHON)
+    defines = ["NB_COMPACT_ASSERTIONS"] + (["NB_FREE_THREADED"] if lines[4] == "1" else [])
+    ctx.file("BUILD.bazel", _LOAD + _PYTHON.format(defines = defines))
 
 _onnx = repository_rule(_onnx_impl, environ = ["PLUCK_ONNX_PREFIX"], local = True)
 _python = repository_rule(_python_impl, environ = ["PLUCK_PYTHON", "PYTHONPATH"], local = True)

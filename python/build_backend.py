@@ -26,6 +26,8 @@ _BUILT = {
     "//interop:libpluck_onnxruntime.so": "pluck/libpluck_onnxruntime.so",
 }
 
+_BACKPORTS = "libpluck_backports.so"
+
 # Besides these, an sdist has every folder with a BUILD file.
 _SOURCES = """.bazel* *.bazel .ci .clang* bazelw CMakeLists.txt docs LICENSE NOTICES pyproject.toml
     README.md WORKSPACE*"""
@@ -54,7 +56,7 @@ def _not_sources(folder: str, names: list[str]) -> set[str]:
 
 
 def get_requires_for_build_wheel(config_settings: object = None) -> list[str]:
-    return ["auditwheel>=6.4", "nanobind==2.12.*", "numpy>=2", "patchelf", "wheel"]
+    return ["auditwheel>=6.4", "nanobind==2.12.*", "numpy>=2", "patchelf", "pyelftools", "wheel"]
 
 
 def prepare_metadata_for_build_wheel(
@@ -85,6 +87,7 @@ def _build_binaries(work: Path, tree: Path) -> None:
         "--spawn_strategy=local",  # The sandbox hides /tmp, where pip keeps nanobind.
         "--skip_incompatible_explicit_targets",  # onnxruntime's header may be missing.
         *_BUILT,
+        f"//python:{_BACKPORTS}",
     ]
     subprocess.run(command, cwd=ROOT, check=True)
     for label, place in _BUILT.items():
@@ -93,6 +96,11 @@ def _build_binaries(work: Path, tree: Path) -> None:
             (tree / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(built, tree / place)
             (tree / place).chmod(0o755)
+
+    import vendoring  # It needs what only a wheel's build installs.
+
+    binaries = [tree / place for place in _BUILT.values() if (tree / place).exists()]
+    vendoring.prepare(binaries, work / "bin/python" / _BACKPORTS, work / "libraries")
 
 
 def _build(wheel_directory: str, editable: bool) -> str:

@@ -4,7 +4,6 @@
 
 #include <csignal>
 #include <cstdlib>
-#include <filesystem>
 #include <iostream>
 #include <optional>
 #include <string>
@@ -129,8 +128,7 @@ absl::Status RunTune(const Context& context,
                           !internal::ThisEnvironment().forces_target;
   options.path = absl::GetFlag(FLAGS_out);
   for (const std::string& file : files) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(file, options.path, missing))
+    if (AreOneFile(file, options.path))
       return Invalid("--out=", options.path, " would replace the input ", file);
   }
   // A trace would be timed along with the calls.

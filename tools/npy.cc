@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
 #include <fstream>
 #include <optional>
 #include <system_error>
@@ -75,12 +75,16 @@ std::vector<int64_t> FortranStrides(const Tensor& tensor) {
   return strides;
 }
 
+// 0 if there is no such file.
+mode_t ModeOf(const std::string& path) {
+  struct stat file = {};
+  return stat(path.c_str(), &file) == 0 ? file.st_mode : 0;
+}
+
 // The `bytes` of the file from `offset` on, unless it cannot be mapped.
 std::optional<Tensor> Map(const std::string& path, const NpyHeader& header,
                           int64_t offset, int64_t bytes) {
-  std::error_code ignored;
-  if (offset < 0 || !std::filesystem::is_regular_file(path, ignored))
-    return std::nullopt;
+  if (offset < 0 || !S_ISREG(ModeOf(path))) return std::nullopt;
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const auto length = static_cast<size_t>(offset + bytes);
   void* const start = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file, 0);
@@ -137,8 +141,7 @@ absl::StatusOr<NpyArray> Load(std::istream& in, const std::string& path,
 
 absl::StatusOr<NpyArray> LoadFile(const std::string& path, bool maps,
                                   NpyUse use) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
+  if (S_ISDIR(ModeOf(path))) {
     return Invalid(path, ": this is a directory, not a .npy file");
   }
   std::ifstream file(path, std::ios::binary);

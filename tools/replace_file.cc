@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstdio>
-#include <filesystem>
 #include <fstream>
 #include <random>
 #include <string>
@@ -20,8 +20,6 @@
 
 namespace pluck::tools {
 namespace {
-
-namespace fs = std::filesystem;
 
 using Parts = std::initializer_list<absl::string_view>;
 
@@ -43,29 +41,40 @@ std::error_code Close(int file, std::error_code error) {
   return close(file) != 0 && !error ? LastError() : error;
 }
 
+// What comes before the name of the file, which may be nothing. This file
+// avoids std::filesystem, because the wheel must run on a libstdc++ that lacks
+// it.
+std::string FolderOf(const std::string& path) {
+  return path.substr(0, path.rfind('/') + 1);
+}
+
+std::string NameOf(const std::string& path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
 // Links in /proc stand for files that are already open, not for their names.
-bool IsInProc(const fs::path& path) {
+bool IsInProc(const std::string& path) {
   struct statfs system = {};
-  return statfs((path.parent_path() / ".").c_str(), &system) == 0 &&
+  return statfs((FolderOf(path) + ".").c_str(), &system) == 0 &&
          system.f_type == PROC_SUPER_MAGIC;
 }
 
 // Where `path` leads, which need not exist. A cycle of links is left for the
 // next use of the path to report.
-fs::path FollowLinks(fs::path path) {
+std::string FollowLinks(std::string path) {
   constexpr int kMostLinks = 40;
-  std::error_code error;
   for (int i = 0; i < kMostLinks && !IsInProc(path); ++i) {
-    const fs::path target = fs::read_symlink(path, error);
-    if (error) break;
-    path = path.parent_path() / target;
+    char target[PATH_MAX];
+    const ssize_t length = readlink(path.c_str(), target, sizeof(target));
+    if (length <= 0) break;
+    path = (target[0] == '/' ? "" : FolderOf(path)).append(target, length);
   }
   return path;
 }
 
 // Whether `path` is /proc/PID/fd/N, and that descriptor appends.
-bool Appends(const fs::path& path) {
-  std::ifstream info(path.parent_path() / "../fdinfo" / path.filename());
+bool Appends(const std::string& path) {
+  std::ifstream info(FolderOf(path) + "../fdinfo/" + NameOf(path));
   std::string word;
   while (info >> word && word != "flags:") {
   }
@@ -74,11 +83,10 @@ bool Appends(const fs::path& path) {
 }
 
 // Opening one of this process's descriptors anew would lose its position.
-int OpenInPlace(const fs::path& path) {
-  std::error_code ignored;
+int OpenInPlace(const std::string& path) {
   int own = -1;
-  if (fs::equivalent(path.parent_path(), "/proc/self/fd", ignored) &&
-      absl::SimpleAtoi(path.filename().string(), &own)) {
+  if (AreOneFile(FolderOf(path) + ".", "/proc/self/fd") &&
+      absl::SimpleAtoi(NameOf(path), &own)) {
     return dup(own);
   }
   return open(path.c_str(),
@@ -97,8 +105,8 @@ std::error_code SetAccess(int draft, const struct stat& old) {
 }
 
 // A rehearsal takes every step but those that would touch the file itself.
-std::error_code Replace(const fs::path& given, Parts parts, bool rehearsal) {
-  const fs::path path = FollowLinks(given);
+std::error_code Replace(const std::string& given, Parts parts, bool rehearsal) {
+  const std::string path = FollowLinks(given);
   struct stat old = {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (!exists && errno != ENOENT) return LastError();
@@ -113,8 +121,8 @@ std::error_code Replace(const fs::path& given, Parts parts, bool rehearsal) {
 
   // The old file may be private, so its draft is until it is whole.
   std::random_device random;
-  const fs::path draft =
-      path.parent_path() /
+  const std::string draft =
+      FolderOf(path) +
       absl::StrCat(".pluck-", absl::Hex(random()), absl::Hex(random()));
   const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                         exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
@@ -122,7 +130,8 @@ std::error_code Replace(const fs::path& given, Parts parts, bool rehearsal) {
   std::error_code error = WriteAll(file, parts);
   if (!error && exists) error = SetAccess(file, old);
   error = Close(file, error);
-  if (!error && !rehearsal) fs::rename(draft, path, error);
+  if (!error && !rehearsal && std::rename(draft.c_str(), path.c_str()) != 0)
+    error = LastError();
   if (error || rehearsal) std::remove(draft.c_str());
   return error;
 }
@@ -141,6 +150,13 @@ absl::Status ReplaceFile(const std::string& path,
 
 absl::Status CheckWritable(const std::string& path) {
   return ToStatus(path, Replace(path, {}, /*rehearsal=*/true));
+}
+
+bool AreOneFile(const std::string& a, const std::string& b) {
+  struct stat first = {};
+  struct stat second = {};
+  return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 bool IsStandardOutput(const std::string& path) {

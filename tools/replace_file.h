@@ -26,6 +26,9 @@ absl::Status CheckWritable(const std::string& path);
 // output.
 bool IsStandardOutput(const std::string& path);
 
+// Whether both paths lead to the same file.
+bool AreOneFile(const std::string& a, const std::string& b);
+
 }  // namespace pluck::tools
 
 #endif  // PLUCK_TOOLS_REPLACE_FILE_H_

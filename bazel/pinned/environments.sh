@@ -3,14 +3,17 @@
 
 pluck_cache=${PLUCK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pluck}
 
+conda_architecture() { uname -m | sed 's/^x86_//'; }
+
 # Prints what the environment $1 holds.
 environment_packages() {
   case $1 in
     # Alone, because it pins an Abseil and a protobuf of its own.
     bazel) echo bazel=7.7.1 ;;
     # Later oneTBB builds need a newer libstdc++ than Debian 12's Python loads.
+    # The sysroot is the glibc of manylinux_2_28.
     libraries)
-      echo gxx=12 binutils libhwy=1.4 tbb-devel=2022.0 libabseil=20260526 \
+      echo gxx=12 "sysroot_linux-$(conda_architecture)=2.28" binutils libhwy=1.4 tbb-devel=2022.0 libabseil=20260526 \
         gtest=1.17 gmock=1.17 benchmark=1.9 dlpack=1.3 libonnx=1.22 rapidcheck \
         onnxruntime-cpp=1.24.2 python=3.12 nanobind=2.12 numpy=2 ml_dtypes \
         hypothesis pytest patchelf
@@ -23,6 +26,13 @@ environment_packages() {
     tidy) echo clang-tools=22 clang=22 ;;
     # Only for its ggml, a peer of the race, which needs none of its dependencies.
     ggml) echo --no-deps 'llama.cpp=*=cpu*' ;;
+    # These have no pins, so delete them from the cache to get later ones.
+    newest_gcc) echo gxx ;;
+    newest_clang) echo clangxx ;;
+    free_threaded) echo python-freethreading pip ;;
+    old_python) echo python=3.10 pip ;;
+    # The C and C++ runtimes of RHEL 8.
+    old_system) echo "sysroot_linux-$(conda_architecture)=2.28" libstdcxx-ng=8.5 libgcc-ng=8.5 ;;
     buildifier) echo buildifier=8.5 ;;
   esac
 }
