@@ -32,7 +32,8 @@ nb::object Wrap(const absl::StatusOr<QuantizedTable>& table) {
 
 // The capsule of a pluck.QuantizedTable. Otherwise an invalid object.
 nb::object CapsuleOf(nb::handle object) {
-  static PyObject* const name = PyUnicode_InternFromString("_pluck_table");
+  static AttributeName attribute("_pluck_table");
+  PyObject* const name = attribute.get();
   if (PyArray_CheckExact(object.ptr()) ||
       PyObject_HasAttr(reinterpret_cast<PyObject*>(Py_TYPE(object.ptr())),
                        name) == 0)

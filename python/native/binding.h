@@ -3,6 +3,7 @@
 #ifndef PLUCK_PYTHON_NATIVE_BINDING_H_
 #define PLUCK_PYTHON_NATIVE_BINDING_H_
 
+#include <atomic>
 #include <cstdint>
 #include <string>
 #include <type_traits>
@@ -23,6 +24,17 @@
 namespace pluck::python {
 
 namespace nb = nanobind;
+
+// A variable that threads share. The GIL guards it, unless Python is
+// free-threaded. There, "holding the GIL" means that the thread is attached to
+// the interpreter.
+#ifdef Py_GIL_DISABLED
+template <typename T>
+using Shared = std::atomic<T>;
+#else
+template <typename T>
+using Shared = T;
+#endif
 
 [[noreturn]] inline void Raise(PyObject* type, const std::string& message) {
   PyErr_Format(type, "%s", message.c_str());  // Which tolerates bad UTF-8.

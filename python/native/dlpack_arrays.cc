@@ -49,8 +49,8 @@ nb::object FromCapsule(const Arguments& arguments) {
 // Not that of a base class: a subclass may keep its elements elsewhere, or
 // refuse to export them.
 const DLPackExchangeAPI* OwnExchangeApi(PyTypeObject* type) {
-  static PyObject* const name =
-      PyUnicode_InternFromString("__dlpack_c_exchange_api__");
+  static AttributeName attribute("__dlpack_c_exchange_api__");
+  PyObject* const name = attribute.get();
   PyObject* const capsule =
       type->tp_dict == nullptr ? nullptr : PyDict_GetItem(type->tp_dict, name);
   if (capsule == nullptr ||
@@ -64,7 +64,8 @@ const DLPackExchangeAPI* OwnExchangeApi(PyTypeObject* type) {
 
 // PyTorch leaves a pending negation out of what it exports.
 bool IsNegated(nb::handle object) {
-  static PyObject* const name = PyUnicode_InternFromString("is_neg");
+  static AttributeName attribute("is_neg");
+  PyObject* const name = attribute.get();
   return PyObject_HasAttr(object.ptr(), name) != 0 &&
          !Own(IntoPython([&] {
             return PyObject_CallMethodNoArgs(object.ptr(), name);

@@ -43,6 +43,7 @@ void InsideGate::Close() {
 
 void InsideGate::SleepUnlessExiting() {
   if (is_exiting) return;
+  --calls_;
   PyEval_SaveThread();
   for (;;) pause();
 }

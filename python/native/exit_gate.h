@@ -16,9 +16,9 @@ namespace pluck::python {
 class InsideGate {
  public:
   InsideGate() {
+    ++calls_;  // First, so that a gate that closes now waits for this call.
     if (is_closed_ && depth_ == 0) SleepUnlessExiting();
     ++depth_;
-    ++calls_;
   }
   InsideGate(const InsideGate&) = delete;
   InsideGate& operator=(const InsideGate&) = delete;
@@ -34,8 +34,8 @@ class InsideGate {
   static void Close();
   static void SleepUnlessExiting();
 
-  static inline bool is_closed_ = false;
-  static inline int calls_ = 0;
+  static inline Shared<bool> is_closed_ = false;
+  static inline Shared<int> calls_ = 0;
   static inline thread_local int depth_ = 0;
 };
 

@@ -54,7 +54,24 @@ class PythonFunction {
  private:
   const char* module_;
   const char* name_;
-  PyObject* function_ = nullptr;
+  Shared<PyObject*> function_ = nullptr;
+};
+
+// The name of an attribute, made on first use. Threads may race to make it. A
+// static variable's own lock could deadlock with the garbage collector.
+class AttributeName {
+ public:
+  constexpr explicit AttributeName(const char* text) : text_(text) {}
+
+  PyObject* get() {
+    if (name_ == nullptr)
+      name_ = Own(PyUnicode_InternFromString(text_)).release().ptr();
+    return name_;
+  }
+
+ private:
+  const char* text_;
+  Shared<PyObject*> name_ = nullptr;
 };
 
 }  // namespace pluck::python

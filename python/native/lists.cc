@@ -5,8 +5,8 @@
 namespace pluck::python {
 namespace {
 
-// Each reads one item, or returns false. None runs Python code, so the list
-// cannot change while it is read.
+// Each reads one item, or returns false. None runs Python code, so a list that
+// is locked cannot change while it is read.
 
 bool Read(PyObject* item, double& value) {
   if (!PyFloat_CheckExact(item)) return false;
@@ -36,6 +36,8 @@ nb::object VectorOf(PyObject* list, int type_number) {
   const nb::object dtype = Own(PyArray_DescrFromType(type_number));
   nb::object array = MakeArray(AsDtype(dtype), {size});
   T* const values = static_cast<T*>(PyArray_DATA(AsArray(array)));
+  // With no GIL, making the array may have given up the lock for a moment.
+  if (PyList_GET_SIZE(list) != size) return {};
   for (int64_t i = 0; i < size; ++i) {
     if (!Read(PyList_GET_ITEM(list, i), values[i])) return {};
   }
@@ -43,13 +45,14 @@ nb::object VectorOf(PyObject* list, int type_number) {
 }
 
 bool HoldsPlainItems(PyObject* sequence, int levels) {
-  PyObject* const* const items = PySequence_Fast_ITEMS(sequence);
-  const Py_ssize_t size = PySequence_Fast_GET_SIZE(sequence);
-  for (Py_ssize_t i = 0; i < size; ++i) {
-    PyObject* const item = items[i];
+  const nb::ft_object_guard lock(sequence);
+  // Locking an inner list may give up this lock for a moment.
+  for (Py_ssize_t i = 0; i < PySequence_Fast_GET_SIZE(sequence); ++i) {
+    PyObject* const item = PySequence_Fast_GET_ITEM(sequence, i);
     if (PyLong_CheckExact(item) || PyFloat_CheckExact(item)) continue;
     if (PyList_CheckExact(item) || PyTuple_CheckExact(item)) {
-      if (levels == 1 || !HoldsPlainItems(item, levels - 1)) return false;
+      if (levels == 1 || !HoldsPlainItems(nb::borrow(item).ptr(), levels - 1))
+        return false;
     } else if (!PyBool_Check(item) && !PyArray_CheckExact(item) &&
                !PyArray_IsScalar(item, Generic)) {
       return false;
@@ -68,6 +71,7 @@ bool IsPlainList(nb::handle object) {
 
 nb::object FromFlatList(nb::handle list, bool as_unsigned) {
   PyObject* const raw = list.ptr();
+  const nb::ft_object_guard lock(list);
   if (PyList_GET_SIZE(raw) == 0) return {};
   PyObject* const first = PyList_GET_ITEM(raw, 0);
   if (PyFloat_CheckExact(first)) return VectorOf<double>(raw, NPY_FLOAT64);

@@ -9,7 +9,7 @@
 namespace pluck::python {
 
 // How many such calls are running. Only while holding the GIL.
-inline int borrowing_calls = 0;
+inline Shared<int> borrowing_calls = 0;
 inline bool AnyThreadBorrows() { return borrowing_calls != 0; }
 
 // `context` on those threads, if this thread is in such a call. It uses as many

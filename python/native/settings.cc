@@ -17,7 +17,10 @@
 namespace pluck::python {
 namespace {
 
-size_t threads_that_were_set = 0;
+Shared<size_t> threads_that_were_set = 0;
+
+// It guards the settings if there is no GIL.
+nb::ft_mutex settings_mutex;
 
 Settings Holding(const Context& context) {
   const auto* const held = new Context(context);
@@ -38,13 +41,20 @@ size_t DefaultThreads() {
   return applies ? std::min(threads, internal::CpuQuota()) : 0;
 }
 
+// Only while holding the mutex.
 Settings& Current() {
-  static Settings& settings =
-      *new Settings(Holding(TbbContext(DefaultThreads())));
-  return settings;
+  static Settings* settings = nullptr;
+  if (settings == nullptr)
+    settings = new Settings(Holding(TbbContext(DefaultThreads())));
+  return *settings;
 }
 
-const Context& CurrentContext() { return *Current().context; }
+// Replaces the context by change(context), which must run no Python code.
+template <typename Change>
+void ChangeContext(const Change& change) {
+  const nb::ft_lock_guard lock(settings_mutex);
+  Current() = Holding(change(*Current().context));
+}
 
 nb::object Targets(const Arguments& /*none*/) {
   nb::list names;
@@ -53,17 +63,18 @@ nb::object Targets(const Arguments& /*none*/) {
 }
 
 nb::object GetTarget(const Arguments& /*none*/) {
-  return nb::str(CurrentContext().target().name());
+  return nb::str(CurrentSettings().context->target().name());
 }
 
 nb::object SetTarget(const Arguments& a) {
-  Current() = Holding(
-      CurrentContext().WithTarget(Checked(Target::FromName(a.String(0)))));
+  const Target target = Checked(Target::FromName(a.String(0)));
+  ChangeContext(
+      [&](const Context& context) { return context.WithTarget(target); });
   return nb::none();
 }
 
 nb::object GetThreads(const Arguments& /*none*/) {
-  return nb::int_(CurrentContext().Concurrency());
+  return nb::int_(CurrentSettings().context->Concurrency());
 }
 
 nb::object SetThreads(const Arguments& a) {
@@ -71,11 +82,12 @@ nb::object SetThreads(const Arguments& a) {
   if (n < 1)
     Raise(PyExc_ValueError,
           absl::StrCat("the number of threads must be at least 1, not ", n));
-  threads_that_were_set = n;
-  const Context& context = CurrentContext();
-  Current() = Holding(
-      internal::Access::WithTuning(TbbContext(n).WithTarget(context.target()),
-                                   internal::Access::TuningOf(context)));
+  ChangeContext([&](const Context& context) {
+    threads_that_were_set = n;
+    return internal::Access::WithTuning(
+        TbbContext(n).WithTarget(context.target()),
+        internal::Access::TuningOf(context));
+  });
   return nb::none();
 }
 
@@ -83,8 +95,14 @@ nb::object Load(const Arguments& a) {
   static PythonFunction encode("os", "fsencode");
   const auto name = nb::cast<nb::bytes>(encode(a[0]));
   std::vector<std::string> warnings;
-  Current() =
-      Holding(Checked(LoadProfile(CurrentContext(), name.c_str(), &warnings)));
+  absl::Status status;
+  ChangeContext([&](const Context& context) {
+    const absl::StatusOr<Context> loaded =
+        LoadProfile(context, name.c_str(), &warnings);
+    status = loaded.status();
+    return loaded.value_or(context);
+  });
+  Check(status);
   for (const std::string& warning : warnings) {
     const auto warn = [&] {
       return PyErr_WarnFormat(PyExc_UserWarning, 1, "%s: %s", name.c_str(),
@@ -101,11 +119,14 @@ nb::object ReleaseSpares(const Arguments& /*none*/) {
 
 }  // namespace
 
-const Settings& CurrentSettings() { return Current(); }
+Settings CurrentSettings() {
+  const nb::ft_lock_guard lock(settings_mutex);
+  return Current();
+}
 
 size_t ChosenThreads() {
-  return threads_that_were_set != 0 ? threads_that_were_set
-                                    : internal::ThisEnvironment().threads;
+  const size_t threads = threads_that_were_set;
+  return threads != 0 ? threads : internal::ThisEnvironment().threads;
 }
 
 void BindSettings(nb::module_& m) {

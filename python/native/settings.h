@@ -17,7 +17,7 @@ struct Settings {
 };
 
 // Only while holding the GIL.
-const Settings& CurrentSettings();
+Settings CurrentSettings();
 
 // The count that set_num_threads or PLUCK_NUM_THREADS chose, or 0. Only while
 // holding the GIL.
