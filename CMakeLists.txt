@@ -12,6 +12,11 @@ option(PLUCK_INSTALL "Add the rules that install pluck" ${PROJECT_IS_TOP_LEVEL})
 # A target that the host has already defined is the one that is used.
 if(NOT TARGET absl::statusor)
   find_package(absl REQUIRED)
+  # Abseil's package accepts only its exact version, and one from its head has none.
+  if(absl_VERSION MATCHES "^[0-9]" AND absl_VERSION VERSION_LESS 20260107)
+    message(FATAL_ERROR "pluck needs Abseil 20260107 or later, but ${absl_DIR} has ${absl_VERSION}. "
+      "Name a newer one in CMAKE_PREFIX_PATH, in a fresh build folder.")
+  endif()
 endif()
 if(NOT TARGET hwy AND NOT TARGET hwy::hwy)
   find_package(hwy 1.3 REQUIRED)
@@ -21,6 +26,18 @@ if(NOT TARGET TBB::tbb)
 endif()
 if(NOT TARGET dlpack::dlpack)
   find_package(dlpack CONFIG QUIET)
+  # DLPack's package does not state the version of its header.
+  if(TARGET dlpack::dlpack)
+    include(CheckCXXSourceCompiles)
+    set(CMAKE_REQUIRED_LIBRARIES dlpack::dlpack)
+    check_cxx_source_compiles("#include <dlpack/dlpack.h>\nint main() { return kDLFloat8_e8m0fnu; }" PLUCK_DLPACK_IS_RECENT)
+    unset(CMAKE_REQUIRED_LIBRARIES)
+    if(NOT PLUCK_DLPACK_IS_RECENT)
+      message(FATAL_ERROR "pluck needs DLPack 1.1 or later, but ${dlpack_DIR} has an older one. "
+        "Name a newer one in CMAKE_PREFIX_PATH, in a fresh build folder. "
+        "Or do without the C library, by -DCMAKE_DISABLE_FIND_PACKAGE_dlpack=ON.")
+    endif()
+  endif()
 endif()
 
 # Headers are included as "pluck/<package>/...".
@@ -73,19 +90,24 @@ else()
 endif()
 
 if(TARGET dlpack::dlpack)
+  pluck_library(dlpack STATIC interop/dlpack.cc)
+  target_link_libraries(pluck_dlpack PUBLIC pluck_core dlpack::dlpack)
+
   file(GLOB sources CONFIGURE_DEPENDS interop/c_*.cc)
-  pluck_library(c SHARED ${sources} interop/dlpack.cc)
-  set_target_properties(pluck_c PROPERTIES OUTPUT_NAME pluck INSTALL_RPATH_USE_LINK_PATH ON)
+  pluck_library(c SHARED ${sources})
+  # Later releases stay binary compatible, so the SOVERSION does not follow the version.
+  set_target_properties(pluck_c PROPERTIES
+    OUTPUT_NAME pluck VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH_USE_LINK_PATH ON)
   target_compile_options(pluck_c PRIVATE -fexceptions)
   target_link_options(pluck_c PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/interop/pluck.lds")
-  target_link_libraries(pluck_c PUBLIC dlpack::dlpack PRIVATE pluck_core)
+  target_link_libraries(pluck_c PUBLIC dlpack::dlpack PRIVATE pluck_dlpack)
   # A linker with a sysroot, such as conda's, must be told where the library's own libraries are.
   if(absl_DIR)
     cmake_path(SET abseil_libraries NORMALIZE "${absl_DIR}/../..")
     target_link_options(pluck_c INTERFACE "LINKER:-rpath-link,${abseil_libraries}")
   endif()
 else()
-  message(STATUS "pluck: DLPack was not found, so there is no pluck::c")
+  message(STATUS "pluck: DLPack was not found, so there is no pluck::c and no pluck::dlpack")
 endif()
 
 if(PLUCK_INSTALL)
@@ -93,7 +115,8 @@ if(PLUCK_INSTALL)
   file(GLOB headers RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS eval/*.h kernels/*.h types/*.h)
   list(REMOVE_ITEM headers types/type_factory.h)
   foreach(header ${headers} base/version.h dispatch/allocator.h dispatch/context.h dispatch/executor.h
-          dispatch/profile.h dispatch/target.h dispatch/tbb_context.h interop/pluck.h shape/tensor_shape.h)
+          dispatch/profile.h dispatch/target.h dispatch/tbb_context.h interop/dlpack.h interop/pluck.h
+          shape/tensor_shape.h)
     cmake_path(GET header PARENT_PATH package)
     install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pluck/${package})
   endforeach()

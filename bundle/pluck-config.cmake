@@ -1,5 +1,5 @@
 # What find_package(pluck) reads. It defines each target that was built and whose
-# dependencies are found. The components are their names: core, pluck and c.
+# dependencies are found. The components are their names: core, pluck, dlpack and c.
 
 get_property(pluck_languages GLOBAL PROPERTY ENABLED_LANGUAGES)
 if("CXX" IN_LIST pluck_languages)
@@ -14,13 +14,16 @@ if(TARGET absl::statusor AND TARGET hwy::hwy)
   if(TARGET TBB::tbb)
     include("${CMAKE_CURRENT_LIST_DIR}/pluck-pluck.cmake" OPTIONAL)
   endif()
+  if(TARGET dlpack::dlpack)
+    include("${CMAKE_CURRENT_LIST_DIR}/pluck-dlpack.cmake" OPTIONAL)
+  endif()
 endif()
 if(TARGET dlpack::dlpack)
   include("${CMAKE_CURRENT_LIST_DIR}/pluck-c.cmake" OPTIONAL)
 endif()
 
 set(pluck_NOT_FOUND_MESSAGE
-  "pluck::core needs Abseil and Highway, pluck::pluck also oneTBB, and pluck::c DLPack, both when pluck is built and now")
+  "pluck::core needs Abseil and Highway, pluck::pluck also oneTBB, pluck::dlpack also DLPack, and pluck::c only DLPack, both when pluck is built and now")
 if(NOT TARGET pluck::core AND NOT TARGET pluck::c)
   set(pluck_FOUND FALSE)
 endif()

@@ -7,7 +7,7 @@ if(PLUCK_SOURCE)
   FetchContent_Declare(pluck SOURCE_DIR "${PLUCK_SOURCE}") # Or GIT_REPOSITORY and GIT_TAG.
   FetchContent_MakeAvailable(pluck)
 else()
-  find_package(pluck 0.2 REQUIRED COMPONENTS pluck c)
+  find_package(pluck 0.3 REQUIRED COMPONENTS pluck c dlpack)
 endif()
 
 add_executable(first ../first.cc)
@@ -15,6 +15,9 @@ target_link_libraries(first PRIVATE pluck::pluck)
 
 add_executable(exact_floats ../exact_floats.cc)
 target_link_libraries(exact_floats PRIVATE pluck::core)
+
+add_executable(from_dlpack ../from_dlpack.cc)
+target_link_libraries(from_dlpack PRIVATE pluck::dlpack)
 
 add_executable(c_first ../c_first.c)
 target_link_libraries(c_first PRIVATE pluck::c)
