@@ -1,4 +1,6 @@
 // The version of pluck. The C ABI and Python report the same one.
+//
+//   std::cout << Version();  // Such as "0.3.0".
 
 #ifndef PLUCK_BASE_VERSION_H_
 #define PLUCK_BASE_VERSION_H_
@@ -6,7 +8,7 @@
 namespace pluck {
 
 // "major.minor.patch".
-constexpr const char* Version() { return "0.2.0"; }
+constexpr const char* Version() { return "0.3.0"; }
 
 }  // namespace pluck
 
