@@ -1,4 +1,10 @@
 // Where outputs and scratch come from.
+//
+//   class FromMalloc : public Allocator {
+//     void* Allocate(size_t bytes) override { return std::malloc(bytes); }
+//     void Deallocate(void* block, size_t) override { std::free(block); }
+//   };
+//   Context context = Context().WithAllocator(std::make_shared<FromMalloc>());
 
 #ifndef PLUCK_DISPATCH_ALLOCATOR_H_
 #define PLUCK_DISPATCH_ALLOCATOR_H_

@@ -1,4 +1,8 @@
 // What every operator is given first: where and how to run.
+//
+//   const Context serial;  // Runs on the calling thread.
+//   const Context pooled = serial.WithExecutor(my_pool);
+//   Gather(pooled, data, indices);
 
 #ifndef PLUCK_DISPATCH_CONTEXT_H_
 #define PLUCK_DISPATCH_CONTEXT_H_
@@ -28,7 +32,7 @@ class Context {
  public:
   // Serial, on the best target, with the default allocator and tuning and no
   // trace. The environment variables PLUCK_TARGET, PLUCK_PROFILE and
-  // PLUCK_TRACE change these defaults: see docs/tracing.md.
+  // PLUCK_TRACE change these defaults: see docs/settings.md.
   Context();
 
   // There are no moves, so a Context is never left hollow.

@@ -1,5 +1,5 @@
 // The defaults that the PLUCK_* environment variables set. Internal:
-// docs/tracing.md describes the variables.
+// docs/settings.md describes the variables.
 
 #ifndef PLUCK_DISPATCH_ENVIRONMENT_H_
 #define PLUCK_DISPATCH_ENVIRONMENT_H_

@@ -1,4 +1,12 @@
 // How a host lends pluck its threads.
+//
+//   class OneByOne : public Executor {
+//     void ParallelFor(size_t n, absl::FunctionRef<void(size_t)> f) override {
+//       for (size_t i = 0; i < n; ++i) f(i);
+//     }
+//     size_t Concurrency() const override { return 1; }
+//   };
+//   Context context = Context().WithExecutor(std::make_shared<OneByOne>());
 
 #ifndef PLUCK_DISPATCH_EXECUTOR_H_
 #define PLUCK_DISPATCH_EXECUTOR_H_

@@ -1,5 +1,7 @@
 // Tuning profiles: the text files that `pluck tune` writes. A profile changes
 // speed, never a result. docs/tuning.md has the format.
+//
+//   absl::StatusOr<Context> tuned = LoadProfile(TbbContext(), "my.profile");
 
 #ifndef PLUCK_DISPATCH_PROFILE_H_
 #define PLUCK_DISPATCH_PROFILE_H_

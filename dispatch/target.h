@@ -1,4 +1,7 @@
 // An instruction set that the kernels can run on.
+//
+//   for (const Target target : Target::Supported())
+//     Gather(context.WithTarget(target), data, indices);
 
 #ifndef PLUCK_DISPATCH_TARGET_H_
 #define PLUCK_DISPATCH_TARGET_H_

@@ -1,5 +1,8 @@
 // Contexts that run on oneTBB. In //:pluck, but not in //:core.
 //
+//   const Context context = TbbContext(/*threads=*/8);
+//   Gather(context, data, indices);
+//
 // They are safe inside the host's own tasks, cancelled ones too, and keep
 // within oneTBB's global_control. If the system refuses a thread, a call goes
 // on with the threads that it has. In a forked child they run serially.

@@ -1,5 +1,9 @@
 // Operators as values that read and write registers.
 //
+//   const Operation program[] = {NonZeroOp{"mask", "where"},
+//                                GatherNDOp{"data", "where", "kept"}};
+//   absl::StatusOr<Registers> outputs = ApplyAll(context, program, inputs);
+//
 // Apply gives new registers with the output set, or an error that names the
 // operation and its registers. The old registers stay as they were.
 

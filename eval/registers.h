@@ -1,4 +1,7 @@
-// Named values.
+// An immutable set of named values, which operations read and extend.
+//
+//   const Registers inputs = Registers().With("x", std::move(tensor));
+//   absl::StatusOr<const Tensor*> x = inputs.GetTensor("x");
 
 #ifndef PLUCK_EVAL_REGISTERS_H_
 #define PLUCK_EVAL_REGISTERS_H_

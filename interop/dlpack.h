@@ -1,4 +1,7 @@
 // Between pluck's tensors and DLPack's, with no copy.
+//
+//   absl::StatusOr<TensorView> data = ViewFromDLPack(dl_tensor);
+//   if (data.ok()) Gather(context, *data, indices);
 
 #ifndef PLUCK_INTEROP_DLPACK_H_
 #define PLUCK_INTEROP_DLPACK_H_

@@ -1,4 +1,7 @@
-// Between DataType and ONNX's TypeProto.
+// Conversions between DataType and ONNX's TypeProto.
+//
+//   absl::StatusOr<MLDataType> type = TypeFromProto(value_info.type());
+//   if (type.ok()) std::cout << DataType::ToString(*type);  // tensor(float)
 
 #ifndef PLUCK_INTEROP_ONNX_TYPES_H_
 #define PLUCK_INTEROP_ONNX_TYPES_H_

@@ -1,14 +1,20 @@
 // pluck's C interface, in C99. Later releases of libpluck.so keep it binary
 // compatible.
 //
+//   pluck_context* context;
+//   if (pluck_context_create(NULL, &context) != PLUCK_OK ||
+//       pluck_gather(context, &data, &indices, 0, &out, NULL) != PLUCK_OK)
+//     fprintf(stderr, "%s\n", pluck_last_error());
+//
 // Inputs are DLPack tensors in CPU memory, with any strides. Outputs are the
 // caller's: of exactly the result's type and shape, and overlapping no input.
-// They may have strides too, except for coordinates and counts. The C++ headers
-// have each operator's rules. Threads may share contexts and scans.
+// They may have strides too, unless a function says that they are contiguous or
+// they hold coordinates or counts. The C++ headers have each operator's rules.
+// Threads may share contexts and scans.
 //
 // Start a struct of options with PLUCK_OPTIONS, then set fields by name. Zero
 // is every field's default, and a null pointer means all the defaults. The
-// environment variables in docs/tracing.md change the defaults of a context.
+// environment variables in docs/settings.md change the defaults of a context.
 
 #ifndef PLUCK_INTEROP_PLUCK_H_
 #define PLUCK_INTEROP_PLUCK_H_
@@ -304,10 +310,8 @@ pluck_status pluck_bincount(const pluck_context* context, const DLTensor* keys,
 
 typedef struct pluck_unique_options {
   size_t struct_size;
-  int64_t
-      unsorted;  // If not 0, values are in the order in which they first come.
-  // Further results, or null for those that are not wanted. All are int64, or
-  // all int32.
+  int64_t unsorted;  // If not 0, values are in their first elements' order.
+  // These further results are all int64 or all int32. Each may be null.
   const DLTensor* first_indices;
   const DLTensor* inverse;  // It has the shape of `x`.
   const DLTensor* counts;
@@ -337,9 +341,8 @@ typedef struct pluck_scatter_options {
   int64_t padding_index;
   int64_t exclude_self;  // If not 0, an element's own value is not reduced.
   // Only for pluck_scatter. Each may be null.
-  const DLTensor* weights;  // A factor for each index of a sum.
-  const DLTensor*
-      update_indices;  // For each index, the slice of `updates` to use.
+  const DLTensor* weights;         // A factor for each index of a sum.
+  const DLTensor* update_indices;  // They pick the updates.
 } pluck_scatter_options;
 
 // Each gives the data's shape, if the three shapes fit each other.

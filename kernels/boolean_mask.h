@@ -1,5 +1,9 @@
 // BooleanMask: data[mask], as in NumPy.
 //
+//   const float table[] = {0, 1, 10, 11, 20, 21};  // 3 rows of 2.
+//   const bool keep[] = {true, false, true};
+//   BooleanMask(context, {table, {3, 2}}, {keep, {3}});  // 0 1 20 21
+//
 // The mask's shape equals the data's first dimensions, and its type is any that
 // NonZero takes. A row is kept where the mask is not zero, so the result is
 // [hits, the other dimensions...]. Takes the same scratch as NonZero.

@@ -1,4 +1,7 @@
 // A test of each element: against a number, against a range, or for NaN.
+//
+//   const Comparison positive = {CompareOp::kGreater, 0};
+//   const Comparison adult = Comparison::Between(18, 65);
 
 #ifndef PLUCK_KERNELS_COMPARISON_H_
 #define PLUCK_KERNELS_COMPARISON_H_

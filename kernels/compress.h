@@ -1,6 +1,10 @@
 // Compress, as in ONNX opset 11 and numpy.compress: the slices of `data` along
 // an axis, or with no axis its elements, where a condition is not zero.
 //
+//   const float table[] = {0, 1, 10, 11, 20, 21};  // 3 rows of 2.
+//   const bool keep[] = {false, true};
+//   Compress(context, {table, {3, 2}}, {keep, {2}}, /*axis=*/1);  // 1 11 21
+//
 // The condition has rank 1 and any type that NonZero takes. If it is too short
 // the rest counts as false; it may be too long only if the rest is false. With
 // no axis it may also have the data's own shape, as in `data[mask]`.

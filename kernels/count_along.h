@@ -1,5 +1,8 @@
 // CountNonZeroAlong: numpy.count_nonzero with axes. The counts are int64.
 //
+//   const float table[] = {0, 1, 10, 11, 20, 21};  // 3 rows of 2.
+//   CountNonZeroAlong(context, {table, {3, 2}}, /*axes=*/{0});  // 2 3
+//
 // nonzero.h says what is zero. An axis may count from the end, and may not be
 // given twice. With no axes, each count covers one element. Takes the same
 // scratch as NonZero, but reads a broadcast dimension only once.

@@ -1,5 +1,9 @@
 // Gather, as in ONNX opset 13 and numpy.take: slices of `data` along an axis.
 //
+//   const float table[] = {0, 1, 10, 11, 20, 21};  // 3 rows of 2.
+//   const int64_t ids[] = {2, 0};
+//   Gather(context, {table, {3, 2}}, {ids, {2}});  // 20 21 0 1
+//
 // Indices are integers of any width and rank, and negative ones count from the
 // end. A bad index is an OutOfRange error that names the first one, even if the
 // output is empty.

@@ -1,6 +1,12 @@
 // GatherDequantize: the rows of a quantised table at some indices, as floats.
 // The result's shape is the indices' shape followed by the table's width. Each
 // element is computed in float32, and rounded once to the result's type.
+//
+//   // Each row has 128 blocks of Q8_0, of 34 bytes each.
+//   auto table = QuantizedTable::FromGgml({bytes, {32000, 128 * 34}},
+//                                         GgmlType::kQ8_0);
+//   const int64_t tokens[] = {17, 4};
+//   GatherDequantize(context, *table, {tokens, {2}});  // float32 {2,4096}
 
 #ifndef PLUCK_KERNELS_GATHER_DEQUANTIZE_H_
 #define PLUCK_KERNELS_GATHER_DEQUANTIZE_H_

@@ -1,6 +1,10 @@
 // GatherND, as in ONNX opset 13: the last dimension of `indices` holds tuples
 // of coordinates, each of which picks an element or a slice of `data`.
 //
+//   const float table[] = {0, 1, 10, 11, 20, 21};  // 3 rows of 2.
+//   const int64_t points[] = {2, 1, 1, 0};
+//   GatherND(context, {table, {3, 2}}, {points, {2, 2}});  // 21 10
+//
 // The first `batch_dims` dimensions are shared and must be equal. The indices
 // and the output follow the rules in gather.h.
 

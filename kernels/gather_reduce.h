@@ -1,6 +1,11 @@
 // GatherReduce: gathers rows, and reduces each bag of them to one row, without
 // writing the rows anywhere. It is PyTorch's embedding_bag.
 //
+//   const float table[] = {0, 1, 10, 11, 20, 21};  // 3 rows of 2.
+//   const int64_t ids[] = {0, 2, 1}, offsets[] = {0, 2, 3};
+//   GatherReduce(context, {table, {3, 2}}, TensorView(ids, {3}),
+//                TensorView(offsets, {3}));  // 20 22 10 11
+//
 // Rows are on axis 0. Bags are given in one of three ways:
 //
 // - Indices {n} and offsets {bags + 1}: bag i is the indices from offsets[i] up

@@ -1,5 +1,11 @@
 // MaskedScatter: data[mask] = values, as in NumPy.
 //
+//   float x[] = {7, 8, 9};
+//   const bool mask[] = {true, false, true};
+//   const float values[] = {1, 2};
+//   MaskedScatterInPlace(context, {x, {3}}, {mask, {3}}, {values, {2}});
+//   // x is 1 8 2.
+//
 // The mask has the shape of the data's first dimensions, and picks a row where
 // it is not zero. The values are broadcast to [hits, the other dimensions...],
 // so a single element is enough. Values with too few or too many rows are an

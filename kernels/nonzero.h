@@ -1,6 +1,9 @@
 // NonZero, as in ONNX opset 13: the coordinates of the elements that are not
 // zero, in row-major order.
 //
+//   const bool mask[] = {false, true, true, false};
+//   NonZero(context, {mask, {2, 2}});  // Rows 0 1, and then columns 1 0.
+//
 // -0.0 counts as zero. NaN, denormals and non-empty strings count as non-zero,
 // whatever the floating-point mode. Scratch comes from the allocator: one bit
 // for each element, or two while a transposed input is scanned.

@@ -1,4 +1,8 @@
 // The options of the operators. Set them by name: more may be added at the end.
+//
+//   GatherOptions options;
+//   options.mode = IndexMode::kClip;
+//   Gather(context, data, indices, /*axis=*/0, options);
 
 #ifndef PLUCK_KERNELS_OPTIONS_H_
 #define PLUCK_KERNELS_OPTIONS_H_
@@ -51,7 +55,9 @@ enum class Reduction {
   kMin,  // For kMin and kMax, any NaN wins, and -0.0 is below 0.0.
   kMax,
   // For integers and real floats. Integers are totalled exactly, and their mean
-  // is rounded down. Floats of 16 bits are totalled in float32.
+  // is rounded down. Floats of 16 bits are totalled in float32. A mean takes
+  // scratch for a count for each row of the data. Unless the data is float32 or
+  // float64, it also makes wider copies of all the data and all the updates.
   kMean,
 };
 

@@ -2,6 +2,14 @@
 // with a reduction as numpy.add.at. The updates are broadcast to the shape that
 // Gather would give, so a single element is enough.
 //
+//   float totals[] = {0, 0, 0};
+//   const int64_t ids[] = {2, 0, 2};
+//   const float updates[] = {1, 10, 100};
+//   ScatterOptions add;
+//   add.reduction = Reduction::kAdd;
+//   ScatterInPlace(context, {totals, {3}}, {ids, {3}}, {updates, {3}}, 0, add);
+//   // totals is 10 0 101.
+//
 // These rules also hold for ScatterElements, ScatterND and MaskedScatter:
 //
 // - The result is that of a serial loop over the updates in row-major order,
@@ -19,8 +27,9 @@
 // - The destination may have any strides. No input may overlap what is written.
 //   But `out` may be the data itself.
 // - With threads, a call may take up to 16 bytes of scratch for each stored
-//   index, and goes on without scratch if the allocation fails. A serial call
-//   in place takes no scratch.
+//   index, or 25 with weights. It goes on without that scratch if the
+//   allocation fails. A serial call in place takes no scratch, unless it is a
+//   mean.
 
 #ifndef PLUCK_KERNELS_SCATTER_H_
 #define PLUCK_KERNELS_SCATTER_H_

@@ -1,6 +1,12 @@
 // ScatterElements, as in ONNX opset 18 and torch.scatter_reduce: the inverse of
 // GatherElements. The updates are broadcast to the shape of the indices.
 // scatter.h has the rules of all the scatters.
+//
+//   const float table[] = {0, 1, 10, 11, 20, 21};  // 3 rows of 2.
+//   const int64_t columns[] = {1, 0, 1};
+//   const float updates[] = {7, 8, 9};
+//   ScatterElements(context, {table, {3, 2}}, {columns, {3, 1}},
+//                   {updates, {3, 1}}, /*axis=*/1);  // 0 7 8 11 20 9
 
 #ifndef PLUCK_KERNELS_SCATTER_ELEMENTS_H_
 #define PLUCK_KERNELS_SCATTER_ELEMENTS_H_

@@ -2,6 +2,12 @@
 // The updates are broadcast to the shape that GatherND would give. The mode
 // applies to each coordinate of a tuple. scatter.h has the rules of all the
 // scatters.
+//
+//   const float table[] = {0, 1, 10, 11, 20, 21};  // 3 rows of 2.
+//   const int64_t points[] = {2, 1, 1, 0};
+//   const float updates[] = {7, 8};
+//   ScatterND(context, {table, {3, 2}}, {points, {2, 2}}, {updates, {2}});
+//   // 0 1 8 11 20 7
 
 #ifndef PLUCK_KERNELS_SCATTER_ND_H_
 #define PLUCK_KERNELS_SCATTER_ND_H_

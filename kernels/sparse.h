@@ -1,4 +1,9 @@
 // Conversions between dense tensors and sparse tensors in coordinate format.
+//
+//   const float dense[] = {0, 4, 5, 0};
+//   absl::StatusOr<SparseTensor> sparse =
+//       DenseToSparse(context, {dense, {2, 2}});  // Its values are 4 5.
+//   SparseToDense(context, *sparse);              // 0 4 5 0
 
 #ifndef PLUCK_KERNELS_SPARSE_H_
 #define PLUCK_KERNELS_SPARSE_H_

@@ -30,11 +30,12 @@ namespace pluck {
 // A result that the options do not ask for is an empty Tensor.
 struct UniqueResult {
   Tensor values;
-  Tensor
-      first_indices;  // The row-major position of each value's first element.
-  Tensor inverse;     // For each element, the position of its value. It has the
-                      // shape of `x`.
-  Tensor counts;      // How many elements have each value.
+  // The row-major position of each value's first element.
+  Tensor first_indices;
+  // For each element, the position of its value. It has the shape of `x`.
+  Tensor inverse;
+  // How many elements have each value.
+  Tensor counts;
 };
 
 // Contiguous room for the results that are wanted. `inverse` has the shape of

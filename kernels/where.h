@@ -2,6 +2,10 @@
 // function acts as its counterpart in nonzero.h or compress.h would on the mask
 // that the comparison describes.
 //
+//   const float x[] = {3, 12, 7, 15};
+//   CompressWhere(context, {x, {4}}, {CompareOp::kGreater, 10});  // 12 15
+//   FindWhere(context, {x, {4}}, {CompareOp::kGreater, 10});      // 1 3
+//
 // Complex, string and packed types cannot be compared.
 
 #ifndef PLUCK_KERNELS_WHERE_H_

@@ -1,4 +1,9 @@
 // The dimensions of a tensor, with onnxruntime's names for every call.
+//
+//   const TensorShape shape = {3, 2};
+//   shape.NumDimensions();  // 2
+//   shape[0];               // 3
+//   shape.Size();           // 6
 
 #ifndef PLUCK_SHAPE_TENSOR_SHAPE_H_
 #define PLUCK_SHAPE_TENSOR_SHAPE_H_

@@ -1,6 +1,10 @@
 // Run-time types, with onnxruntime's names for every call. There is one
 // immutable object for each type, so types compare by pointer. Every call is
 // safe from any thread, during static initialisation and in a forked child.
+//
+//   const MLDataType type = DataType::GetType<float>();
+//   type->Size();              // 4
+//   DataType::ToString(type);  // "float"
 
 #ifndef PLUCK_TYPES_DATA_TYPE_H_
 #define PLUCK_TYPES_DATA_TYPE_H_

@@ -1,4 +1,7 @@
 // The types that a tensor's elements can have, and the C++ type of each.
+//
+//   const Float16 halves[] = {{0x3C00}, {0x4000}};  // The bits of 1 and 2.
+//   TensorView(halves, {2}).type()->element_type();  // ElementType::kFloat16
 
 #ifndef PLUCK_TYPES_ELEMENT_TYPE_H_
 #define PLUCK_TYPES_ELEMENT_TYPE_H_

@@ -1,4 +1,7 @@
 // A sparse tensor in coordinate format.
+//
+//   absl::StatusOr<SparseTensor> sparse = DenseToSparse(context, dense);
+//   const int64_t stored = sparse->values().size();
 
 #ifndef PLUCK_TYPES_SPARSE_TENSOR_H_
 #define PLUCK_TYPES_SPARSE_TENSOR_H_

@@ -1,4 +1,8 @@
 // A tensor that owns its memory.
+//
+//   absl::StatusOr<Tensor> rows = Gather(context, data, indices);
+//   if (!rows.ok()) return rows.status();
+//   const absl::Span<const float> values = *rows->As<float>();
 
 #ifndef PLUCK_TYPES_TENSOR_H_
 #define PLUCK_TYPES_TENSOR_H_

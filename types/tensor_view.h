@@ -1,4 +1,9 @@
 // Views of tensors in memory that somebody else owns.
+//
+//   float table[] = {0, 1, 10, 11, 20, 21};
+//   const TensorView rows(table, {3, 2});
+//   const TensorView transposed(table, {2, 3}, /*byte_strides=*/{4, 8});
+//   const MutableTensorView last_column(table + 1, {3}, {8});
 
 #ifndef PLUCK_TYPES_TENSOR_VIEW_H_
 #define PLUCK_TYPES_TENSOR_VIEW_H_

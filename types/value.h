@@ -1,4 +1,7 @@
 // A value of any type, and the containers that are made of values.
+//
+//   const Value value(*Gather(context, data, indices));
+//   value.type() == DataType::GetTensorType<float>();  // If the data is float.
 
 #ifndef PLUCK_TYPES_VALUE_H_
 #define PLUCK_TYPES_VALUE_H_

@@ -63,7 +63,7 @@ def test_every_compatibility_program_is_run():
     targets = (root / "BUILD.bazel").read_text()
     programs = [str(path.relative_to(root)) for path in root.glob("[0-9]*/*.*")]
     # tests/checks/libraries runs those that need PyTorch.
-    assert [p for p in programs if f'"{p}"' not in targets] == ["0.2/test_torch_0_2.py"]
+    assert [p for p in programs if f'"{p}"' not in targets and "test_torch_" not in p] == []
 
 
 def test_one_version():
@@ -119,7 +119,7 @@ def test_the_stub_is_current_and_has_the_real_parameters():
         assert (function.name in pluck.__all__) != function.name.startswith("_")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tracing.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/settings.md"])
 def test_python_snippets_run(page):
     text = "\n".join(re.findall(r"```pycon\n(.*?)```", Path(page).read_text(), re.DOTALL))
     results = doctest.DocTestRunner().run(
