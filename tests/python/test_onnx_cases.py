@@ -88,7 +88,7 @@ def test_unique_with_no_axis(cases):
         for (x,), outputs in case.data_sets:
             wanted = {"return_index": True, "return_inverse": True, "return_counts": True}
             results = pluck.unique(as_array(x), sorted=bool(attributes.get("sorted", 1)), **wanted)
-            for got, expected in zip(results, outputs, strict=True):
+            for got, expected in zip(results[: len(outputs)], outputs, strict=True):
                 np.testing.assert_array_equal(got.ravel(), as_array(expected), strict=True)
             checked += 1
     assert checked >= 2

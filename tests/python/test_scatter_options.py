@@ -34,7 +34,7 @@ def test_messages_along_edges(edges, width):
 
 def test_weights_are_cast_and_broadcast():
     assert pluck.scatter(V, [1, 1], [1, 3], reduce="add", weights=2.0).tolist() == [7, 16, 9]
-    with pytest.raises(ValueError, match="weights: int64 cannot hold the value 0.5"):
+    with pytest.raises(ValueError, match=r"weights: int64 cannot hold the value 0\.5"):
         pluck.scatter(V, [1], 1, reduce="add", weights=[0.5])
 
 

@@ -107,7 +107,7 @@ def test_an_out_can_still_grow():
         "pluck.gather(parameter, [0]), pluck.gather(x, [0], out=out)",
         "pluck.GatherDouble(0).compute(parameter, [0]), pluck.GatherFloat(0).compute(x, [0])",
         "pluck.QuantizedTable(codes, scales, bits=8, block_size=16, zero_point=0)",
-        "pluck.QuantizedTable.from_fused_rows(codes, 8).__reduce__()",
+        "pluck.QuantizedTable.from_fused_rows(codes, 8), table.__reduce__()",
     ],
 )
 def test_daemon_threads_are_reading_and_writing_tensors_at_exit(call):
@@ -119,6 +119,7 @@ import pluck, torch
 x, out = torch.ones(9), torch.ones(1)
 parameter = torch.nn.Parameter(x)
 codes, scales = torch.ones(1, 16, dtype=torch.uint8), torch.nn.Parameter(torch.ones(1, 1))
+table = pluck.QuantizedTable.from_fused_rows(codes, 8)
 class Lingers:  # So that the threads do ask for the GIL after the end has begun.
     def __del__(self, sleep=time.sleep):
         sleep(0.2)
