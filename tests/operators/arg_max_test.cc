@@ -4,6 +4,7 @@
 #include "pluck/kernels/arg_max.h"
 
 #include <cmath>
+#include <vector>
 
 #include "pluck/tests/support/fixture.h"
 
@@ -22,6 +23,20 @@ TEST_P(ArgMaxTest, TheFirstOfEqualsWinsUnlessTheLastIsAskedFor) {
   EXPECT_TRUE(Gives(ArgMin(c_, x.view()), Ints({}, {4})));
   EXPECT_TRUE(Gives(ArgMin(c_, x.view(), std::nullopt, {true, true}),
                     Ints({1, 1}, {5})));
+}
+
+// The lanes of a vector that lie beyond a row hold zeros, which must not win.
+TEST_P(ArgMaxTest, EveryElementMayBeWorseThanZero) {
+  for (int64_t length = 2; length <= 100; ++length) {
+    std::vector<int8_t> small(length, -9);
+    std::vector<float> floats(length, 9);
+    small[length / 2] = -1;
+    floats[length / 2] = 1;
+    EXPECT_TRUE(
+        Gives(ArgMax(c_, {small.data(), {length}}), Ints({}, {length / 2})));
+    EXPECT_TRUE(
+        Gives(ArgMin(c_, {floats.data(), {length}}), Ints({}, {length / 2})));
+  }
 }
 
 TEST_P(ArgMaxTest, ANanWinsInBoth) {

@@ -285,7 +285,7 @@ struct Ranks {
     const size_t before = (length - 1) / kOwnLanes * kOwnLanes;
     auto best = load(last);
     auto sum = best;
-    const hn::DFromV<decltype(best)> own;
+    const hn::Rebind<hn::TFromV<decltype(best)>, DT> own;
     for (size_t at = 0; at < before; at += kOwnLanes) {
       best = hn::Max(best, load(at));
       if constexpr (kComparesFloats) sum = hn::Add(sum, load(at));
