@@ -4,6 +4,7 @@
 #include "pluck/tests/operators/gather_reference.h"
 #include "pluck/tests/support/dequantized.h"
 #include "pluck/tests/support/drawn_table.h"
+#include "pluck/tests/support/elements.h"
 #include "pluck/tests/support/table_case_base.h"
 
 namespace pluck::testing {
