@@ -14,6 +14,9 @@ while (($#)); do
 done
 chmod 755 "$tree/$binary_place"
 
+# A program that was linked against CMake's build asks for this name.
+if [[ $binary_place == *.so ]]; then ln -s "${binary_place##*/}" "$tree/$binary_place.0"; fi
+
 # The C and C++ runtimes are the host's: a process can have only one of each.
 libraries=$(ldd "$binary" | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so|ld-linux/ { print $3 }')
 

@@ -65,7 +65,7 @@ absl::Status ScatterInto(const Context& context, const TensorView& data,
                          const ScatterOptions& options = {});
 
 // Updates `data` itself. The cost depends on the number of updates, not on the
-// size of the data.
+// size of the data, unless the reduction is a mean.
 absl::Status ScatterInPlace(const Context& context,
                             const MutableTensorView& data,
                             const TensorView& indices,

@@ -30,10 +30,12 @@ absl::Status Run(Call& call, const TensorView& x, int64_t k, int64_t axis,
   const size_t dim = *ResolveAxis(x.shape(), axis);
   PLUCK_ASSIGN_OR_RETURN(const MLDataType type,
                          IndexTypeFor(options.index_type, x.shape()[dim]));
-  PLUCK_ASSIGN_OR_RETURN(void* const best,
-                         call.Provide(values, x.type(), shape));
-  PLUCK_ASSIGN_OR_RETURN(void* const places,
-                         call.Provide(indices, type, shape));
+  PLUCK_ASSIGN_OR_RETURN(
+      void* const best,
+      WithErrorPrefix("values", call.Provide(values, x.type(), shape)));
+  PLUCK_ASSIGN_OR_RETURN(
+      void* const places,
+      WithErrorPrefix("indices", call.Provide(indices, type, shape)));
   indices.ExpectWork(x.size() / 4);
   if (shape.Size() == 0) return absl::OkStatus();
   return RankRows(call, Ranking(x, dim, k, rule, options.sorted),

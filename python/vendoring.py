@@ -70,6 +70,8 @@ def _use_older_runtime(binary: Path) -> bool:
         symbols = elf.get_section_by_name(".dynsym")
         for i, symbol in enumerate(symbols.iter_symbols() if too_new else ()):
             if versions.get_symbol(i)["ndx"] in too_new:
+                if symbol.name not in _STAND_INS:
+                    raise RuntimeError(f"{binary} uses {symbol.name}, which manylinux_2_28 lacks")
                 name = _STAND_INS[symbol.name].encode() + b"\0"
                 start = symbols.stringtable["sh_offset"] + symbol["st_name"]
                 data[start : start + len(name)] = name

@@ -40,12 +40,12 @@ absl::Status MergeBatch(const TensorShape& data, const TensorShape& indices,
   return absl::OkStatus();
 }
 
-absl::Status CheckBatchDims(int64_t batch_dims, size_t most,
+absl::Status CheckBatchDims(int64_t batch_dims, size_t most, const char* rule,
                             const TensorShape& data,
                             const TensorShape& indices) {
   if (static_cast<uint64_t>(batch_dims) <= most) return absl::OkStatus();
   return Invalid("batch_dims ", batch_dims, " is outside [0, ", most,
-                 "] (data ", data, ", indices ", indices, ")");
+                 "] (data ", data, ", indices ", indices, "): ", rule);
 }
 
 }  // namespace
@@ -71,7 +71,8 @@ absl::StatusOr<TensorShape> GatherShape(const TensorShape& data,
   PLUCK_RETURN_IF_ERROR(CheckRanks(data, indices));
   PLUCK_ASSIGN_OR_RETURN(const size_t dim, ResolveAxis(data, axis));
   PLUCK_RETURN_IF_ERROR(CheckBatchDims(
-      batch_dims, std::min(dim, indices.NumDimensions()), data, indices));
+      batch_dims, std::min(dim, indices.NumDimensions()),
+      "it must not exceed the axis or the indices' rank", data, indices));
   const auto batch_rank = static_cast<size_t>(batch_dims);
   int64_t batch[kMaxRank];
   PLUCK_RETURN_IF_ERROR(MergeBatch(data, indices, batch_rank, batch));
@@ -107,7 +108,8 @@ absl::StatusOr<TensorShape> GatherNDShape(const TensorShape& data,
     return Invalid("data ", data, " and indices ", indices,
                    " must both have rank 1 or more");
   }
-  PLUCK_RETURN_IF_ERROR(CheckBatchDims(batch_dims, least - 1, data, indices));
+  PLUCK_RETURN_IF_ERROR(CheckBatchDims(
+      batch_dims, least - 1, "it must be below both ranks", data, indices));
   const auto batch_rank = static_cast<size_t>(batch_dims);
   const size_t last = indices.NumDimensions() - 1;
   if (indices[last] < 0) {

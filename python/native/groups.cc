@@ -95,7 +95,7 @@ of scatter is, and one that is dropped is left out of the order.)");
 
 With a length, a key is treated as an index of scatter is, so -1 is the last bin
 unless it is the `padding_index`. With none, the length is the largest key plus 1,
-and only `padding_index` may be negative. A call takes 12 bytes for each bin.)");
+and only `padding_index` may be negative. A bin takes 12 bytes, scratch included.)");
   Define<PyUnique>(m,
                    "unique(x: _Input, *, return_index: bool = False, "
                    "return_inverse: bool = False, return_counts: bool = False, "

@@ -1,7 +1,10 @@
 #include "pluck/python/native/settings.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <cstdlib>
+#include <new>
 #include <vector>
 
 #include "absl/strings/numbers.h"
@@ -130,6 +133,8 @@ size_t ChosenThreads() {
 }
 
 void BindSettings(nb::module_& m) {
+  // A thread that a forked child lacks may have just been handed the mutex.
+  pthread_atfork(nullptr, nullptr, [] { new (&settings_mutex) nb::ft_mutex; });
   Define<Targets>(
       m, "targets() -> list[str]",
       "The names of the SIMD targets that this CPU supports, the best first.");

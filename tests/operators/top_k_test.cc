@@ -55,6 +55,12 @@ TEST_P(TopKTest, AKOfZeroGivesNothing) {
 
 TEST_P(TopKTest, BadArgumentsAreNamed) {
   EXPECT_TRUE(Fails(TopK(c_, x_.view(), 4), kInvalid, {"k", "4", "3"}));
+  const float scores[] = {1, 2};
+  float value;
+  int32_t index;
+  EXPECT_TRUE(
+      Fails(TopKInto(c_, {scores, {2}}, 1, 0, {&value, {1}}, {&index, {1}}),
+            kInvalid, {"indices: ", "index_type"}));
   EXPECT_TRUE(Fails(TopK(c_, x_.view(), -1), kInvalid, {"k", "-1"}));
   EXPECT_TRUE(Fails(TopK(c_, x_.view(), 1, 2), kInvalid, {"axis 2"}));
   EXPECT_TRUE(

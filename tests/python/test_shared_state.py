@@ -1,6 +1,8 @@
 """Threads that share pluck's settings and their inputs. tests/checks/free_threaded has no GIL."""
 
 import itertools
+import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,7 +14,7 @@ import pluck
 X = np.arange(1000)
 
 
-def together(call, meddle):
+def together(call, meddle, calls=5000):
     """Makes many calls on each of two threads, while a third keeps meddling."""
     is_done = threading.Event()
 
@@ -23,7 +25,7 @@ def together(call, meddle):
     with ThreadPoolExecutor(3) as pool:
         meddler = pool.submit(keep_meddling)
         try:
-            for caller in [pool.submit(lambda: [call() for _ in range(5000)]) for _ in range(2)]:
+            for caller in [pool.submit(lambda: [call() for _ in range(calls)]) for _ in range(2)]:
                 caller.result()
         finally:
             is_done.set()
@@ -49,6 +51,19 @@ def test_settings_may_change_during_calls():
         pluck.set_num_threads(1 + i % 2)
 
     together(call, meddle)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.usefixtures("_settings_are_restored")
+def test_a_child_that_is_forked_while_the_settings_change_can_call():
+    def call():
+        child = os.fork()
+        if child == 0:
+            signal.alarm(20)
+            os._exit(int(pluck.gather(X, [7])[0]))
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
+
+    together(call, lambda _: pluck.set_target(pluck.get_target()), calls=20)
 
 
 def test_a_list_may_change_while_it_is_read():

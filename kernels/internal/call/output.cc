@@ -6,6 +6,20 @@
 #include "pluck/kernels/internal/layout/checks.h"
 
 namespace pluck::internal {
+namespace {
+
+constexpr char kWhatChoosesTheType[] =
+    ". The type follows the inputs, or an option such as result_type, "
+    "index_type or coordinate_type";
+
+absl::Status CheckGiven(const MutableTensorView& out, MLDataType type,
+                        const TensorShape& shape) {
+  absl::Status status = CheckOutput(out, type, shape);
+  if (status.ok() || out.type() == type) return status;
+  return Invalid(status.message(), kWhatChoosesTheType);
+}
+
+}  // namespace
 
 bool Output::ProvideAndKeep(MLDataType type, const ShapeParts& shape,
                             const Inputs& inputs, OutputForms forms) {
@@ -30,14 +44,14 @@ absl::StatusOr<Tensor> NewTensor::Take(absl::Status outcome) {
 absl::StatusOr<void*> GivenTensor::Provide(MLDataType type,
                                            const TensorShape& shape,
                                            Operands& operands) {
-  PLUCK_RETURN_IF_ERROR(CheckOutput(*given_, type, shape));
+  PLUCK_RETURN_IF_ERROR(CheckGiven(*given_, type, shape));
   PLUCK_RETURN_IF_ERROR(operands.AddOutput(*given_));
   return given_->data();
 }
 
 absl::Status GivenTensor::CheckEarly(MLDataType type,
                                      const Operands& operands) const {
-  PLUCK_RETURN_IF_ERROR(CheckOutput(*given_, type, given_->shape()));
+  PLUCK_RETURN_IF_ERROR(CheckGiven(*given_, type, given_->shape()));
   return operands.CheckApart(*given_);
 }
 
@@ -49,7 +63,8 @@ absl::StatusOr<void*> GivenRoom::Provide(MLDataType type,
       room_.size() < shape.Size()) {
     return Invalid(name_, " must be a vector of ", DataType::ToString(type),
                    " with room for ", shape.Size(), ", not ",
-                   DataType::ToString(room_.type()), " ", room_.shape());
+                   DataType::ToString(room_.type()), " ", room_.shape(),
+                   room_.type() == type ? "" : kWhatChoosesTheType);
   }
   PLUCK_RETURN_IF_ERROR(operands.AddOutput(room_));
   return room_.data();
