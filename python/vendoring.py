@@ -1,14 +1,14 @@
 """Prepares the wheel's binaries and their prebuilt libraries for auditwheel.
 
-conda-forge's libraries name others that they never call, which the wheel would then carry. They
-also use a few functions of a newer C++ runtime than manylinux_2_28 has, as GCC's own code does.
+conda-forge's libraries use a few functions of a newer C++ runtime than manylinux_2_28 has, as GCC's
+own code does. Its Abseil is many small shared libraries with no static form, so the wheel carries
+each one that pluck's calls reach.
 """
 
 import re
 import shutil
 import struct
 import subprocess
-from collections.abc import Iterable
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
@@ -32,14 +32,8 @@ _STAND_INS = {
 }
 
 
-def _patchelf(binary: Path, *arguments: str) -> str:
-    return subprocess.check_output(["patchelf", *arguments, str(binary)], text=True)
-
-
-def _symbols(binary: Path, defined: bool) -> set[str]:
-    with binary.open("rb") as file:
-        symbols = ELFFile(file).get_section_by_name(".dynsym").iter_symbols()
-        return {s.name for s in symbols if s.name and (s["st_shndx"] != "SHN_UNDEF") == defined}
+def _patchelf(binary: Path, *arguments: str) -> None:
+    subprocess.run(["patchelf", *arguments, str(binary)], check=True)
 
 
 def _libraries_of(binary: Path) -> dict[str, Path]:
@@ -81,26 +75,16 @@ def _use_older_runtime(binary: Path) -> bool:
     return needs_backports
 
 
-def prepare(binaries: Iterable[Path], backports: Path, folder: Path) -> None:
-    """Copies the libraries that the binaries call to `folder`, and makes them load those copies."""
-    pending = list(binaries)
-    originals = {name: path for binary in pending for name, path in _libraries_of(binary).items()}
+def prepare(binaries: list[Path], backports: Path, folder: Path) -> None:
+    """Copies the libraries that the binaries load to `folder`, and makes them load those copies."""
+    originals = {name: path for binary in binaries for name, path in _libraries_of(binary).items()}
     if not originals:
         return  # The libraries were built from source, for this system.
-    exports = {name: _symbols(path, defined=True) for name, path in originals.items()}
     folder.mkdir()
     shutil.copyfile(backports, folder / backports.name)
     _patchelf(folder / backports.name, "--remove-rpath")
-    while pending:
-        binary = pending.pop()
-        imports = _symbols(binary, defined=False)
-        needed = [name for name in _patchelf(binary, "--print-needed").split() if name in originals]
-        unused = [name for name in needed if not exports[name] & imports]
-        for name in set(needed) - set(unused):
-            if not (folder / name).exists():
-                pending.append(shutil.copyfile(originals[name], folder / name))
+    copies = [shutil.copyfile(path, folder / name) for name, path in originals.items()]
+    for binary in binaries + copies:
         if _use_older_runtime(binary):
             _patchelf(binary, "--add-needed", backports.name)
-        for name in unused:
-            _patchelf(binary, "--remove-needed", name)
         _patchelf(binary, "--set-rpath", str(folder))

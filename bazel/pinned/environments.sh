@@ -32,7 +32,7 @@ environment_packages() {
     free_threaded) echo python-freethreading pip ;;
     old_python) echo python=3.10 pip ;;
     # The C and C++ runtimes of RHEL 8.
-    old_system) echo "sysroot_linux-$(conda_architecture)=2.28" libstdcxx-ng=8.5 libgcc-ng=8.5 ;;
+    old_system) echo "sysroot_linux-$(conda_architecture)=2.28" libstdcxx-ng=8.5 libgcc-ng=8.5 zlib ;;
     buildifier) echo buildifier=8.5 ;;
   esac
 }
