@@ -1,5 +1,9 @@
 // Tests elements, and writes a bit for each.
 
+// For masks of 16-bit lanes Highway would use PEXT, which is microcoded up to
+// Zen 2.
+#define HWY_DISABLE_PEXT_ON_AVX2
+
 #define PLUCK_SKIPPED_TARGETS PLUCK_BYTE_SHUFFLE_TARGETS
 #include "pluck/dispatch/compiled_targets.h"
 
