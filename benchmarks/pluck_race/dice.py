@@ -102,10 +102,10 @@ class Dice:
             case "reversed":
                 key[axis] = slice(None, None, -1)
             case "transposed":
-                order = self.rng.permutation(len(shape))
-                if list(order) == sorted(order):
+                order = self.rng.permutation(len(shape)).tolist()
+                if order == sorted(order):
                     order = order[::-1]
-                return np.zeros([shape[k] for k in order], dtype).transpose(np.argsort(order))
+                return np.zeros([shape[k] for k in order], dtype).transpose(*np.argsort(order))
         return np.zeros(dims, dtype)[tuple(key)]
 
     def data(self, plain: float = 0.5) -> Array:

@@ -58,7 +58,7 @@ def _saturates(old: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[np.bool_]:
 
     limits = ml_dtypes.finfo(dtype)
     half_ulp = math.ldexp(float(limits.eps), math.frexp(float(limits.max))[1] - 2)
-    return np.isfinite(old) & (np.abs(old) > float(limits.max) + half_ulp)
+    return np.asarray(np.isfinite(old) & (np.abs(old) > float(limits.max) + half_ulp))
 
 
 def _numbers(old: NDArray[Any], dtype: np.dtype[Any]) -> Converted:

@@ -17,7 +17,7 @@ class _HasDLPack(Protocol):
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _Input: TypeAlias = ArrayLike | _HasDLPack | Scan
 _Coordinates: TypeAlias = _Input | tuple[_Input, ...]
-_Out: TypeAlias = _HasDLPack | None
+_Out: TypeAlias = NDArray[Any] | _HasDLPack | None
 _Dtype: TypeAlias = DTypeLike | None
 _Array: TypeAlias = NDArray[Any]
 _Rows: TypeAlias = tuple[_Array, ...]

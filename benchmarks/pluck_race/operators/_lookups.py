@@ -48,7 +48,7 @@ class Codes:
         if self.scales is None:
             tail = 8 if self.bits == 8 else 4
             ends = np.ascontiguousarray(rows[..., -tail:]).view(f"f{tail // 2}").astype(np.float32)
-            return self._unpacked(rows[..., :-tail]) * ends[..., :1] + ends[..., 1:]
+            return np.asarray(self._unpacked(rows[..., :-tail]) * ends[..., :1] + ends[..., 1:])
         steps = self._unpacked(rows) - (1 << (self.bits - 1))
         scales = self.scales.take(indices, 0).repeat(self.block_size, -1)
         return np.asarray(steps * scales[..., : steps.shape[-1]])

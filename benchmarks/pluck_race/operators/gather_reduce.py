@@ -31,7 +31,7 @@ def draw(dice: Dice) -> Call:
         table = dice.tensor("table", (rows, width), small, plain=0.8)
     index_type = dice.noted("indices", ("int64", "int64", "int32"))
     length = dice.log_uniform(1, min(picks, 500))
-    indices = dice.rng.integers(0, rows, (picks // length, length)).astype(index_type)
+    indices: Array = dice.rng.integers(0, rows, (picks // length, length)).astype(index_type)
     dice.notes.append(f"{len(indices)} bags of {length}")
     offsets = None
     if dice.noted("offsets", (True, True, False)):
