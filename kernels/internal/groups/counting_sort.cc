@@ -62,8 +62,14 @@ struct PlacePositions {
       const uint32_t at = places[key]++;
       sum += at;
       const auto position = static_cast<Index>(first + i);
-      if (ABSL_PREDICT_TRUE(at < room))
-        std::memcpy(out + at * sizeof(Index), &position, sizeof(Index));
+      if (ABSL_PREDICT_FALSE(at >= room)) return true;
+      uint8_t* const to = out + at * sizeof(Index);
+      std::memcpy(to, &position, sizeof(Index));
+      // The hardware follows only a few groups from one cache line to the next.
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      __builtin_prefetch(reinterpret_cast<const void*>(
+                             reinterpret_cast<uintptr_t>(to) + kCacheLine / 2),
+                         1);
       return true;
     };
     int64_t i = 0;

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pluck/kernels/internal/layout/plan_text.h"
+#include "pluck/kernels/internal/simd/loops.h"
 
 namespace pluck::internal {
 
@@ -18,8 +19,10 @@ GroupPlan PlanGroups(int64_t keys, int64_t groups, bool places,
   if (plan.tasks > 1) plan.tasks = std::min(plan.tasks, resources.threads());
   if (groups <= kFewGroups && keys / plan.tasks >= 16 * (groups + 1))
     plan.copies = 4;
-  plan.prefetches = places && groups > 16 &&
-                    8 * keys >= resources.tuning.scatter_prefetch_bytes;
+  // Looking ahead doubles the cost of a key. It gains only if the caches cannot
+  // hold the line that each group is writing to.
+  plan.prefetches = places && std::min(8 * keys, kCacheLine / 4 * groups) >=
+                                  resources.tuning.scatter_prefetch_bytes;
   return plan;
 }
 

@@ -23,7 +23,7 @@ struct GroupPlan {
   // Consecutive keys are counted in this many copies of a small table, so that
   // an increment need not wait for the one before.
   int64_t copies = 1;
-  bool prefetches = false;  // The places where positions are written.
+  bool prefetches = false;  // The places of keys that are still to come.
 };
 
 // If `places`, the positions of the keys are then written in the groups' order.
