@@ -39,6 +39,9 @@ class Planner {
 
   RankPlan Plan() {
     SuitsAcrossRows() ? PlanAcrossRows() : PlanRowByRow();
+    const double bytes = static_cast<double>(r_.rows.size()) *
+                         static_cast<double>(r_.length * r_.width);
+    plan_.prefetches = plan_.staged == 0 && bytes > kLeastPrefetchedBytes;
     ChooseTasks();
     if (plan_.way == RankWay::kCandidates) SizeSelector();
     return plan_;
@@ -88,9 +91,6 @@ class Planner {
       plan_.staged = std::clamp<int64_t>(
           tuning_.tile_bytes / 2 / (plan_.tile_rows * r_.width), 1, r_.length);
     }
-    const double bytes = static_cast<double>(r_.rows.size()) *
-                         static_cast<double>(r_.length * r_.width);
-    plan_.prefetches = plan_.staged == 0 && bytes > kLeastPrefetchedBytes;
     const bool is_whole = plan_.staged == 0 || plan_.staged == r_.length;
     if (r_.k == 1 && is_whole) plan_.way = RankWay::kBestOfRows;
     plan_.tile_rows = std::min(plan_.tile_rows, line_.size);

@@ -69,7 +69,8 @@ template <typename Key>
 void TileRanker<Key>::AcrossRows(const uint8_t* first, const RankJob& job,
                                  Receiver receive) const {
   RowsToRank rows = {first, static_cast<size_t>(job.rows),
-                     static_cast<size_t>(job.length), ranking_.stride};
+                     static_cast<size_t>(job.length), ranking_.stride,
+                     plan_.prefetches};
   if (plan_.staged != 0) {
     Stage(first, {job.length, ranking_.stride},
           {job.rows, ranking_.rows.line().stride});

@@ -431,18 +431,22 @@ struct Ranks {
   }
 
   // The best key of each lane among the vectors from `begin` up to `end`, and
-  // the number of the first vector that has it.
+  // the number of the first vector that has it. Prefetches `ahead` bytes from
+  // each, unless that is 0.
   static HWY_INLINE void BestAcross(const KeyRule& rule, const uint8_t* first,
                                     int64_t stride, size_t begin, size_t end,
-                                    hn::Vec<DK>& key, hn::Vec<DK>& place) {
+                                    int64_t ahead, hn::Vec<DK>& key,
+                                    hn::Vec<DK>& place) {
     const DK d;
     first += static_cast<int64_t>(begin) * stride;
+    if (ahead != 0) PrefetchAt(Address(first) + ahead);
     const auto scan = [&](const auto& load, auto& sum) HWY_ATTR {
       auto best = sum = load(first);
       auto next = place = hn::Set(d, static_cast<Key>(begin));
       const uint8_t* from = first;
       for (size_t at = begin + 1; at < end; ++at) {
         const auto v = load(from += stride);
+        if (ahead != 0) PrefetchAt(Address(from) + ahead);
         next = hn::Add(next, hn::Set(d, 1));
         place = hn::IfThenElse(hn::RebindMask(d, hn::Gt(v, best)), next, place);
         best = hn::Max(best, v);
@@ -479,17 +483,25 @@ struct Ranks {
       return Load(rule, r.first + static_cast<int64_t>(at) * r.stride +
                             std::min(row, last) * sizeof(T));
     };
-    // The hardware can prefetch for this many elements of a row at once.
+    // The hardware can prefetch for this many elements of a row at once. With
+    // our own prefetches, half of them belong to the next step.
     constexpr size_t kStep = 8;
-    const size_t step =
-        r.rows * sizeof(T) <= 4 * kCacheLine ? 8 * kStep : kStep;
+    const bool is_narrow = r.rows * sizeof(T) <= 4 * kCacheLine;
+    const bool prefetches = r.prefetches && !is_narrow;
+    const size_t step = is_narrow ? 8 * kStep : prefetches ? kStep / 2 : kStep;
     for (size_t begin = 0; k == 1 && begin < r.length; begin += step) {
       const size_t end = std::min(r.length, begin + step);
+      // To the next step, or to the first step of the next tile.
+      const int64_t ahead = end < r.length
+                                ? step * r.stride
+                                : r.rows * sizeof(T) - begin * r.stride;
       for (size_t row = 0; row < r.rows; row += kLanes) {
         auto best = hn::Zero(d);
         auto place = hn::Zero(d);
         BestAcross(rule, r.first + std::min(row, last) * sizeof(T), r.stride,
-                   begin, end, best, place);
+                   begin, end,
+                   prefetches && row * sizeof(T) % kLine == 0 ? ahead : 0, best,
+                   place);
         if (begin != 0) {
           const auto held = hn::LoadU(d, keys + row);
           place = hn::IfThenElse(hn::Gt(best, held), place,
