@@ -98,7 +98,8 @@ constexpr CpuKind kKinds[] = {
      [](const Machine& machine, Tuning& tuning) {
        AdjustForLaterZen(machine, tuning);
        tuning.memcpy_min_bytes = 3072;
-       tuning.prefetch_rows = 128;
+       tuning.prefetch_rows *= 2;
+       tuning.bag_near_bytes *= 2;
        tuning.prefetch_slow_ns /= 2;
        tuning.prefetch_compress_bytes = 0;
      }},
