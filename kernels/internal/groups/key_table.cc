@@ -70,7 +70,7 @@ absl::Status KeyTable::Grow(int64_t keys) {
   // A small table is kept emptier, because each collision is a mispredicted
   // branch.
   constexpr int64_t kFewKeys = 16 << 10;
-  const Slot* const old = blocks_[current_].As<Slot>();
+  Slot* const old = blocks_[current_].As<Slot>();
   const int64_t old_slots =
       old == nullptr ? 0 : (int64_t{1} << bits_) + most_probes_;
   const int64_t room = absl::bit_ceil(static_cast<uint64_t>(
@@ -82,8 +82,14 @@ absl::Status KeyTable::Grow(int64_t keys) {
   PLUCK_RETURN_IF_ERROR(block.Allocate(context_, slots, sizeof(Slot)));
   Slot* const table = block.As<Slot>();
   std::memset(table, 0xFF, slots * sizeof(Slot));
+  // The keys are first moved together, with no branch on the free slots.
+  int64_t used = 0;
   for (int64_t i = 0; i < old_slots; ++i) {
-    if (old[i].number == kAbsent) continue;
+    const Slot slot = old[i];
+    old[used] = slot;
+    used += slot.number != kAbsent ? 1 : 0;
+  }
+  for (int64_t i = 0; i < used; ++i) {
     Slot* slot = table + (HashOf(old[i].key) >> (64 - bits));
     const Slot* const last = slot + most_probes_;
     while (slot->number != kAbsent && slot != last) ++slot;

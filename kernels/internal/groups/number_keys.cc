@@ -121,7 +121,7 @@ class KeyNumberer {
       few_are_new = tasks_ > 1 && FewAreNew(done, count, known);
       done += count;
       const bool are_distinct = done >= size_ / 16 && done < size_ / 2 &&
-                                table.size() > done - done / 10;
+                                table.size() > done - done / 7;
       if (wants_sorted && are_distinct) return 0;
     }
     return table.size();

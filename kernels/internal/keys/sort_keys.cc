@@ -118,12 +118,14 @@ void KeySorter::Sort(const KeyList<Key>& list, bool moves_keys) const {
   Permute(sorted, list.count, list.positions, room);
   if (shift != constant || moves_keys) Permute(sorted, list.count, keys, room);
   if (shift == constant) return;
-  for (size_t first = 0, next = 1; first < list.count; first = next++) {
-    const uint64_t top = below_best(keys[first]) >> shift;
+  // Only a key that is out of order takes a branch, as equal keys are common.
+  for (size_t next = 1; next < list.count; ++next) {
+    if (keys[next] <= keys[next - 1]) continue;
+    const uint64_t top = below_best(keys[next]) >> shift;
+    size_t first = next;
+    while (first > 0 && below_best(keys[first - 1]) >> shift == top) --first;
     while (next < list.count && below_best(keys[next]) >> shift == top) ++next;
-    if (next - first > 1)
-      Sort<Key>({keys + first, list.positions + first, next - first},
-                moves_keys);
+    Sort<Key>({keys + first, list.positions + first, next - first}, moves_keys);
   }
 }
 
