@@ -3,6 +3,7 @@
 
 #include "pluck/kernels/arg_max.h"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -37,6 +38,22 @@ TEST_P(ArgMaxTest, EveryElementMayBeWorseThanZero) {
     EXPECT_TRUE(
         Gives(ArgMin(c_, {floats.data(), {length}}), Ints({}, {length / 2})));
   }
+}
+
+// From 8 MiB on, the axis is prefetched and taken in shorter steps.
+TEST_P(ArgMaxTest, ALargeInputAlongItsFirstAxis) {
+  constexpr int64_t kLength = 19;
+  constexpr int64_t kColumns = 120'001;
+  std::vector<float> x(kLength * kColumns);
+  Dims first(kColumns);
+  for (int64_t column = 0; column < kColumns; ++column) {
+    first[column] = column % kLength;
+    const int64_t tie = std::min(first[column] + column % 7, kLength - 1);
+    x[first[column] * kColumns + column] = x[tie * kColumns + column] =
+        column % 1000 == 0 ? NAN : 1;
+  }
+  EXPECT_TRUE(
+      Gives(ArgMax(c_, {x.data(), {kLength, kColumns}}, 0), Ints(first)));
 }
 
 TEST_P(ArgMaxTest, ANanWinsInBoth) {

@@ -2,6 +2,7 @@
 
 #include "pluck/kernels/top_k.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "pluck/tests/support/fixture.h"
@@ -47,6 +48,23 @@ TEST_P(TopKTest, MagnitudesKeepTheirSigns) {
   options.by_magnitude = true;
   ExpectTop(Floats({3}, {1, -5, 3}), options, Floats({2}, {-5, 3}), {1, 2});
   ExpectTop(List<int8_t>({127, -128}), options, List<int8_t>({-128}), {1});
+}
+
+// The sort takes the top bits first. Here they tell only the clusters apart.
+TEST_P(TopKTest, EqualsKeepTheirOrderWithinClusters) {
+  constexpr int64_t kLength = 3000;
+  Dims values(kLength);
+  Dims order(kLength);
+  for (int64_t i = 0; i < kLength; ++i) {
+    values[i] = (i * 7 % 101 << 50) + i * i % 5;
+    order[i] = i;
+  }
+  std::sort(order.begin(), order.end(), [&](int64_t a, int64_t b) {
+    return values[a] != values[b] ? values[a] > values[b] : a < b;
+  });
+  const auto top = TopK(c_, Ints(values).view(), kLength);
+  ASSERT_TRUE(top.ok()) << top.status();
+  EXPECT_EQ(Array::Read(top->indices), Ints(order));
 }
 
 TEST_P(TopKTest, AKOfZeroGivesNothing) {
