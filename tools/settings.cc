@@ -34,7 +34,7 @@ std::vector<Choices> AllChoices() {
       {&Tuning::prefetch_scan_bytes, {0, kKiB, 4 * kKiB, 16 * kKiB}},
       {&Tuning::scatter_prefetch_bytes, {256 * kKiB, 4 * kMiB, kNever}},
       {&Tuning::bag_prefetch_bytes, {256 * kKiB, 4 * kMiB, kNever}},
-      {&Tuning::bag_near_bytes, {0, kKiB, 3 * kKiB}},
+      {&Tuning::bag_near_bytes, {0, kKiB, 3 * kKiB, 6 * kKiB}},
       {&Tuning::compress_decoder, {0, 1}},
       {&Tuning::sparse_word_bits, {0, 1, 2, 4, 8}},
       {&Tuning::dense_word_bits, {0, 2, 4, 8, 16}},

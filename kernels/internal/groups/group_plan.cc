@@ -20,7 +20,8 @@ GroupPlan PlanGroups(int64_t keys, int64_t groups, bool places,
   if (groups <= kFewGroups && keys / plan.tasks >= 16 * (groups + 1))
     plan.copies = 4;
   // Looking ahead doubles the cost of a key. It gains only if the caches cannot
-  // hold the line that each group is writing to.
+  // hold the line that each group is writing to. The last cache counts as four
+  // times the size from which a scatter prefetches.
   plan.prefetches = places && std::min(8 * keys, kCacheLine / 4 * groups) >=
                                   resources.tuning.scatter_prefetch_bytes;
   return plan;

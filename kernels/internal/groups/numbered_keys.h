@@ -17,7 +17,7 @@ enum class NumberWay : uint8_t {
   kBitmap,   // For a modest range. A key's number is the count of bits before
              // its own.
   kHashing,  // The numbers are in the order in which the keys first come.
-  kSorting,  // For keys that are mostly distinct, or that collide in the hash.
+  kSorting,  // For many distinct keys, or keys that collide in the hash.
 };
 
 inline constexpr const char* kNumberWayNames[] = {"by a bitmap", "by hashing",

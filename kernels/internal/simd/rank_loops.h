@@ -37,7 +37,7 @@ struct RowsToRank {
   size_t rows;
   size_t length;
   int64_t stride;           // Of whichever dimension is not contiguous.
-  bool prefetches = false;  // Only where one rank is wanted.
+  bool prefetches = false;  // Read only where one rank is wanted.
 };
 
 // Each array of keys has kSpill bytes after it, which a loop may overwrite.
