@@ -17,6 +17,10 @@ constexpr int64_t kStripBytes = 512;
 // this many times as far ahead.
 constexpr int64_t kFartherAhead = 4;
 
+// A pick in a block may need 26 bytes of stack. Beside other buffers, there is
+// room for this many.
+constexpr int64_t kShortBlock = 128;
+
 void ChooseSource(const Table& table, BagPlan& plan) {
   plan.element = table.element;
   if (table.quantized == nullptr) {
@@ -42,6 +46,8 @@ void ChooseOrder(const Table& table, const Tuning& tuning, BagPlan& plan) {
       std::min(tuning.block_rows,
                std::max(kFewestRows,
                         tuning.tile_bytes / std::min(row_bytes, kPanelBytes)));
+  if (plan.reads_a_buffer())
+    plan.order.block_rows = std::min(plan.order.block_rows, kShortBlock);
   if (plan.source == BagSource::kStaged) return;
   const BagPrefetch prefetch =
       PlanBagPrefetch(tuning, table.rows, row_bytes, table.columns);
@@ -89,6 +95,12 @@ BagPrefetch PlanBagPrefetch(const Tuning& tuning, int64_t rows,
   const int64_t step_bytes = std::min(strip_bytes, DivideUp(row_bytes, strips));
   return {far,
           std::min(far, RowsAhead(tuning, tuning.bag_near_bytes, step_bytes))};
+}
+
+BagPlan ForStridedRows(BagPlan plan) {
+  plan.order.block_rows = std::min(plan.order.block_rows, kShortBlock);
+  plan.panel_bytes = kPanelBytes / 2;
+  return plan;
 }
 
 BagPlan PlanBags(const Table& table, const BagTraits& traits,

@@ -84,6 +84,7 @@ struct BagPlan {
   // There is a task for each pair of a range of bags and a range of columns.
   int64_t bag_tasks = 1;
   int64_t column_tasks = 1;
+  int64_t panel_bytes = kPanelBytes;  // Staged rows get twice as many.
 };
 
 // What the planner knows of the bags.
@@ -93,6 +94,10 @@ struct BagTraits {
   BagCombine combine = BagCombine::kSum;
   bool has_padding = false;
 };
+
+// The plan for an output whose rows are strided. Writing those takes so much of
+// the stack that the blocks and panels must be smaller.
+BagPlan ForStridedRows(BagPlan plan);
 
 BagPlan PlanBags(const Table& table, const BagTraits& traits,
                  const Resources& resources);

@@ -33,13 +33,14 @@ BagReducer::BagReducer(const Reducing& call, const Panel& panel)
                 .any_bags[1]),
       next_bag_(panel.first_bag),
       staged_row_bytes_(panel.columns * call.table.element_bytes) {
-  PLUCK_PRECONDITION(panel_bytes_ <= kPanelBytes);
+  PLUCK_PRECONDITION(panel_bytes_ <= call.plan.panel_bytes);
   if (panel.columns == 0) return;
   if (call.out.layout.width != total_bytes_ || call.writer != nullptr)
-    totals_rows_ = std::min(panel.bags, kPanelBytes / panel_bytes_);
+    totals_rows_ = std::min(panel.bags, call.plan.panel_bytes / panel_bytes_);
   if (call.plan.reads_a_buffer()) {
-    stage_rows_ = std::min({panel.picks, kStageBytes / staged_row_bytes_,
-                            int64_t{kInOrder.size()}});
+    stage_rows_ =
+        std::min({panel.picks, 2 * call.plan.panel_bytes / staged_row_bytes_,
+                  int64_t{kInOrder.size()}});
   }
 }
 

@@ -169,7 +169,7 @@ void RunTasks(const Context& context, const Reducing& call,
   const int64_t grain = call.table.column_grain();
   const int64_t share =
       DivideUp(DivideUp(columns, grain), plan.column_tasks) * grain;
-  const int64_t panel_columns = kPanelBytes / call.table.total_bytes();
+  const int64_t panel_columns = plan.panel_bytes / call.table.total_bytes();
   Addressing rows;
   rows.picks = bounds.picks();
   const int64_t tasks = plan.bag_tasks * plan.column_tasks;
@@ -219,12 +219,16 @@ void RunFromAnySource(const Context& context, const Reducing& call,
 }
 
 // Not inlined, for the same reason.
-[[gnu::noinline]] void RunWithWriter(const Context& context, Reducing call,
+[[gnu::noinline]] void RunWithWriter(const Context& context,
+                                     const Reducing& call,
                                      const BagInputs& inputs,
                                      FirstBadIndex& first_bad) {
   const RowWriter writer(call.target, TuningOf(context), call.out.layout);
-  call.writer = &writer;
-  RunFromAnySource(context, call, inputs, first_bad);
+  RunFromAnySource(
+      context,
+      {call.target, ForStridedRows(call.plan), call.table, call.out,
+       /*reader=*/nullptr, &writer},
+      inputs, first_bad);
 }
 
 }  // namespace

@@ -74,12 +74,14 @@ class Planner {
     plan_.by_columns =
         IsTransposed(updates_.rows.line().stride, updates_.row) ||
         std::abs(rows_.row.line().stride) >= kCacheLine + rows_.width;
-    // Staging joins the updates into pieces as long as the destination's.
+    // Staging joins the updates into pieces as long as the destination's. With
+    // picked updates, the stack has room only if that piece is the whole row.
     const auto [size, stride] = rows_.row.line();
     const bool stages =
         stride == rows_.width && size > PiecePairs::kFewPieces &&
         PieceElements() < size && PieceElements() * rows_.width < kCacheLine &&
         !plan_.by_columns && !plan_.has_weights &&
+        (!plan_.picks_updates || size == rows_.row.size()) &&
         rows_.out_elements() > kTinyElements;
     plan_.read = stages ? UpdateRead::kStaged : UpdateRead::kPieces;
   }
@@ -233,13 +235,20 @@ class Planner {
     VisitOrder& order = plan_.order;
     order.fills = traits_.drops;
     order.block_rows = tuning_.block_rows;
+    // The block shares the stack with the stage, and with the lists of weights
+    // and picked updates.
+    const bool stages = plan_.read == UpdateRead::kStaged;
+    const bool has_extras = plan_.picks_updates || plan_.has_weights;
+    if (stages || has_extras)
+      order.block_rows =
+          std::min(order.block_rows, kMaxBlockRows / (stages ? 4 : 2));
     const int64_t slabs = rows_.slabs.size();
     if (slabs == 1) return;
     // A packed table may be less than a byte.
     order.tile_slabs = std::clamp<int64_t>(
         tuning_.tile_bytes / std::max<int64_t>(rows_.table_bytes, 1), 1, slabs);
-    if (rows_.picks > order.block_rows || plan_.picks_updates ||
-        plan_.has_weights)
+    if (rows_.picks > order.block_rows || has_extras ||
+        (stages && traits_.drops))
       return;
     order.group_slabs = SlabsInGroup(rows_, tuning_);
   }

@@ -113,14 +113,14 @@ class IndexedScatter {
   }
 
   // Keeping a copy of a small destination on the stack is quicker than reading
-  // many indices twice.
+  // many indices twice. The extras leave less room for it.
   bool CanUndo() const {
-    constexpr int64_t kMostBytes = 16 << 10;
+    const int64_t most_bytes = (extras_ == nullptr ? 16 : 4) << 10;
     const Addressing& rows = selection_.rows;
     return scattering_.is_in_place() && out_.is_contiguous() &&
            rows.kind == ElementKind::kPlain &&
            plan_.read == UpdateRead::kRows &&
-           rows.data_bytes <= std::min(kMostBytes, 8 * rows.picks);
+           rows.data_bytes <= std::min(most_bytes, 8 * rows.picks);
   }
 
   [[gnu::noinline]] absl::Status ByTraversalOrUndo() {
