@@ -247,6 +247,8 @@ class Planner {
     // A packed table may be less than a byte.
     order.tile_slabs = std::clamp<int64_t>(
         tuning_.tile_bytes / std::max<int64_t>(rows_.table_bytes, 1), 1, slabs);
+    // Dropping picks from a whole group takes lists that do not fit beside the
+    // stage.
     if (rows_.picks > order.block_rows || has_extras ||
         (stages && traits_.drops))
       return;
@@ -257,7 +259,8 @@ class Planner {
   // only once, and so needs no separate pass to check the indices.
   bool SuitsDirect() const {
     if (plan_.ownership != Ownership::kRanges ||
-        plan_.read != UpdateRead::kRows || rows_.picks <= tuning_.block_rows)
+        plan_.read != UpdateRead::kRows ||
+        rows_.picks <= plan_.order.block_rows)
       return false;
     if (plan_.picks_updates)
       return traits_.direct_run != 0 && rows_.slabs.size() == 1;
